@@ -60,9 +60,8 @@ void sd_stream_release_together(sd_stream *first, sd_stream *second) {
 }
 
 sd_queue *sd_stream_begin_work(sd_stream *stream) {
-    const double delay = sd_shake_delay(SD_HOLD_LIBRARY);
-    if (delay > 0 && !is_paired(stream) && !sd_gate_other_is_queued(&stream->gate)) {
-        hold_until(stream, sd_seconds() + delay);
+    if (!is_paired(stream) && sd_gate_hold(&stream->gate)) {
+        sd_queue_call(stream->queue, sd_gate_pass, &stream->gate);
     }
     return stream->queue;
 }

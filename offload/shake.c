@@ -93,11 +93,19 @@ bool sd_gate_shut(sd_gate *gate, double deadline) {
     return needs_pass;
 }
 
-bool sd_gate_other_is_queued(sd_gate *gate) {
+static bool other_gate_is_queued(sd_gate *gate) {
     pthread_mutex_lock(&gate->lock);
     const bool other = gates_queued > gate->queued;
     pthread_mutex_unlock(&gate->lock);
     return other;
+}
+
+bool sd_gate_hold(sd_gate *gate) {
+    const double delay = sd_shake_delay(SD_HOLD_LIBRARY);
+    if (delay == 0 || other_gate_is_queued(gate)) {
+        return false;
+    }
+    return sd_gate_shut(gate, sd_seconds() + delay);
 }
 
 void sd_gate_open(sd_gate *gate) {

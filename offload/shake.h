@@ -53,9 +53,10 @@ void sd_gate_destroy(sd_gate *gate);
 // must now queue sd_gate_pass on the stream, and false if one is there already.
 bool sd_gate_shut(sd_gate *gate, double deadline);
 
-// Whether a gate other than this one is in a stream. CUDA may run host functions one at a time, so
-// a second gate would make its stream wait for the first, and hide a race between the two.
-bool sd_gate_other_is_queued(sd_gate *gate);
+// As sd_gate_shut, for a seeded delay, in the rounds that hold library work. It does nothing while
+// another gate is in a stream: CUDA may run host functions one at a time, so a second gate would
+// make its stream wait for the first, and hide a race between the two.
+bool sd_gate_hold(sd_gate *gate);
 
 void sd_gate_open(sd_gate *gate);
 

@@ -53,10 +53,12 @@ static void test_gate(void) {
     const double deadline = sd_seconds() + 0.01;
     EXPECT(sd_gate_shut(&gate, deadline));
     EXPECT(!sd_gate_shut(&gate, deadline));
-    EXPECT(sd_gate_other_is_queued(&other) && !sd_gate_other_is_queued(&gate));
+    sd_shake_start((sd_shake_settings){true, 1}, 0);
+    EXPECT(!sd_gate_hold(&other));
     sd_gate_pass(&gate);
     EXPECT(sd_seconds() >= deadline);
-    EXPECT(!sd_gate_other_is_queued(&other));
+    EXPECT(sd_gate_hold(&other));
+    sd_gate_pass(&other);
 
     // If opening didn't work, this would hang.
     EXPECT(sd_gate_shut(&gate, sd_seconds() + 1e6));

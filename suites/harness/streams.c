@@ -43,8 +43,7 @@ static sd_gate *gate_of(cudaStream_t stream) {
 }
 
 void case_hold_stream(cudaStream_t stream) {
-    const double delay = sd_shake_delay(SD_HOLD_LIBRARY);
-    if (delay > 0 && sd_gate_shut(gate_of(stream), sd_seconds() + delay)) {
+    if (sd_gate_hold(gate_of(stream))) {
         CHECK(cudaLaunchHostFunc(stream, sd_gate_pass, gate_of(stream)));
     }
 }
