@@ -11,6 +11,12 @@ enum {
     MESSAGE_BYTES = 2048
 };
 
+static void (*on_failure)(sd_exit status);
+
+void sd_on_failure(void (*last_words)(sd_exit status)) {
+    on_failure = last_words;
+}
+
 void sd_fail_at(const char *file, int line, sd_exit status, const char *format, ...) {
     char message[MESSAGE_BYTES];
     va_list arguments;
@@ -21,6 +27,9 @@ void sd_fail_at(const char *file, int line, sd_exit status, const char *format, 
     fflush(stdout);
     fprintf(stderr, "%s: %s (rank %d, %s:%d)\n", program_invocation_short_name, message,
             sd_world().rank, file, line);
+    if (on_failure != NULL) {
+        on_failure(status);
+    }
     sd_ranks_abort(status);
 }
 
@@ -33,6 +42,9 @@ void sd_refuse(const char *format, ...) {
 
     if (sd_world().rank == 0) {
         fprintf(stderr, "%s: %s\n", program_invocation_short_name, message);
+    }
+    if (on_failure != NULL) {
+        on_failure(SD_EXIT_USAGE);
     }
     sd_ranks_stop();
     exit(SD_EXIT_USAGE);

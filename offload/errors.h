@@ -20,6 +20,9 @@ sd_fail_at(const char *file, int line, sd_exit status, const char *format, ...);
 // Rejects the user's input with one message and SD_EXIT_USAGE. Every rank must call it.
 __attribute__((format(printf, 1, 2))) _Noreturn void sd_refuse(const char *format, ...);
 
+// Has both of those call `last_words` after their message, with the status.
+void sd_on_failure(void (*last_words)(sd_exit status));
+
 // Zeroed host memory for `count` items of `size` bytes. Never NULL; release it with free().
 __attribute__((returns_nonnull)) void *sd_host_alloc(size_t count, size_t size);
 

@@ -12,6 +12,9 @@ typedef struct {
 
 extern case_position case_now;
 
+void case_say_verdict(const char *verdict);
+void case_say_replay(void);
+
 // Prints the verdict, and ends this process at once.
 _Noreturn void case_end(const char *verdict, int status);
 

@@ -1,5 +1,6 @@
 #include "suites/harness/layers.h"
 
+#include "offload/errors.h"
 #include "suites/harness/internal.h"
 
 #pragma weak case_thread_level
@@ -7,12 +8,25 @@
 static sd_platform platform;
 static sd_stream *streams[2];
 
+static void fail_to_start(sd_exit status) {
+    (void)status;
+    case_say_verdict("not run");
+}
+
+// The layers find some wrong results themselves, such as an overwritten guard.
+static void fail_in_round(sd_exit status) {
+    case_say_replay();
+    case_say_verdict(status == SD_EXIT_WRONG ? "wrong result" : "crash");
+}
+
 void case_runtime_start(int *argc, char ***argv) {
+    sd_on_failure(fail_to_start);
     const int level = &case_thread_level != NULL ? case_thread_level : MPI_THREAD_FUNNELED;
     sd_ranks_start_at_level(argc, argv, level);
     case_now.rank = sd_world().rank;
     case_now.ranks = sd_world().size;
     platform = sd_platform_open();
+    sd_on_failure(fail_in_round);
 }
 
 void case_runtime_stop(void) {

@@ -28,13 +28,17 @@ void case_hold_region(const double *item) {
     sd_deferred_hold(item);
 }
 
-void case_end(const char *verdict, int status) {
+void case_say_verdict(const char *verdict) {
     printf("VERDICT: %s (rank %d of %d)\n", verdict, case_now.rank, case_now.ranks);
     fflush(stdout);
+}
+
+void case_end(const char *verdict, int status) {
+    case_say_verdict(verdict);
     _Exit(status);
 }
 
-void case_fail(const char *verdict) {
+void case_say_replay(void) {
     const sd_shake_settings shake = sd_shake_current();
     printf("  in round %d, with seed %" PRIu64 "; to replay:\n", case_now.round, shake.seed);
     printf("  SHAKEDOWN_SHAKE=%d SHAKEDOWN_SEED=%" PRIu64 " SHAKEDOWN_REPEAT=%d ", shake.enabled,
@@ -43,6 +47,10 @@ void case_fail(const char *verdict) {
         printf("mpiexec -n %d ", case_now.ranks);
     }
     printf("%s %s\n", program_invocation_name, form);
+}
+
+void case_fail(const char *verdict) {
+    case_say_replay();
     case_end(verdict, SD_EXIT_WRONG);
 }
 
@@ -112,6 +120,6 @@ int main(int argc, char **argv) {
 
     case_doing("shutting down, after passing");
     case_runtime_stop();
-    printf("VERDICT: pass (rank %d of %d)\n", case_now.rank, case_now.ranks);
+    case_say_verdict("pass");
     return SD_EXIT_SUCCESS;
 }
