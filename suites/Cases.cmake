@@ -6,6 +6,14 @@
 #   harness/handles.h, transforms.h       the same, with cuBLAS and cuSOLVER, or cuFFT
 
 string(REGEX MATCH "^[0-9]+" compiler_major "${CMAKE_C_COMPILER_VERSION}")
+set(platform_tags ${SHAKEDOWN_BACKEND})
+if(SHAKEDOWN_BACKEND STREQUAL "cuda")
+  find_file(SHAKEDOWN_CUSOLVER_HEADER cusolver_common.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
+  file(STRINGS "${SHAKEDOWN_CUSOLVER_HEADER}" lines REGEX "define CUSOLVER_VER_(MAJOR|MINOR|PATCH) ")
+  string(REGEX MATCHALL "[0-9]+" numbers "${lines}")
+  list(JOIN numbers "." cusolver_version)
+  string(APPEND platform_tags ",cusolver-${cusolver_version}")
+endif()
 configure_file("${PROJECT_SOURCE_DIR}/ctest/known-issues.txt"
   "${PROJECT_BINARY_DIR}/share/known-issues.txt" COPYONLY)
 
@@ -32,12 +40,12 @@ function(shakedown_case_program name source)
     C_LINKER_LAUNCHER "${PROJECT_SOURCE_DIR}/ctest/tolerate-build-failure")
 endfunction()
 
-# shakedown_case(NAME [SMOKE] [RANKS n] [HOST_ONLY] [SYMPTOM regex [SAYS regex] [ALWAYS]])
+# shakedown_case(NAME [SMOKE] [SERIAL] [RANKS n] [HOST_ONLY] [SYMPTOM regex [SAYS regex] [ALWAYS]])
 #
-# Adds NAME.c of the current folder. With SYMPTOM it is a hazard, and gives two tests;
-# ctest/verdict explains that and the two options after it.
+# Adds NAME.c of the current folder. With SYMPTOM it is a hazard, and gives two tests.
+# ctest/verdict explains SERIAL, SYMPTOM, SAYS and ALWAYS.
 function(shakedown_case stem)
-  cmake_parse_arguments(PARSE_ARGV 1 case "SMOKE;HOST_ONLY;ALWAYS" "RANKS;SYMPTOM;SAYS" "")
+  cmake_parse_arguments(PARSE_ARGV 1 case "SMOKE;SERIAL;HOST_ONLY;ALWAYS" "RANKS;SYMPTOM;SAYS" "")
   get_filename_component(group "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
   set(name ${group}.${stem})
   if(NOT case_HOST_ONLY OR SHAKEDOWN_BACKEND STREQUAL "host")
@@ -54,7 +62,10 @@ function(shakedown_case stem)
   if(case_SMOKE)
     list(APPEND properties smoke)
   endif()
-  set(options ${compiler_major} ${SHAKEDOWN_BACKEND} --ranks ${case_RANKS})
+  set(options ${compiler_major} ${platform_tags} --ranks ${case_RANKS})
+  if(case_SERIAL)
+    list(APPEND options --serial)
+  endif()
   if(NOT case_SYMPTOM)
     shakedown_add_test(${name} COMMAND verdict ${name} ${options} -- ${name} ${properties})
     return()

@@ -12,13 +12,13 @@ shakedown_case(solver_result_read_early ${wrong} SAYS "factor" ALWAYS)
 shakedown_case(info_read_early ${wrong} SAYS "failing_minor" ALWAYS)
 
 # Memory.
-shakedown_case(uninitialised_sum ${nan} ALWAYS SMOKE)
-shakedown_case(zero_times_nan ${nan} ALWAYS)
-shakedown_case(padding_unset ${nan} ALWAYS)
-shakedown_case(out_of_bounds ${wrong} SAYS "past the end" ALWAYS)
-shakedown_case(host_pointer SYMPTOM "crash|wrong result" SAYS "illegal|actual -?nan")
-shakedown_case(wrong_device SYMPTOM "crash|wrong result")
-shakedown_case(team_memory_too_large SYMPTOM crash SAYS "cuLaunchKernel")
+shakedown_case(uninitialised_sum ${nan} ALWAYS SMOKE SERIAL)
+shakedown_case(zero_times_nan ${nan} ALWAYS SERIAL)
+shakedown_case(padding_unset ${nan} ALWAYS SERIAL)
+shakedown_case(out_of_bounds ${wrong} SAYS "past the end" ALWAYS SERIAL)
+shakedown_case(host_pointer SYMPTOM "crash|wrong result" SAYS "illegal|actual -?nan" SERIAL)
+shakedown_case(wrong_device SYMPTOM "crash|wrong result" SERIAL)
+shakedown_case(team_memory_too_large SYMPTOM crash SAYS "cuLaunchKernel" SERIAL)
 
 # Misuse of a library.
 shakedown_case(plan_on_two_streams ${wrong} SAYS "differ")
@@ -30,10 +30,10 @@ shakedown_case(info_never_read ${wrong} SAYS "!factorise")
 
 # Order among threads and ranks.
 shakedown_case(divergent_barrier SYMPTOM hang SAYS "barrier under a branch" HOST_ONLY)
-shakedown_case(divergent_barrier_emulated ${wrong} SAYS "stranded")
-shakedown_case(ranks_disagree SYMPTOM hang SAYS "MPI_Allreduce" RANKS 2)
-shakedown_case(atomic_order ${wrong})
-shakedown_case(team_order ${wrong})
-shakedown_case(data_race ${wrong})
+shakedown_case(divergent_barrier_emulated ${wrong} SAYS "stranded" SERIAL)
+shakedown_case(ranks_disagree SYMPTOM hang SAYS "MPI_Allreduce" RANKS 2 SERIAL)
+shakedown_case(atomic_order ${wrong} SERIAL)
+shakedown_case(team_order ${wrong} SERIAL)
+shakedown_case(data_race ${wrong} SERIAL)
 
 shakedown_add_scripts(detection-rates)

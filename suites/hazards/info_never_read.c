@@ -21,6 +21,6 @@ void run_case(void) {
     const int n = case_size(4, 64);
     double *matrix = case_positive_definite(n);
     EXPECT(factorise(n, case_produce(matrix)));
-    matrix[n * n - 1] = -1;
+    matrix[n + 1] = -1;
     EXPECT(!factorise(n, case_produce(matrix)));
 }
