@@ -9,6 +9,8 @@ set(SHAKEDOWN_BACKEND host CACHE STRING "Where target regions and libraries run:
 set(SHAKEDOWN_GPU_ARCHITECTURES sm_75 sm_80 sm_86 sm_90 CACHE STRING "GPUs to compile for")
 set(SHAKEDOWN_CUDA_TOOLS "" CACHE PATH
     "CUDA folder whose ptxas and nvlink make device code; empty for the toolkit that is linked")
+set(SHAKEDOWN_OPENMP_ROOT "" CACHE PATH
+    "LLVM folder with omp.h and the OpenMP runtime under lib/; empty for the compiler's own")
 option(SHAKEDOWN_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -26,5 +28,7 @@ add_subdirectory(offload)
 add_subdirectory(interop)
 add_subdirectory(miniapp)
 add_subdirectory(suites)
+add_subdirectory(ctest/command)
 
 shakedown_write_tests()
+include(ci/cmake/Install.cmake)

@@ -4,7 +4,7 @@
 build_packages=(clang-19 clang-tools-19 lld-19 libomp-19-dev cmake make pkgconf mpich libmpich-dev
     libjansson-dev)
 host_packages=(libfftw3-dev libopenblas-dev liblapacke-dev)
-test_packages=(cp2k-data)
+test_packages=(cp2k-data python3)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 
 # Clang 19's runtime can't load device code from CUDA 13's tools, whichever libraries are linked.
@@ -13,6 +13,10 @@ cuda_tool_packages=(cuda-nvcc-tools cuda-nvvm-impl cuda-cudart-dev)
 cuda_library_packages=(cuda-nvcc-impl libcufft-dev libcublas-dev libcusolver-dev libcusparse-dev)
 
 downloads=$root/build/downloads
+
+gpu_is_visible() {
+    [[ ${CUDA_VISIBLE_DEVICES-all} != "" && $(nvidia-smi -L 2>/dev/null) == GPU* ]]
+}
 
 stop() {
     echo "${0##*/}: $2" >&2
@@ -54,13 +58,20 @@ Then build with 'cmake --preset host' or 'cmake --preset cuda'; see docs/buildin
         env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
+# pip_install ARGS...: into one environment, whose programs are in $downloads/python/bin.
+pip_install() {
+    install_packages python3-venv ca-certificates
+    if [[ ! -x $downloads/python/bin/pip ]]; then
+        quietly "Making a Python environment" /usr/bin/python3 -m venv "$downloads/python"
+    fi
+    quietly "Installing ${*: -1} from PyPI" "$downloads/python/bin/pip" install "$@"
+}
+
 # Debian 12 has no conda client, but the conda project's Python library can fetch one.
 need_micromamba() {
     PATH=$PATH:$downloads/micromamba/bin
     ! command -v micromamba >/dev/null || return 0
-    install_packages python3-venv ca-certificates
-    quietly "Making a Python environment" /usr/bin/python3 -m venv "$downloads/python"
-    quietly "Installing py-rattler" "$downloads/python/bin/pip" install 'py-rattler==0.30.*'
+    pip_install 'py-rattler==0.30.*'
     quietly "Installing micromamba" "$downloads/python/bin/python" -c '
 import asyncio, sys
 from rattler import VirtualPackage, install, solve

@@ -17,7 +17,8 @@ endif()
 
 # With no GPU there is no file, and the tests run and say what is missing.
 list(LENGTH gpus count)
-if(count GREATER 0)
+execute_process(COMMAND test -w "${CMAKE_CURRENT_LIST_DIR}/.." RESULT_VARIABLE read_only)
+if(count GREATER 0 AND NOT read_only)
   set(entries "")
   math(EXPR last "${count} - 1")
   foreach(position RANGE ${last})

@@ -1,4 +1,4 @@
-add_library(shakedown_interop STATIC blas.c platform.c stream.c)
+shakedown_add_library(shakedown_interop blas.c platform.c stream.c)
 target_link_libraries(shakedown_interop PUBLIC shakedown_offload)
 
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")

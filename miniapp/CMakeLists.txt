@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
 
-add_library(pwmini_core STATIC
+shakedown_add_library(pwmini_core
   input/cases.c input/gth_file.c input/gth_table.c input/options.c input/poscar.c
   input/structure.c input/text.c
   physics/crystal.c physics/energy.c physics/lattice.c physics/problem.c physics/pseudo.c

@@ -2,12 +2,17 @@ find_package(Threads REQUIRED)
 
 # Built without OpenMP or MPI, which keeps it fit for a preloaded library.
 add_library(shakedown_shake STATIC shake.c timer.c)
-target_include_directories(shakedown_shake PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(shakedown_shake PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" $<INSTALL_INTERFACE:include/shakedown>)
 target_compile_definitions(shakedown_shake PUBLIC _GNU_SOURCE)
 target_link_libraries(shakedown_shake PUBLIC Threads::Threads)
 
-add_library(shakedown_offload STATIC buffer.c deferred.c device.c errors.c ranks.c reduce.c)
-target_link_libraries(shakedown_offload PUBLIC shakedown_shake shakedown_openmp MPI::MPI_C)
+# Apart from the rest, for cases that don't use MPI.
+shakedown_add_library(shakedown_deferred deferred.c)
+target_link_libraries(shakedown_deferred PUBLIC shakedown_shake shakedown_openmp)
+
+shakedown_add_library(shakedown_offload buffer.c device.c errors.c ranks.c reduce.c)
+target_link_libraries(shakedown_offload PUBLIC shakedown_deferred MPI::MPI_C)
 
 foreach(unit IN ITEMS buffer ranks reduce shake)
   shakedown_add_test_program(${unit}_test shakedown_offload ${unit}_test.c)

@@ -5,7 +5,6 @@
 #   harness/streams.h                     CUDA; left out of the host preset
 #   harness/handles.h, transforms.h       the same, with cuBLAS and cuSOLVER, or cuFFT
 
-string(REGEX MATCH "^[0-9]+" compiler_major "${CMAKE_C_COMPILER_VERSION}")
 set(platform_tags ${SHAKEDOWN_BACKEND})
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   find_file(SHAKEDOWN_CUSOLVER_HEADER cusolver_common.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
@@ -16,6 +15,8 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda")
 endif()
 configure_file("${PROJECT_SOURCE_DIR}/ctest/known-issues.txt"
   "${PROJECT_BINARY_DIR}/share/known-issues.txt" COPYONLY)
+
+add_custom_target(smoke COMMENT "Built the programs of the smoke tests")
 
 # Builds libexec/cases/NAME, if this back end can run it.
 function(shakedown_case_program name source)
@@ -58,11 +59,16 @@ function(shakedown_case stem)
   if(NOT case_RANKS)
     set(case_RANKS 1)
   endif()
+  get_target_property(libraries ${name} LINK_LIBRARIES)
   set(properties RANKS ${case_RANKS} LABELS conformance)
   if(case_SMOKE)
     list(APPEND properties smoke)
+    add_dependencies(smoke ${name})
   endif()
-  set(options ${compiler_major} ${platform_tags} --ranks ${case_RANKS})
+  set(options ${compiler_major} ${platform_tags})
+  if("case_layers" IN_LIST libraries)
+    list(APPEND options --ranks ${case_RANKS})
+  endif()
   if(case_SERIAL)
     list(APPEND options --serial)
   endif()

@@ -17,15 +17,38 @@ if(NOT gpu_architectures MATCHES "^sm_[0-9]+a?(,sm_[0-9]+a?)*$")
   message(FATAL_ERROR "SHAKEDOWN_GPU_ARCHITECTURES must be a list such as 'sm_80;sm_90', "
     "not '${SHAKEDOWN_GPU_ARCHITECTURES}'.")
 endif()
-# Without link-time optimisation, Debian's Clang doesn't find its device runtime.
-set(offload_flags -fopenmp "--offload-arch=${gpu_architectures}" -foffload-lto
-  "--cuda-path=${cuda_tools}" -Wno-unknown-cuda-version)
+
+# Clang 14 knows no GPU after sm_86, but ptxas can assemble its sm_80 code for a later one.
+set(clang_architecture "${gpu_architectures}")
+if(compiler_major EQUAL 14 AND gpu_architectures MATCHES "^sm_(89|9.|1..)$")
+  set(clang_architecture sm_80)
+  set(retargeted "${PROJECT_BINARY_DIR}/CMakeFiles/retargeted")
+  foreach(tool IN ITEMS ptxas nvlink)
+    configure_file("${CMAKE_CURRENT_LIST_DIR}/retarget.in" "${retargeted}/bin/${tool}" @ONLY)
+  endforeach()
+  foreach(part IN ITEMS include lib64 nvvm)
+    file(CREATE_LINK "${cuda_tools}/${part}" "${retargeted}/${part}" SYMBOLIC)
+  endforeach()
+  set(cuda_tools "${retargeted}")
+endif()
+
+set(offload_flags ${openmp_flags} "--cuda-path=${cuda_tools}" -Wno-unknown-cuda-version)
+if(compiler_major GREATER 14)
+  # Without link-time optimisation, Debian's Clang doesn't find its device runtime.
+  list(APPEND offload_flags "--offload-arch=${gpu_architectures}" -foffload-lto)
+elseif(gpu_architectures MATCHES ",")
+  message(FATAL_ERROR "Clang 14 builds for one GPU at a time; shorten SHAKEDOWN_GPU_ARCHITECTURES.")
+else()
+  list(APPEND offload_flags -fopenmp-targets=nvptx64-nvidia-cuda
+    -Xopenmp-target "-march=${clang_architecture}"
+    "--libomptarget-nvptx-bc-path=${openmp_libraries}")
+endif()
 
 # The pair is judged by what it makes, since version numbers don't tell the whole story.
 set(probe "${PROJECT_BINARY_DIR}/CMakeFiles/offload_probe")
 file(WRITE "${probe}.c" "int main(void) {\n#pragma omp target\n{}\nreturn 0;\n}\n")
-execute_process(COMMAND "${CMAKE_C_COMPILER}" -O2 ${offload_flags} "${probe}.c" -o "${probe}"
-  RESULT_VARIABLE probe_failed OUTPUT_VARIABLE probe_log ERROR_VARIABLE probe_log)
+execute_process(COMMAND "${CMAKE_C_COMPILER}" -O2 ${offload_flags} "-L${openmp_libraries}"
+  "${probe}.c" -o "${probe}" RESULT_VARIABLE probe_failed OUTPUT_VARIABLE probe_log ERROR_VARIABLE probe_log)
 if(probe_failed)
   message(FATAL_ERROR "Clang ${CMAKE_C_COMPILER_VERSION} and the CUDA tools in ${cuda_tools} can't "
     "build an empty target region for ${gpu_architectures}. Use Clang 19 with CUDA 12 tools "

@@ -20,6 +20,7 @@ struct sd_queue {
     queue_job *first; // stays in the list while it runs
     queue_job *last;
     bool closing;
+    bool blocking; // as CUDA_LAUNCH_BLOCKING makes a GPU's launches
 };
 
 static void *work(void *argument) {
@@ -47,6 +48,8 @@ static void *work(void *argument) {
 sd_queue *sd_queue_create(void) {
     sd_queue *queue = sd_host_alloc(1, sizeof *queue);
     *queue = (sd_queue){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    const char *blocking = getenv("CUDA_LAUNCH_BLOCKING");
+    queue->blocking = blocking != NULL && strcmp(blocking, "1") == 0;
     const int status = pthread_create(&queue->worker, NULL, work, queue);
     if (status != 0) {
         SD_FAIL(SD_EXIT_FAILURE, "pthread_create failed: %s", strerror(status));
@@ -95,6 +98,9 @@ void sd_queue_submit(sd_queue *queue, void (*function)(void *), const void *argu
     job->function = function;
     job->argument = memcpy(job->copied_arguments, arguments, bytes);
     append(queue, job);
+    if (queue->blocking) {
+        sd_queue_wait(queue);
+    }
 }
 
 void sd_queue_wait(sd_queue *queue) {

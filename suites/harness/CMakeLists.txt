@@ -1,6 +1,5 @@
-add_library(case_harness STATIC
-  arrays.c checks.c main.c reference.c watchdog.c ../../offload/deferred.c)
-target_link_libraries(case_harness PUBLIC shakedown_shake shakedown_openmp)
+shakedown_add_library(case_harness arrays.c checks.c main.c reference.c watchdog.c)
+target_link_libraries(case_harness PUBLIC shakedown_deferred)
 # Complex reductions call libatomic on the host device.
 target_link_libraries(case_harness PUBLIC atomic)
 # Loading a CUDA library takes time, so a case links only those that it calls.
@@ -11,7 +10,7 @@ target_link_libraries(case_alone PUBLIC case_harness)
 add_library(case_layers OBJECT layers.c)
 target_link_libraries(case_layers PUBLIC case_harness shakedown_interop)
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
-  add_library(case_streams STATIC streams.c)
+  shakedown_add_library(case_streams streams.c)
   target_link_libraries(case_streams PUBLIC
     case_harness CUDA::cudart CUDA::cufft CUDA::cublas CUDA::cusolver)
 endif()

@@ -1,0 +1,1 @@
+"""Hunts, reports and narrows down failures that happen only sometimes."""

@@ -1,0 +1,81 @@
+"""shakedown doctor: can this node really offload, and if not, why?"""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import doctor_build, doctor_node, gpus, programs
+from .errors import BadUsage
+from .findings import Finding, Level
+from .programs import Program
+from .text import counted, plain
+
+WIDTH = 100
+INDENT = " " * 20
+
+
+def _describe(topic: str, path: Path, program: Program) -> Iterator[Finding]:
+    runtime = program.libraries.get("omptarget", "not found")
+    code = "GPU code" if program.cubin_abi else "no GPU code"
+    yield Finding(Level.FINE, topic, f"{program.compiler}, libomptarget {runtime}, {code}")
+    yield from doctor_node.check_device_code(str(path), program)
+
+
+def _inspect(path: Path, otherwise: str) -> Program:
+    program = programs.inspect(path)
+    if program is None:
+        raise BadUsage(f"{path} is not a compiled program; {otherwise}")
+    return program
+
+
+def _findings(root: Path, probe: Program, users: Path | None) -> Iterator[Finding]:
+    if users:
+        yield from _describe("your program", users, _inspect(users, "name the executable itself"))
+    visible = gpus.visible()
+    yield from doctor_node.check_gpus(visible)
+    yield from doctor_node.check_environment()
+    yield from _describe("this build", root, probe)
+
+    offloading = list(doctor_build.check_offloading(root))
+    yield from offloading
+    if offloading[0].level is Level.FINE and probe.cubin_abi:
+        yield from doctor_build.check_interop(root)
+        yield from doctor_build.check_sanitizer(root)
+    elif offloading[0].level is Level.FINE:
+        yield Finding(Level.NOTE, "sanitizer", "compute-sanitizer has no GPU code to check here")
+    yield from doctor_build.check_launchers(root)
+    yield from doctor_node.check_compiler(visible)
+
+
+def _show(finding: Finding) -> None:
+    start = f"{finding.level.value:<6}{finding.topic:<13} "
+    for first, words in ((start, finding.fact), (INDENT, finding.remedy)):
+        for line in textwrap.wrap(
+            plain(words),
+            WIDTH,
+            initial_indent=first,
+            subsequent_indent=INDENT,
+            break_long_words=False,
+            break_on_hyphens=False,
+        ):
+            print(line, flush=True)
+
+
+def doctor(root: Path, users: Path | None) -> int:
+    probe = _inspect(root / "libexec/probe", "run ci/bootstrap build, or name another --test-dir")
+    levels = []
+    for finding in _findings(root, probe, users):
+        _show(finding)
+        levels.append(finding.level)
+
+    if Level.FAILURE in levels:
+        print("\nOffloading doesn't work here; the lines marked FAIL say why.")
+        return 3
+    where = "the GPU" if probe.cubin_abi else "the host device only; for a GPU, build the cuda preset"
+    warnings = levels.count(Level.WARNING)
+    print(f"\nThis build offloads to {where}.")
+    if warnings:
+        print(f"See the {counted(warnings, 'warning')} above.")
+    return 0

@@ -1,0 +1,152 @@
+"""shakedown hunt: reruns targets, past their failures, and stores every run."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import json
+import os
+import socket
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from pathlib import Path
+
+from . import attempt, gpus, pool, processes, results, settings, terminal_report, text
+from .attempt import Attempt
+from .gpus import Gpu
+from .pool import Job, Pool, Run
+from .progress import Progress
+from .results import Record
+from .tally import Tally
+from .targets import Target
+
+
+@dataclass(frozen=True)
+class Plan:
+    targets: list[Target]
+    folder: Path
+    runs: int | None  # of each target; None for as many as `seconds` allow
+    seconds: float = float("inf")
+    width: int | None = None
+    contention: int = 1
+    variants: list[dict[str, str]] = field(default_factory=lambda: [{}])
+    pin: bool = True
+
+
+def _series(plan: Plan, target: Target, cards: list[Gpu]) -> str:
+    """Runs count towards the same total only if all of this is the same."""
+    identity = [
+        socket.gethostname(),
+        sorted({card.model for card in cards}),
+        target.name,
+        target.command,
+        str(target.folder),
+        target.program.compiler,
+        target.program.libraries,
+        settings.inherited(target),
+        os.environ.get("SHAKEDOWN_SEED"),
+        plan.variants,
+        plan.contention,
+    ]
+    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _jobs(plan: Plan, done: dict[str, set[int]]) -> Iterator[Job]:
+    """Round by round, so that a hunt that is cut short has tried every target alike."""
+    inherited = {target.name: settings.inherited(target) for target in plan.targets}
+    for round_number in itertools.count():
+        first = round_number * plan.contention
+        end = min(first + plan.contention, plan.runs or sys.maxsize)
+        if first >= end:
+            return
+        change = plan.variants[round_number % len(plan.variants)]
+        for target in plan.targets:
+            numbers = [number for number in range(first, end) if number not in done[target.name]]
+            if numbers:
+                yield Job(target, {**inherited[target.name], **change}, numbers)
+
+
+def _record(run: Run, result: Attempt, identifier: str, series: str) -> Record:
+    target = run.job.target
+    libraries = dict(target.program.libraries)
+    if run.gpus:
+        libraries["driver"] = run.gpus[0].driver
+    keep = result.failed or not result.accepted
+    return Record(
+        format_version=results.FORMAT_VERSION,
+        id=identifier,
+        series=series,
+        number=run.number,
+        test=target.name,
+        verdict=result.verdict,
+        accepted=result.accepted,
+        excuse=result.excuse,
+        reason=result.reason,
+        seed=run.seed,
+        settings=run.job.settings,
+        contention=len(run.job.numbers),
+        started=datetime.fromtimestamp(run.started, timezone.utc).isoformat(timespec="seconds"),
+        seconds=round(result.seconds, 3),
+        node=socket.gethostname(),
+        gpus=[{"model": gpu.model, "uuid": gpu.uuid} for gpu in run.gpus],
+        architecture="+".join(sorted({gpu.architecture for gpu in run.gpus})) or "host",
+        compiler=target.program.compiler,
+        libraries=libraries,
+        replay=attempt.replay_command(target, run.variables) if keep else "",
+        output=text.shortened(result.output) if keep else "",
+    )
+
+
+def _earlier_runs(plan: Plan, series: dict[str, str], tally: Tally) -> dict[str, set[int]]:
+    done: dict[str, set[int]] = defaultdict(set)
+    for record in results.read([plan.folder], tally.complain):
+        if record["series"] == series.get(record["test"]):
+            done[record["test"]].add(record["number"])
+            tally.add(record)
+    return done
+
+
+def hunt(plan: Plan) -> int:
+    deadline = time.monotonic() + plan.seconds
+    on_host = all(target.program.offloads_to_host_only for target in plan.targets)
+    cards = [] if on_host else gpus.visible()
+    writer = results.Writer(plan.folder)
+    series = {target.name: _series(plan, target, cards) for target in plan.targets}
+    tally = Tally()
+    done = _earlier_runs(plan, series, tally)
+
+    missing = None
+    if plan.runs:
+        counted = sum(number < plan.runs for numbers in done.values() for number in numbers)
+        missing = plan.runs * len(plan.targets) - counted
+    progress = Progress(missing)
+    if missing == 0:
+        progress.say(f"{plan.folder} has these runs already. Raise -n, or name another folder.")
+    elif tally.runs:
+        progress.say(f"Resuming after {text.counted(tally.runs, 'run')} in {plan.folder}.")
+    if plan.runs and plan.runs < len(plan.variants) * plan.contention:
+        progress.say(f"Trying every setting takes -n {len(plan.variants) * plan.contention}.")
+
+    pool.stop_on_signals()
+    runner = Pool(plan.width or pool.default_width(plan.targets, cards), cards, plan.pin)
+    announced = set()
+    for run, result in runner.results(_jobs(plan, done), deadline):
+        name = run.job.target.name
+        record = _record(run, result, writer.next_id(), series[name])
+        writer.append(record)
+        tally.add(record)
+        if not result.accepted and name not in announced:
+            announced.add(name)
+            progress.say(f"First failure of {name}: {result.verdict}")
+        progress.count(result.accepted)
+    progress.clear()
+
+    print(terminal_report.render(tally))
+    cut_short = processes.stopping.is_set()
+    if cut_short or (missing and progress.runs < missing):
+        progress.say("The hunt stopped early. The same command resumes it.")
+    return 3 if cut_short and tally.status == 0 else tally.status

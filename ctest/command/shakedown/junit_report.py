@@ -1,0 +1,55 @@
+"""The report as JUnit XML: a suite for each platform, and a case for each test."""
+
+from __future__ import annotations
+
+from xml.etree import ElementTree
+
+from . import patterns
+from .tally import Cell, Platform, State, Tally
+from .text import plain
+
+SHOWN_AS_SKIPPED = (State.KNOWN, State.NOT_SHOWN, State.SKIPPED)
+
+
+def _element(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
+    texts = {name: plain(str(value)) for name, value in attributes.items()}
+    return ElementTree.SubElement(parent, tag, texts)
+
+
+def _add_case(
+    suite: ElementTree.Element, test: str, platform: Platform, cell: Cell, notes: list[str]
+) -> None:
+    case = _element(suite, "testcase", name=test, classname=platform, time=f"{cell.seconds:.3f}")
+    message = f"{cell.state.value}: {cell.summary()}"
+    if cell.state.is_problem:
+        failure = _element(case, "failure", type=cell.state.value, message=message)
+        logs = [f"{run['reason']}\n{run['replay']}\n{run['output']}" for run in cell.logs()]
+        failure.text = plain("\n".join(notes + logs))
+    elif cell.state is State.KNOWN:
+        _element(case, "skipped", message=f"{message}; {cell.reason}")
+    elif cell.state in SHOWN_AS_SKIPPED:
+        _element(case, "skipped", message=message)
+    else:
+        _element(case, "system-out").text = plain(message)
+
+
+def render(tally: Tally) -> str:
+    root = ElementTree.Element("testsuites", name="shakedown")
+    suites = {}
+    for platform in tally.platforms():
+        states = tally.states(platform)
+        suites[platform] = _element(
+            root,
+            "testsuite",
+            name=platform,
+            tests=sum(states.values()),
+            failures=sum(count for state, count in states.items() if state.is_problem),
+            errors=0,
+            skipped=sum(states[state] for state in SHOWN_AS_SKIPPED),
+        )
+    for test in tally.worst_first():
+        notes = patterns.notes(tally.tests[test])
+        for platform, cell in tally.cells(test):
+            _add_case(suites[platform], test, platform, cell, notes)
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"

@@ -1,0 +1,45 @@
+"""The report as Markdown tables: totals, and each test that doesn't simply pass."""
+
+from __future__ import annotations
+
+import re
+
+from .tally import Cell, State, Tally
+from .text import plain
+
+
+def _row(cells: list[str]) -> str:
+    escaped = [re.sub(r"([\\|<>&*`\[\]~]|\b_|_\b)", r"\\\1", plain(cell)) for cell in cells]
+    return "| " + " | ".join(escaped).replace("\n", " ") + " |"
+
+
+def _table(heading: str, tally: Tally, rows: list[list[str]]) -> str:
+    titles = [heading, *map(str, tally.platforms())]
+    return "\n".join([_row(titles), "|---" * len(titles) + "|", *map(_row, rows)]) + "\n"
+
+
+def _words(cell: Cell | None) -> str:
+    if cell is None:
+        return ""
+    if cell.state is State.CAUGHT:
+        return "caught"
+    words = ", ".join(sorted(cell.verdicts)) or cell.state.value
+    if 0 < cell.count.failures < cell.count.runs:
+        words += f", {cell.count}"
+    return f"{words} (unexpected)" if cell.state.is_problem else words
+
+
+def render(tally: Tally) -> str:
+    platforms = tally.platforms()
+    states = [tally.states(platform) for platform in platforms]
+    totals = [
+        [state.value, *(str(counts[state]) for counts in states)]
+        for state in reversed(State)
+        if any(counts[state] for counts in states)
+    ]
+    details = [
+        [test, *(_words(tally.tests[test].get(platform)) for platform in platforms)]
+        for test in sorted(tally.tests)
+        if tally.worst(test).order < State.CAUGHT.order
+    ]
+    return _table("Tests", tally, totals) + "\n" + _table("Test", tally, details)

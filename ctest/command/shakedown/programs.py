@@ -1,0 +1,85 @@
+"""What a program's file says about how it was built."""
+
+from __future__ import annotations
+
+import functools
+import mmap
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import processes
+
+LIBRARY = re.compile(
+    r"lib(cudart|cufft|cublas|cusolver|omptarget|omp|mpich|mpi|fftw3|openblas)\.so\S* => (/.*) \(0x"
+)
+
+# A 64-bit ELF header for machine 190, which is NVIDIA's. The group is its ABI version.
+CUBIN = re.compile(rb"\x7fELF\x02\x01\x01[\x33\x41](.)\x00{7}..\xbe\x00", re.DOTALL)
+COMPILERS = {
+    "Clang": re.compile(rb"clang version (\d+(?:\.\d+)*)"),
+    "GCC": re.compile(rb"GCC: \([^)\x00]*\) (\d+(?:\.\d+)*)"),
+}
+
+
+@dataclass(frozen=True)
+class Program:
+    compiler: str = "unknown"
+    libraries: dict[str, str] = field(default_factory=dict)  # name: the version in its file name
+    cubin_abi: int = 0  # 0 where there is no GPU code
+    can_shake: bool = False
+
+    @property
+    def offloads_to_host_only(self) -> bool:
+        return "omptarget" in self.libraries and not self.cubin_abi
+
+
+def _libraries(path: Path) -> dict[str, str]:
+    versions = {}
+    for name, file in LIBRARY.findall(processes.output_of("ldd", str(path))):
+        version = re.search(r"\d+(\.\d+)*", Path(file).resolve().name.removeprefix(f"lib{name}"))
+        versions[name] = version[0] if version else "unknown"
+    return versions
+
+
+def _compiler(contents: mmap.mmap) -> str:
+    # Clang comes first, since GCC made the start-up code of its programs too.
+    for name, pattern in COMPILERS.items():
+        if match := pattern.search(contents):
+            return f"{name} {match[1].decode()}"
+    return "unknown"
+
+
+@functools.cache
+def _inspect(path: Path) -> Program | None:
+    try:
+        with path.open("rb") as file:
+            if file.read(4) != b"\x7fELF":
+                return None
+            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
+                cubin = CUBIN.search(contents)
+                abi = cubin[1][0] if cubin else 0
+                can_shake = contents.find(b"SHAKEDOWN_SHAKE") >= 0
+                return Program(_compiler(contents), _libraries(path), abi, can_shake)
+    except OSError:
+        return None
+
+
+def inspect(path: Path) -> Program | None:
+    """None if the file is no executable, or is not built yet."""
+    return _inspect(path) if path.is_file() else None
+
+
+def under_test(command: Sequence[str], folder: Path) -> Program:
+    """The program that matters in a command, which may start with mpiexec, env or the like."""
+    found = []
+    for word in command:
+        file = shutil.which(folder / word if "/" in word else word)
+        if file and (program := inspect(Path(file))):
+            found.append(program)
+    for program in found:
+        if "omptarget" in program.libraries or "cudart" in program.libraries:
+            return program
+    return next((program for program in found if program.compiler.startswith("Clang")), Program())

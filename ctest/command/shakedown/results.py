@@ -1,0 +1,145 @@
+"""The stored format: JSON Lines, one run a line. docs/hunting.md describes the keys."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import secrets
+import socket
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypedDict, cast
+
+from .errors import BadUsage
+
+FORMAT_VERSION = 1
+LONGEST_LINE = 1 << 20
+
+
+class GpuRecord(TypedDict):
+    model: str
+    uuid: str
+
+
+class Record(TypedDict):
+    format_version: int
+    id: str
+    series: str
+    number: int
+    test: str
+    verdict: str
+    accepted: bool
+    excuse: str
+    reason: str
+    seed: str
+    settings: dict[str, str]
+    contention: int
+    started: str
+    seconds: float
+    node: str
+    gpus: list[GpuRecord]
+    architecture: str
+    compiler: str
+    libraries: dict[str, str]
+    replay: str
+    output: str
+
+
+TYPES: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(Record.__annotations__, (str,)),
+    **dict.fromkeys(("format_version", "number", "contention"), (int,)),
+    **dict.fromkeys(("settings", "libraries"), (dict,)),
+    "accepted": (bool,),
+    "seconds": (float, int),
+    "gpus": (list,),
+}
+
+
+def is_failure(record: Record) -> bool:
+    return record["verdict"] not in ("pass", "skipped")
+
+
+class Writer:
+    """Appends to a file of its own, since appends from many nodes to one file can be lost."""
+
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        if not os.access(folder, os.W_OK | os.X_OK):
+            raise BadUsage(f"the folder {folder} can't be written to")
+        self.token = secrets.token_hex(6)
+        node = re.sub(r"[^\w.-]", "_", socket.gethostname())
+        self.path = folder / f"{node}-{time.strftime('%Y%m%d-%H%M%S')}-{self.token}.jsonl"
+        self.count = 0
+
+    def next_id(self) -> str:
+        self.count += 1
+        return f"{self.token}-{self.count}"
+
+    def append(self, record: Record) -> None:
+        # Closing is what sends a line to a network file system.
+        with self.path.open("a", encoding="ascii") as file:
+            file.write(json.dumps(record, separators=(",", ":")) + "\n")
+
+
+def _flaw(value: Any) -> str:
+    if type(value) is not dict or "format_version" not in value or "verdict" not in value:
+        return "not a record of a run"
+    if value["format_version"] != FORMAT_VERSION:
+        return f"format version {value['format_version']!r}, which this release can't read"
+    for key, types in TYPES.items():
+        if type(value.get(key)) not in types:
+            return f"'{key}' is missing or of the wrong type"
+    for gpu in value["gpus"]:
+        if type(gpu) is not dict or not type(gpu.get("model")) is type(gpu.get("uuid")) is str:
+            return "an entry of 'gpus' lacks its model or UUID"
+    if any(type(setting) is not str for setting in value["settings"].values()):
+        return "a value in 'settings' is not text"
+    return ""
+
+
+def _lines(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        while line := file.readline(LONGEST_LINE):
+            yield line
+            while len(line) == LONGEST_LINE and not line.endswith("\n"):
+                line = file.readline(LONGEST_LINE)
+
+
+def _read_file(path: Path, complain: Callable[[str], None]) -> Iterator[Record]:
+    for number, line in enumerate(_lines(path), start=1):
+        if line.isspace():
+            continue
+        try:
+            value = json.loads(line)
+            flaw = _flaw(value)
+        except (ValueError, RecursionError):
+            flaw = "torn, or not one line of JSON in UTF-8"
+        if flaw:
+            complain(f"{path}:{number}: {flaw}")
+        else:
+            yield cast(Record, value)
+
+
+def files_in(places: Iterable[Path]) -> list[Path]:
+    files: dict[Path, Path] = {}
+    for place in places:
+        if not place.exists():
+            raise BadUsage(f"{place} does not exist")
+        for file in sorted(place.rglob("*.jsonl")) if place.is_dir() else [place]:
+            files.setdefault(file.resolve(), file)
+    return list(files.values())
+
+
+def read(places: Iterable[Path], complain: Callable[[str], None]) -> Iterator[Record]:
+    """Each run once, even if its file was copied. What can't be read goes to `complain`."""
+    seen: set[str] = set()
+    for path in files_in(places):
+        try:
+            for record in _read_file(path, complain):
+                if record["id"] not in seen:
+                    seen.add(record["id"])
+                    yield record
+        except OSError as error:
+            complain(f"{path}: {error.strerror}")

@@ -1,0 +1,190 @@
+"""Counts runs by test, architecture and compiler, and keeps a few of the failures' logs."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from . import chance
+from .results import Record, is_failure
+
+MOST_EXAMPLES = 3
+MOST_COMPLAINTS = 20
+
+
+class State(Enum):
+    """From the worst to the best."""
+
+    ALWAYS = "always fails"
+    FLAKY = "flaky"
+    FAILED_ONCE = "failed its one run"
+    UNEXPECTED_PASS = "passes, but should fail"
+    PLANTED_FLAKY = "flaky (planted)"
+    KNOWN = "known"
+    NOT_SHOWN = "not shown here"
+    SKIPPED = "skipped"
+    CAUGHT = "caught (planted)"
+    PASSES = "passes"
+
+    @property
+    def order(self) -> int:
+        return list(State).index(self)
+
+    @property
+    def is_problem(self) -> bool:
+        return self.order <= State.UNEXPECTED_PASS.order
+
+
+class Platform(NamedTuple):
+    architecture: str
+    compiler: str
+
+    def __str__(self) -> str:
+        return f"{self.architecture}, {self.compiler}"
+
+
+@dataclass
+class Count:
+    runs: int = 0
+    failures: int = 0
+
+    def add(self, failed: bool) -> None:
+        self.runs += 1
+        self.failures += failed
+
+    def __str__(self) -> str:
+        return f"{self.failures:,} of {self.runs:,}"
+
+
+@dataclass
+class Cell:
+    """One test on one platform. Skipped runs are in no count."""
+
+    count: Count = field(default_factory=Count)
+    unexpected_failures: int = 0
+    unexpected_passes: int = 0
+    seconds: float = 0
+    excuse: str = ""
+    reason: str = ""
+    verdicts: Counter[str] = field(default_factory=Counter)
+    by_gpu: dict[str, Count] = field(default_factory=lambda: defaultdict(Count))
+    by_settings: dict[frozenset[tuple[str, str]], Count] = field(
+        default_factory=lambda: defaultdict(Count)
+    )
+    examples: dict[tuple[bool, str], Record] = field(default_factory=dict)
+
+    def add(self, record: Record) -> None:
+        self.seconds += record["seconds"]
+        if record["excuse"] and self.excuse != "known":
+            self.excuse = record["excuse"]
+        if record["excuse"] == "known" or record["verdict"] == "skipped":
+            self.reason = record["reason"]
+        if record["verdict"] == "skipped":
+            return
+
+        failed = is_failure(record)
+        self.count.add(failed)
+        if len(record["gpus"]) == 1:
+            self.by_gpu[f"{record['gpus'][0]['uuid']} in {record['node']}"].add(failed)
+        conditions = [*record["settings"].items(), ("contention", str(record["contention"]))]
+        self.by_settings[frozenset(conditions)].add(failed)
+        if failed:
+            self.verdicts[record["verdict"]] += 1
+        if not record["accepted"]:
+            self.unexpected_failures += failed
+            self.unexpected_passes += not failed
+        if failed or not record["accepted"]:
+            self._keep(record)
+
+    def _keep(self, record: Record) -> None:
+        key = (record["accepted"], record["verdict"])
+        alike = sum(accepted == record["accepted"] for accepted, _ in self.examples)
+        if key not in self.examples and alike < MOST_EXAMPLES:
+            self.examples[key] = record
+
+    def logs(self) -> list[Record]:
+        """A run for each verdict, the unexpected ones first."""
+        return [self.examples[key] for key in sorted(self.examples)]
+
+    @property
+    def state(self) -> State:
+        runs, failures = self.count.runs, self.count.failures
+        if runs == 0:
+            return State.NOT_SHOWN if self.excuse == "planted" else State.SKIPPED
+        if self.unexpected_failures and failures < runs:
+            return State.FLAKY
+        if self.unexpected_failures:
+            return State.ALWAYS if runs > 1 else State.FAILED_ONCE
+        if self.unexpected_passes:
+            return State.UNEXPECTED_PASS
+        if self.excuse == "known":
+            return State.KNOWN
+        if failures == 0:
+            return State.NOT_SHOWN if self.excuse == "planted" else State.PASSES
+        return State.CAUGHT if failures == runs else State.PLANTED_FLAKY
+
+    def summary(self) -> str:
+        if self.count.runs == 0:
+            return self.reason
+        rate = chance.describe(self.count.failures, self.count.runs)
+        verdicts = ", ".join(verdict for verdict, _ in self.verdicts.most_common())
+        return f"{self.count} failed, so the rate is {rate}" + (f"; {verdicts}" if verdicts else "")
+
+
+def _natural(platform: Platform) -> list[str]:
+    return [part.rjust(8, "0") for part in re.split(r"(\d+)", str(platform))]
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.runs = 0
+        self.tests: dict[str, dict[Platform, Cell]] = defaultdict(lambda: defaultdict(Cell))
+        self.nodes: set[str] = set()
+        self.models: dict[Platform, set[str]] = defaultdict(set)
+        self.libraries: dict[Platform, dict[str, str]] = {}
+        self.complaints: list[str] = []
+        self.unread = 0
+
+    def add(self, record: Record) -> None:
+        platform = Platform(record["architecture"], record["compiler"])
+        self.runs += 1
+        self.tests[record["test"]][platform].add(record)
+        self.nodes.add(record["node"])
+        self.libraries[platform] = record["libraries"]
+        for gpu in record["gpus"]:
+            self.models[platform].add(gpu["model"])
+
+    def complain(self, complaint: str) -> None:
+        self.unread += 1
+        if self.unread <= MOST_COMPLAINTS:
+            self.complaints.append(complaint)
+
+    def platforms(self) -> list[Platform]:
+        return sorted(self.libraries, key=_natural)
+
+    def worst(self, test: str) -> State:
+        return min((cell.state for cell in self.tests[test].values()), key=lambda s: s.order)
+
+    def worst_first(self) -> list[str]:
+        return sorted(self.tests, key=lambda test: (self.worst(test).order, test))
+
+    def cells(self, test: str) -> list[tuple[Platform, Cell]]:
+        return sorted(self.tests[test].items(), key=lambda item: _natural(item[0]))
+
+    def states(self, platform: Platform) -> Counter[State]:
+        return Counter(row[platform].state for row in self.tests.values() if platform in row)
+
+    @property
+    def problems(self) -> list[str]:
+        return [test for test in self.worst_first() if self.worst(test).is_problem]
+
+    @property
+    def status(self) -> int:
+        """A hunt in which nothing ran has shown nothing."""
+        if self.problems:
+            return 1
+        ran = any(cell.count.runs for row in self.tests.values() for cell in row.values())
+        return 0 if ran else 3
