@@ -5,6 +5,7 @@ build_packages=(clang-19 clang-tools-19 lld-19 libomp-19-dev cmake make pkgconf 
     libjansson-dev)
 host_packages=(libfftw3-dev libopenblas-dev liblapacke-dev)
 test_packages=(cp2k-data python3)
+slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 
 # Clang 19's runtime can't load device code from CUDA 13's tools, whichever libraries are linked.

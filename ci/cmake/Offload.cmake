@@ -39,9 +39,7 @@ endif()
 
 add_library(shakedown_openmp INTERFACE)
 target_compile_options(shakedown_openmp INTERFACE ${offload_flags})
-target_link_options(shakedown_openmp INTERFACE ${offload_flags})
-target_link_directories(shakedown_openmp INTERFACE "${openmp_libraries}")
-target_link_options(shakedown_openmp INTERFACE
+target_link_options(shakedown_openmp INTERFACE ${offload_flags} "-L${openmp_libraries}"
   "$<INSTALL_INTERFACE:-Wl,-rpath=${openmp_libraries}>")
 target_link_libraries(shakedown_openmp INTERFACE m)
 

@@ -63,6 +63,7 @@ def _add_hunt(parser: argparse.ArgumentParser) -> None:
         help="take turns with these values of a variable; alone, with the usual runtime settings",
     )
     add("--contention", type=_positive, default=1, metavar="N", help="N copies at once on one GPU")
+    add("--name", help="what to call a bare command in reports")
     add("--all-gpus", action="store_true", help="show every run all GPUs, and not just one")
     group = parser.add_argument_group("CTest selection")
     for flags, meaning in SELECTORS.items():
@@ -96,7 +97,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Finds out what fails, how often, where, and why.",
         epilog="Exit status: 0 nothing unexpected, 1 a failure, 2 bad usage, 3 could not check.",
     )
-    commands = parser.add_subparsers(dest="name", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(dest="action", required=True, metavar="COMMAND")
     for name, add_options, purpose in (
         ("doctor", _add_doctor, "say whether this node can really offload"),
         ("hunt", _add_hunt, "rerun tests or a command, and store every run"),
@@ -119,7 +120,9 @@ def _hunt(options: argparse.Namespace, command: list[str]) -> int:
     if command and (selection or options.test_dir):
         raise BadUsage("give either a CTest selection or a command")
     if command:
-        chosen = [targets.from_command(command)]
+        chosen = [targets.from_command(command, options.name)]
+    elif options.name:
+        raise BadUsage("--name is for a bare command")
     else:
         build = options.test_dir or targets.default_build()
         chosen = targets.from_ctest(build, selection)
@@ -166,11 +169,11 @@ def _triage(options: argparse.Namespace, command: list[str]) -> int:
 
 
 def _dispatch(options: argparse.Namespace, command: list[str]) -> int:
-    if options.name == "hunt":
+    if options.action == "hunt":
         return _hunt(options, command)
-    if options.name == "triage":
+    if options.action == "triage":
         return _triage(options, command)
-    if options.name == "report":
+    if options.action == "report":
         outputs = {form: path for form in report.FORMATS if (path := getattr(options, form))}
         return report.report(options.places, outputs)
     root = options.test_dir or targets.home()

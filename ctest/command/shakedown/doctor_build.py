@@ -25,7 +25,7 @@ def _facts(output: str) -> dict[str, str]:
 def _complaint(finished: Finished) -> str:
     if finished.timed_out:
         return f"no answer in {SECONDS} s"
-    lines = [line for line in finished.output.splitlines() if line and "probe ranks" not in line]
+    lines = re.findall(r"^(?!probe ranks).*[a-z].*", finished.output, re.MULTILINE)
     lines.append(f"exit status {finished.status}")
     own = [line for line in lines if "probe: " in line]
     return re.sub(r"^.*probe: | \(rank \d+, .*\)$", "", (own or lines)[0])

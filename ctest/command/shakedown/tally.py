@@ -129,8 +129,10 @@ class Cell:
     def summary(self) -> str:
         if self.count.runs == 0:
             return self.reason
-        rate = chance.describe(self.count.failures, self.count.runs)
         verdicts = ", ".join(verdict for verdict, _ in self.verdicts.most_common())
+        if self.count.runs == 1:
+            return verdicts or "pass"
+        rate = chance.describe(self.count.failures, self.count.runs)
         return f"{self.count} failed, so the rate is {rate}" + (f"; {verdicts}" if verdicts else "")
 
 

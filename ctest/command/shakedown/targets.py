@@ -161,9 +161,9 @@ def from_ctest(build: Path, selection: Sequence[str]) -> list[Target]:
     return list(targets.values())
 
 
-def from_command(command: Sequence[str]) -> Target:
+def from_command(command: Sequence[str], name: str | None = None) -> Target:
     if not shutil.which(command[0]):
         raise BadUsage(f"'{command[0]}' is not a program that can be run")
     folder = Path.cwd()
     program = programs.under_test(command, folder)
-    return Target(shlex.join(command), Kind.BARE, tuple(command), folder, program)
+    return Target(name or shlex.join(command), Kind.BARE, tuple(command), folder, program)

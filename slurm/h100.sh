@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+#SBATCH --job-name=shakedown-h100
+#SBATCH --nodes=1 --exclusive --mem=0 --gres=gpu:h100:4
+#SBATCH --time=01:30:00 --signal=B:USR1@120
+gpu_model='H100' architecture=sm_90
+# shellcheck source=slurm/job.sh
+source slurm/job.sh || exit 2
+run_suite
