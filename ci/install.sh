@@ -65,7 +65,7 @@ pip_install() {
     if [[ ! -x $downloads/python/bin/pip ]]; then
         quietly "Making a Python environment" /usr/bin/python3 -m venv "$downloads/python"
     fi
-    quietly "Installing ${*: -1} from PyPI" "$downloads/python/bin/pip" install "$@"
+    quietly "Installing from PyPI" "$downloads/python/bin/pip" install "$@"
 }
 
 # Debian 12 has no conda client, but the conda project's Python library can fetch one.

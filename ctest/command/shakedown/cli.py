@@ -43,13 +43,20 @@ def _add_run_options(parser: argparse.ArgumentParser, runs: str) -> None:
     add = parser.add_argument
     add("-n", "--runs", type=_positive, help=runs)
     add("-j", "--parallel", type=_positive, metavar="N", help="processes at once")
-    add("--test-dir", type=Path, metavar="DIR", help="a CTest folder (default: here, or Shakedown's)")
+    add(
+        "--test-dir",
+        type=Path,
+        metavar="DIR",
+        help="a CTest folder (default: here, or Shakedown's)",
+    )
     add("--timeout", type=_duration, metavar="TIME", help="time limit of one run, as 90s")
 
 
 def _add_hunt(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s -n RUNS -o DIR [OPTIONS] [CTEST SELECTION | -- COMMAND]"
-    _add_run_options(parser, f"runs of each test (default: {DEFAULT_HUNT_RUNS}, or no limit with -t)")
+    _add_run_options(
+        parser, f"runs of each test (default: {DEFAULT_HUNT_RUNS}, or no limit with -t)"
+    )
     add = parser.add_argument
     add("-o", "--output", type=Path, metavar="DIR", required=True, help="the results folder")
     add("-t", "--time", type=_duration, help="start no run after this long, as 10m or 2h")
@@ -81,8 +88,15 @@ def _add_triage(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("test", nargs="?", metavar="TEST", help="a test's name, or a part that only it has")
     _add_run_options(parser, f"runs for each step (default: {DEFAULT_TRIAGE_RUNS})")
-    add("--host-dir", type=Path, metavar="DIR", help="a build for the host device, to save making one")
-    add("--unoptimised-dir", type=Path, metavar="DIR", help="likewise, a build without optimisation")
+    add(
+        "--host-dir",
+        type=Path,
+        metavar="DIR",
+        help="a build for the host device, to save making one",
+    )
+    add(
+        "--unoptimised-dir", type=Path, metavar="DIR", help="likewise, a build without optimisation"
+    )
 
 
 def _add_doctor(parser: argparse.ArgumentParser) -> None:

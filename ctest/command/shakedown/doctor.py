@@ -73,7 +73,9 @@ def doctor(root: Path, users: Path | None) -> int:
     if Level.FAILURE in levels:
         print("\nOffloading doesn't work here; the lines marked FAIL say why.")
         return 3
-    where = "the GPU" if probe.cubin_abi else "the host device only; for a GPU, build the cuda preset"
+    where = (
+        "the GPU" if probe.cubin_abi else "the host device only; for a GPU, build the cuda preset"
+    )
     warnings = levels.count(Level.WARNING)
     print(f"\nThis build offloads to {where}.")
     if warnings:

@@ -98,6 +98,8 @@ def check_sanitizer(root: Path) -> Iterator[Finding]:
         yield Finding(Level.WARNING, "sanitizer", str(obstacle), remedy)
         return
     if complaint:
-        yield Finding(Level.WARNING, "sanitizer", f"attaches, and objects to the runtime: {complaint}")
+        yield Finding(
+            Level.WARNING, "sanitizer", f"attaches, and objects to the runtime: {complaint}"
+        )
     else:
         yield Finding(Level.FINE, "sanitizer", "compute-sanitizer attaches")

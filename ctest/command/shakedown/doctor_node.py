@@ -43,7 +43,9 @@ def check_gpus(visible: list[Gpu]) -> Iterator[Finding]:
         for gpu in visible:
             yield from _describe(gpu)
     elif gpus.installed():
-        fact = f"CUDA_VISIBLE_DEVICES is '{os.environ['CUDA_VISIBLE_DEVICES']}', which hides them all"
+        fact = (
+            f"CUDA_VISIBLE_DEVICES is '{os.environ['CUDA_VISIBLE_DEVICES']}', which hides them all"
+        )
         yield Finding(Level.WARNING, "GPUs", fact, "Unset it, or ask Slurm for a GPU with --gres.")
     elif shutil.which("nvidia-smi"):
         said = processes.run(["nvidia-smi"]).output.strip().partition("\n")[0]

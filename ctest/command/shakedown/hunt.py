@@ -111,7 +111,6 @@ def _earlier_runs(plan: Plan, series: dict[str, str], tally: Tally) -> dict[str,
 
 
 def hunt(plan: Plan) -> int:
-    deadline = time.monotonic() + plan.seconds
     on_host = all(target.program.offloads_to_host_only for target in plan.targets)
     cards = [] if on_host else gpus.visible()
     writer = results.Writer(plan.folder)
@@ -134,6 +133,7 @@ def hunt(plan: Plan) -> int:
     pool.stop_on_signals()
     runner = Pool(plan.width or pool.default_width(plan.targets, cards), cards, plan.pin)
     announced = set()
+    deadline = time.monotonic() + plan.seconds
     for run, result in runner.results(_jobs(plan, done), deadline):
         name = run.job.target.name
         record = _record(run, result, writer.next_id(), series[name])

@@ -95,7 +95,9 @@ class Pool:
             return self.gpus
         # A test should meet every card, or a fault of one card can't be told from its own.
         load = Counter(gpu.uuid for run in self.active.values() for gpu in run.gpus)
-        chosen = min(self.gpus, key=lambda gpu: (self.visits[target.name, gpu.uuid], load[gpu.uuid]))
+        chosen = min(
+            self.gpus, key=lambda gpu: (self.visits[target.name, gpu.uuid], load[gpu.uuid])
+        )
         self.visits[target.name, chosen.uuid] += 1
         return [chosen]
 

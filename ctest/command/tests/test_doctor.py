@@ -1,0 +1,52 @@
+import unittest
+
+from shakedown import doctor_node, programs
+from support import ROOT, TWO_CARDS, CommandTest
+
+
+class Doctor(CommandTest):
+    def doctor(self, status, **variables):
+        return " ".join(self.shakedown(status, "doctor", **variables).split())
+
+    def test_a_node_with_traps(self):
+        self.pretend_gpus(TWO_CARDS.replace("8.0", "9.0"))
+        libraries = self.folder / "llvm/lib"
+        (libraries / "clang/14/include").mkdir(parents=True)
+        (libraries / "clang/14/include/omp.h").touch()
+        (libraries / "libomptarget-new-nvptx-sm_86.bc").touch()
+        answers = (
+            f'[ $1 = --version ] && echo "clang version 14.0.6" || echo "{libraries}/clang/14"'
+        )
+        self.script("clang", answers)
+        self.script("ptxas", "echo 'Cuda compilation tools, release 13.0, V13.0.88'")
+        self.script("mpiexec", 'shift 2; "$@"; "$@"')
+        output = self.doctor(0, CC="clang", CUDA_LAUNCH_BLOCKING="1")
+        for expected in (
+            "ok GPU 0 NVIDIA A100-SXM4-40GB, sm_90, ECC enabled, GPU-aaaa",
+            "WARN GPU 1 3 uncorrected memory errors",
+            "compute mode Exclusive_Process",
+            "hides missing waits",
+            "ok offloading a region ran on",
+            "starts 2 ranks as one job",
+            "mpiexec starts separate one-rank jobs",
+            "knows no sm_90",
+            "whose code Clang 14.0.6 can't load",
+        ):
+            self.assertIn(expected, output)
+
+    def test_no_offloading_is_a_failure(self):
+        output = self.doctor(3, OMP_TARGET_OFFLOAD="disabled")
+        self.assertIn("FAIL environment OMP_TARGET_OFFLOAD", output)
+        self.assertRegex(output, "FAIL offloading .*OMP_TARGET_OFFLOAD")
+
+    def test_a_script_is_no_program(self):
+        self.assertIn(
+            "not a compiled program", self.shakedown(2, "doctor", ROOT / "libexec/launch")
+        )
+
+
+class DeviceCode(unittest.TestCase):
+    def test_only_new_runtimes_read_abi_8(self):
+        for compiler, abi, findings in (("19.1.7", 8, 1), ("19.1.7", 7, 0), ("22.1.8", 8, 0)):
+            program = programs.Program(f"Clang {compiler}", cubin_abi=abi)
+            self.assertEqual(len(list(doctor_node.check_device_code("p", program))), findings)

@@ -1,0 +1,54 @@
+import unittest
+
+from shakedown.tally import Count
+from shakedown.triage_advice import Evidence, Step, advice
+from support import ROOT, CommandTest
+
+
+class Triage(CommandTest):
+    def test_points_at_a_missing_wait(self):
+        others = ("--host-dir", ROOT, "--unoptimised-dir", ROOT)
+        output = self.shakedown(1, "triage", "-n", 4, *others, "gemm_result_read_early.faulty")
+        self.assertRegex(output, r"\n  shaken +4 of 4 failed")
+        self.assertRegex(output, r"launches serialised +0 of 4 failed")
+        self.assertIn("- A missing wait.", output)
+        self.assertRegex(output, r"seen at suites/hazards/gemm_result_read_early\.c:\d+")
+
+    def test_a_command_with_several_ranks(self):
+        self.script("mpiexec", '[ "$2" = 1 ]')
+        self.script("compute-sanitizer", "echo '=== Error: CUDA initialized before the Sanitizer'")
+        output = self.shakedown(1, "triage", "-n", 5, "--", "mpiexec", "-n", 4, "program")
+        self.assertRegex(output, r"unoptimised +can't run here: a bare command")
+        self.assertRegex(output, r"memcheck +can't run here: compute-sanitizer checked nothing")
+        self.assertIn("It takes several ranks.", output)
+
+    def test_rebuilds_another_project_unoptimised(self):
+        (self.folder / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.22)\nproject(P NONE)\nenable_testing()\n"
+            'add_test(NAME t COMMAND test "${CMAKE_BUILD_TYPE} ${KEPT}" = "Debug yes")\n'
+        )
+        configure = ("cmake", "-B", "b", "-DCMAKE_BUILD_TYPE=Release", "-DKEPT=yes")
+        self.shakedown(0, "hunt", "-n", 1, "-o", "r", "--", *configure)
+        output = self.shakedown(1, "triage", "-n", 4, "--test-dir", "b", "t")
+        self.assertIn("It takes optimisation", output)
+
+    def test_the_name_must_fit_one_test(self):
+        self.assertIn("could be", self.shakedown(2, "triage", "data_race"))
+        self.assertIn("no test named", self.shakedown(2, "triage", "absent"))
+
+
+def advised(usual, saw_nan=False, **different):
+    counts = {step: Count(20, different.get(step.name, usual)) for step in Step}
+    return " ".join(advice(Evidence(counts, saw_nan=saw_nan)))
+
+
+class Advice(unittest.TestCase):
+    def test_patterns(self):
+        self.assertIn("never failed", advised(0))
+        self.assertIn("timing is an unlikely cause", advised(20))
+        self.assertIn("`target nowait` region", advised(20, NO_HELPERS=0))
+        self.assertIn("fills with NaN", advised(20, saw_nan=True, UNSHAKEN=0))
+        self.assertIn("It needs the GPU", advised(20, HOST=0))
+
+    def test_chance_is_no_cure(self):
+        self.assertNotIn("missing wait", advised(2, SERIALISED=0))
