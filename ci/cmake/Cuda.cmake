@@ -36,6 +36,10 @@ set(offload_flags ${openmp_flags} "--cuda-path=${cuda_tools}" -Wno-unknown-cuda-
 if(compiler_major GREATER 14)
   # Without link-time optimisation, Debian's Clang doesn't find its device runtime.
   list(APPEND offload_flags "--offload-arch=${gpu_architectures}" -foffload-lto)
+  # At -O0, Clang 19's link step crashes on unused parts of its own device runtime. At -O1 it leaves
+  # functions that were compiled at -O0 as they are, but ptxas then takes only line numbers.
+  set(debug_link_flags -O1)
+  set(debug_compile_flags "SHELL:-Xarch_device -gline-directives-only")
 elseif(gpu_architectures MATCHES ",")
   message(FATAL_ERROR "Clang 14 builds for one GPU at a time; shorten SHAKEDOWN_GPU_ARCHITECTURES.")
 else()

@@ -41,7 +41,7 @@ def _heading_rows(tally: Tally) -> str:
     groups = []
     for architecture, members in itertools.groupby(platforms, lambda p: p.architecture):
         group = list(members)
-        models = ", ".join(sorted({model for member in group for model in tally.models[member]}))
+        models = ", ".join(sorted(tally.models[architecture]))
         groups.append(
             f'<th colspan="{len(group)}">{_text(architecture)}<small>{_text(models)}</small></th>'
         )
@@ -65,12 +65,12 @@ def _grid_cell(cell: Cell | None, anchor: str | None) -> str:
     )
 
 
-def _grid_row(tally: Tally, test: str, anchors: Anchors) -> str:
+def _grid_row(tally: Tally, test: str, platforms: list[Platform], anchors: Anchors) -> str:
     row = tally.tests[test]
     notes = patterns.notes(row)
     if not tally.worst(test).is_problem:
         notes = [note for note in notes if note.startswith("Confined")]
-    cells = [_grid_cell(row.get(p), anchors.get((test, p))) for p in tally.platforms()]
+    cells = [_grid_cell(row.get(p), anchors.get((test, p))) for p in platforms]
     return f'<tr><th scope="row">{_text(test)}{_list(notes, "notes")}</th>{"".join(cells)}</tr>'
 
 
@@ -107,7 +107,8 @@ def render(tally: Tally) -> str:
                 sections.append(_details(test, platform, cell, anchor))
     style = resources.files(__package__).joinpath("report.css").read_text()
     unread = [f"Not read: {line}" for line in terminal_report.unread_lines(tally)]
-    rows = "\n".join(_grid_row(tally, test, anchors) for test in tests)
+    platforms = tally.platforms()
+    rows = "\n".join(_grid_row(tally, test, platforms, anchors) for test in tests)
     return f"""<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">

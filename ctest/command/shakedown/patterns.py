@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -57,7 +58,11 @@ def _across_platforms(counts: dict[Platform, Count]) -> Iterator[str]:
 
 
 def _across_settings(cells: list[Cell]) -> Iterator[str]:
-    rows = [(dict(key), count) for cell in cells for key, count in cell.by_settings.items()]
+    rows = [
+        ({**dict(settings), "contention": str(copies)}, count)
+        for cell in cells
+        for (_, copies, settings), count in cell.by_conditions.items()
+    ]
     for name in sorted({name for settings, _ in rows for name in settings}):
         yield from _confined(
             _pooled(
@@ -67,13 +72,20 @@ def _across_settings(cells: list[Cell]) -> Iterator[str]:
         )
 
 
+def _across_cards(cells: list[Cell]) -> Iterator[str]:
+    counts = [
+        [(f"the card {card}", count) for (card, _, _), count in cell.by_conditions.items() if card]
+        for cell in cells
+    ]
+    # Where each platform ran on just one card, the platform explains it as well.
+    if any(len(_pooled(of_cell)) > 1 for of_cell in counts):
+        yield from _confined(_pooled(itertools.chain(*counts)))
+
+
 def notes(row: dict[Platform, Cell]) -> list[str]:
     failing = [cell for cell in row.values() if cell.count.failures]
-    cards = _pooled(
-        (f"the card {card}", count) for cell in failing for card, count in cell.by_gpu.items()
-    )
     return [
         *_across_platforms({platform: cell.count for platform, cell in row.items()}),
-        *(_confined(cards) if any(len(cell.by_gpu) > 1 for cell in failing) else []),
+        *_across_cards(failing),
         *_across_settings(failing),
     ]

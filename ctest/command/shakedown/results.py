@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import operator
 import os
 import re
 import secrets
@@ -57,8 +58,9 @@ TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
-def is_failure(record: Record) -> bool:
-    return record["verdict"] not in ("pass", "skipped")
+# A million lines are checked much faster by one comparison each than by one for each key.
+_values = operator.itemgetter(*TYPES)
+_USUAL_TYPES = [types[0] for types in TYPES.values()]
 
 
 class Writer:
@@ -88,14 +90,16 @@ def _flaw(value: Any) -> str:
         return "not a record of a run"
     if value["format_version"] != FORMAT_VERSION:
         return f"format version {value['format_version']!r}, which this release can't read"
-    for key, types in TYPES.items():
-        if type(value.get(key)) not in types:
-            return f"'{key}' is missing or of the wrong type"
+    if not value.keys() >= TYPES.keys() or list(map(type, _values(value))) != _USUAL_TYPES:
+        for key, types in TYPES.items():
+            if type(value.get(key)) not in types:
+                return f"'{key}' is missing or of the wrong type"
     for gpu in value["gpus"]:
         if type(gpu) is not dict or not type(gpu.get("model")) is type(gpu.get("uuid")) is str:
             return "an entry of 'gpus' lacks its model or UUID"
-    if any(type(setting) is not str for setting in value["settings"].values()):
-        return "a value in 'settings' is not text"
+    for setting in value["settings"].values():
+        if type(setting) is not str:
+            return "a value in 'settings' is not text"
     return ""
 
 

@@ -9,10 +9,13 @@ from enum import Enum
 from typing import NamedTuple
 
 from . import chance
-from .results import Record, is_failure
+from .results import Record
 
 MOST_EXAMPLES = 3
 MOST_COMPLAINTS = 20
+
+# The card, if there was just one; the number of copies that ran at once; and the settings.
+Conditions = tuple[str, int, tuple[tuple[str, str], ...]]
 
 
 class State(Enum):
@@ -70,29 +73,28 @@ class Cell:
     excuse: str = ""
     reason: str = ""
     verdicts: Counter[str] = field(default_factory=Counter)
-    by_gpu: dict[str, Count] = field(default_factory=lambda: defaultdict(Count))
-    by_settings: dict[frozenset[tuple[str, str]], Count] = field(
-        default_factory=lambda: defaultdict(Count)
-    )
+    by_conditions: dict[Conditions, Count] = field(default_factory=lambda: defaultdict(Count))
     examples: dict[tuple[bool, str], Record] = field(default_factory=dict)
 
     def add(self, record: Record) -> None:
         self.seconds += record["seconds"]
-        if record["excuse"] and self.excuse != "known":
-            self.excuse = record["excuse"]
-        if record["excuse"] == "known" or record["verdict"] == "skipped":
+        verdict, excuse = record["verdict"], record["excuse"]
+        if excuse and self.excuse != "known":
+            self.excuse = excuse
+        if excuse == "known" or verdict == "skipped":
             self.reason = record["reason"]
-        if record["verdict"] == "skipped":
+        if verdict == "skipped":
             return
 
-        failed = is_failure(record)
+        failed = verdict != "pass"
+        gpus = record["gpus"]
+        card = f"{gpus[0]['uuid']} in {record['node']}" if len(gpus) == 1 else ""
         self.count.add(failed)
-        if len(record["gpus"]) == 1:
-            self.by_gpu[f"{record['gpus'][0]['uuid']} in {record['node']}"].add(failed)
-        conditions = [*record["settings"].items(), ("contention", str(record["contention"]))]
-        self.by_settings[frozenset(conditions)].add(failed)
+        self.by_conditions[card, record["contention"], tuple(record["settings"].items())].add(
+            failed
+        )
         if failed:
-            self.verdicts[record["verdict"]] += 1
+            self.verdicts[verdict] += 1
         if not record["accepted"]:
             self.unexpected_failures += failed
             self.unexpected_passes += not failed
@@ -145,19 +147,22 @@ class Tally:
         self.runs = 0
         self.tests: dict[str, dict[Platform, Cell]] = defaultdict(lambda: defaultdict(Cell))
         self.nodes: set[str] = set()
-        self.models: dict[Platform, set[str]] = defaultdict(set)
-        self.libraries: dict[Platform, dict[str, str]] = {}
+        self.models: dict[str, set[str]] = defaultdict(set)  # by architecture
+        self._cells: dict[tuple[str, str, str], Cell] = {}  # a faster way into `tests`
         self.complaints: list[str] = []
         self.unread = 0
 
     def add(self, record: Record) -> None:
-        platform = Platform(record["architecture"], record["compiler"])
         self.runs += 1
-        self.tests[record["test"]][platform].add(record)
+        place = (record["test"], record["architecture"], record["compiler"])
+        cell = self._cells.get(place)
+        if cell is None:
+            platform = Platform(record["architecture"], record["compiler"])
+            cell = self._cells[place] = self.tests[record["test"]][platform]
+        cell.add(record)
         self.nodes.add(record["node"])
-        self.libraries[platform] = record["libraries"]
         for gpu in record["gpus"]:
-            self.models[platform].add(gpu["model"])
+            self.models[record["architecture"]].add(gpu["model"])
 
     def complain(self, complaint: str) -> None:
         self.unread += 1
@@ -165,7 +170,7 @@ class Tally:
             self.complaints.append(complaint)
 
     def platforms(self) -> list[Platform]:
-        return sorted(self.libraries, key=_natural)
+        return sorted({platform for row in self.tests.values() for platform in row}, key=_natural)
 
     def worst(self, test: str) -> State:
         return min((cell.state for cell in self.tests[test].values()), key=lambda s: s.order)

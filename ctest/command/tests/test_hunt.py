@@ -70,7 +70,7 @@ class Hunting(CommandTest):
         self.assertIn("\none\n", odd["output"])
 
     def test_a_kill_loses_only_the_run_in_flight(self):
-        stall = 'echo >>log; [ $(wc -l <log) = 4 ] || exit 0\necho $$ >pid; exec sleep 200'
+        stall = "echo >>log; [ $(wc -l <log) = 4 ] || exit 0\necho $$ >pid; exec sleep 200"
         self.script("stall", stall)
         for number in (signal.SIGKILL, signal.SIGTERM):
             pid = self.folder / "pid"
