@@ -70,6 +70,12 @@ def _jobs(plan: Plan, done: dict[str, set[int]]) -> Iterator[Job]:
                 yield Job(target, {**inherited[target.name], **change}, numbers)
 
 
+def _architecture(run: Run) -> str:
+    if run.gpus:
+        return "+".join(sorted({gpu.architecture for gpu in run.gpus}))
+    return "no GPU" if run.job.target.program.cubin_abi else "host"
+
+
 def _record(run: Run, result: Attempt, identifier: str, series: str) -> Record:
     target = run.job.target
     libraries = dict(target.program.libraries)
@@ -93,7 +99,7 @@ def _record(run: Run, result: Attempt, identifier: str, series: str) -> Record:
         seconds=round(result.seconds, 3),
         node=socket.gethostname(),
         gpus=[{"model": gpu.model, "uuid": gpu.uuid} for gpu in run.gpus],
-        architecture="+".join(sorted({gpu.architecture for gpu in run.gpus})) or "host",
+        architecture=_architecture(run),
         compiler=target.program.compiler,
         libraries=libraries,
         replay=attempt.replay_command(target, run.variables) if keep else "",
