@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import mmap
 import re
@@ -70,6 +71,22 @@ def _inspect(path: Path) -> Program | None:
 def inspect(path: Path) -> Program | None:
     """None if the file is no executable, or is not built yet."""
     return _inspect(path) if path.is_file() else None
+
+
+@functools.cache
+def _ask_probe(probe: Path) -> Program:
+    program = inspect(probe) or Program()
+    said = re.search(r"^probe libraries: (.*)", processes.output_of(str(probe)), re.MULTILINE)
+    if said is None:
+        return program
+    versions = re.findall(r"(?:^|, )([\w ]+?) v?(\d[\d.]*)", said[1])
+    exact = {name.lower(): version for name, version in versions}
+    return dataclasses.replace(program, libraries={**program.libraries, **exact})
+
+
+def of_shakedown(probe: Path) -> Program:
+    """A file's name may hold only a major version, so the probe asks the libraries themselves."""
+    return _ask_probe(probe) if probe.is_file() else Program()
 
 
 def under_test(command: Sequence[str], folder: Path) -> Program:

@@ -128,7 +128,7 @@ def _target(build: Path, name: str, command: list[str], properties: dict[str, An
     for role in ("REQUIRED", "SETUP", "CLEANUP"):
         locks |= {f"fixture {fixture}" for fixture in properties.get(f"FIXTURES_{role}", [])}
     if own:
-        program = programs.inspect(runner.parent / "probe") or Program()
+        program = programs.of_shakedown(runner.parent / "probe")
     else:
         program = programs.under_test(command, folder)
         # CTest never runs a test beside itself, so it may well write to a fixed file.

@@ -20,5 +20,6 @@ class OwnTests(CommandTest):
         hazard = runs["hazards.uninitialised_sum.faulty"]
         self.assertRegex(hazard["compiler"], r"^Clang \d+\.\d+")
         self.assertIn("omptarget", hazard["libraries"])
+        self.assertRegex(hazard["libraries"]["fftw"], r"^3\.\d+\.\d+$")
         self.assertEqual(hazard["settings"]["SHAKEDOWN_SHAKE"], "1")
         self.assertIn(f"with seed {hazard['seed']};", hazard["output"])
