@@ -71,6 +71,7 @@ stop_cluster() {
         wait_until 30 node_is_idle || true
     fi
     for daemon in "${daemons[@]}"; do
-        kill "$daemon" && wait "$daemon" || true
+        kill "$daemon" || true
+        wait "$daemon" || true
     done
 }

@@ -41,7 +41,7 @@ add_library(shakedown_openmp INTERFACE)
 target_compile_options(shakedown_openmp INTERFACE ${offload_flags}
   $<$<CONFIG:Debug>:${debug_compile_flags}>)
 target_link_options(shakedown_openmp INTERFACE ${offload_flags} $<$<CONFIG:Debug>:${debug_link_flags}>
-  "-L${openmp_libraries}" "$<INSTALL_INTERFACE:-Wl,-rpath=${openmp_libraries}>")
+  "-L${openmp_libraries}" "$<INSTALL_INTERFACE:-Wl,-rpath,${openmp_libraries}>")
 target_link_libraries(shakedown_openmp INTERFACE m)
 
 # A library that may hold device code. Clang 14 doesn't look for that in archives, and Clang 15's

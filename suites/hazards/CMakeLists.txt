@@ -35,5 +35,3 @@ shakedown_case(ranks_disagree SYMPTOM hang SAYS "MPI_Allreduce" RANKS 2 SERIAL)
 shakedown_case(atomic_order ${wrong} SERIAL)
 shakedown_case(team_order ${wrong} SERIAL)
 shakedown_case(data_race ${wrong} SERIAL)
-
-shakedown_add_scripts(detection-rates)

@@ -5,7 +5,7 @@
 
 void run_case(void) {
     const int n = 16;
-    const int sides = 10000;
+    const int sides = 40000; // with 10000, cuSOLVER 12.0.4 stays within the smaller workspace
     const double *input = case_reals((size_t)n * sides);
     void *a = case_device(case_produce(case_positive_definite(n)));
     void *tau = case_device(case_scratch(n));

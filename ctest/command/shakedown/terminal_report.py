@@ -42,7 +42,7 @@ def _test_lines(tally: Tally, test: str) -> list[str]:
             continue
         lines.append(f"  {cell.state.value} on {platform}: {cell.summary()}")
         example = cell.logs()[0]
-        if example["reason"] and example["reason"] != example["verdict"]:
+        if not example["accepted"] and example["reason"] not in ("", example["verdict"]):
             lines.append(f"    {example['reason']}")
         lines.append(f"    {example['replay']}")
     lines += [f"  {note}" for note in patterns.notes(tally.tests[test])]
