@@ -13,7 +13,7 @@ from pathlib import Path
 
 from . import processes
 from .processes import Finished
-from .targets import DEFAULT_SECONDS, Kind, Target, exactly
+from .targets import DEFAULT_SECONDS, Kind, Target, exactly, refer_to
 
 SKIPPED = 77
 CTEST_GRACE_SECONDS = 5
@@ -73,8 +73,8 @@ def _directly(target: Target, variables: Mapping[str, str], scratch: Path) -> At
 
 
 def _through_ctest(target: Target, variables: Mapping[str, str], scratch: Path) -> Attempt:
-    # From a folder of its own, CTest leaves the build's logs alone and can run beside itself.
-    (scratch / "CTestTestfile.cmake").write_text(f"subdirs([==[{target.build}]==])\n")
+    assert target.build is not None
+    refer_to(target.build, scratch)
     command = ["ctest", "-V", "--timeout", str(target.seconds), "-R", exactly(target.name)]
     variables = {**variables, "CLICOLOR_FORCE": "0", "CTEST_PARALLEL_LEVEL": "1"}
     # Fixtures take time too. Without them, the limit also holds where a test has a longer one.

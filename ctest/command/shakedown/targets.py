@@ -9,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
@@ -99,18 +100,22 @@ def require_ctest_folder(build: Path) -> None:
         raise BadUsage(f"{build} has no CTestTestfile.cmake, so it is no CTest build folder")
 
 
+def refer_to(build: Path, scratch: Path) -> None:
+    """From `scratch`, CTest runs the build's tests and writes no logs there. So it can run beside
+    itself, and on an installation that is read-only."""
+    (scratch / "CTestTestfile.cmake").write_text(f"subdirs([==[{build}]==])\n")
+
+
 def _list_tests(build: Path, selection: Sequence[str]) -> list[dict[str, Any]]:
     require_ctest_folder(build)
     if not shutil.which("ctest"):
         raise CannotRun("ctest is not on the PATH")
-    listing = subprocess.run(
-        ["ctest", "--show-only=json-v1", *selection],
-        cwd=build,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        check=False,
-    )
+    with tempfile.TemporaryDirectory(prefix="shakedown-") as scratch:
+        refer_to(build, Path(scratch))
+        command = ["ctest", "--show-only=json-v1", *selection]
+        listing = subprocess.run(
+            command, cwd=scratch, capture_output=True, text=True, errors="replace", check=False
+        )
     # A project's test files may print messages first.
     start = re.search(r"^\{$", listing.stdout, re.MULTILINE)
     if listing.returncode != 0 or start is None:
