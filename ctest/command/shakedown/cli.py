@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import dataclasses
 import io
+import os
 import re
 import sys
 from pathlib import Path
@@ -209,6 +210,8 @@ def main() -> int:
     except Stop as stop:
         print(f"shakedown: {stop}", file=sys.stderr)
         return stop.status
+    except BrokenPipeError:
+        os._exit(Stop.status)  # the reader has gone, and a normal exit would write again
     except OSError as error:
         print(f"shakedown: {error}", file=sys.stderr)
         return BadUsage.status if error.filename else Stop.status
