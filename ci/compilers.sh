@@ -32,7 +32,8 @@ install_clang() {
         compiler+=("llvm-$version")
         runtime=("libomp-$version-dev" libomp5-19 "liboffload-$version" "liboffload-$version-dev")
     fi
-    install_packages "${compiler[@]}"
+    # Clang 14's plug-ins need libelf, and unpacking brings no dependencies.
+    install_packages "${compiler[@]}" libelf1
     openmp_root=$folder/usr/lib/llvm-$version
     [[ -d $folder ]] || unpack_packages "$folder" "${runtime[@]}"
     if ((version == 16)); then
