@@ -16,6 +16,7 @@ from .processes import Finished
 from .targets import DEFAULT_SECONDS, Kind, Target, exactly, refer_to
 
 SKIPPED = 77
+NO_FAILURE = ("pass", "skipped")
 CTEST_GRACE_SECONDS = 5
 CTEST_VERDICTS = {
     "Passed": "pass",
@@ -38,7 +39,7 @@ class Attempt:
 
     @property
     def failed(self) -> bool:
-        return self.verdict not in ("pass", "skipped")
+        return self.verdict not in NO_FAILURE
 
 
 def _by_status(finished: Finished) -> Attempt:
@@ -55,7 +56,7 @@ def _by_status(finished: Finished) -> Attempt:
         verdict, reason = "not run", "a program or library was not found"
     else:
         verdict, reason = "failed", f"exit status {status}"
-    accepted = verdict in ("pass", "skipped")
+    accepted = verdict in NO_FAILURE
     return Attempt(verdict, accepted, finished.output, finished.seconds, reason=reason)
 
 
@@ -96,7 +97,7 @@ def _through_ctest(target: Target, variables: Mapping[str, str], scratch: Path) 
     verdict = CTEST_VERDICTS[word]
     own_lines = re.findall(rf"^{number}: (.*\n)", finished.output, re.MULTILINE)
     output = finished.output if verdict == "not run" else "".join(own_lines)
-    accepted = verdict in ("pass", "skipped")
+    accepted = verdict in NO_FAILURE
     return Attempt(verdict, accepted, output, float(duration), reason=detail.strip())
 
 

@@ -90,9 +90,8 @@ class Cell:
         gpus = record["gpus"]
         card = f"{gpus[0]['uuid']} in {record['node']}" if len(gpus) == 1 else ""
         self.count.add(failed)
-        self.by_conditions[card, record["contention"], tuple(record["settings"].items())].add(
-            failed
-        )
+        conditions = (card, record["contention"], tuple(record["settings"].items()))
+        self.by_conditions[conditions].add(failed)
         if failed:
             self.verdicts[verdict] += 1
         if not record["accepted"]:

@@ -45,12 +45,15 @@ class Target:
     locks: frozenset[str] = frozenset()  # runs that share one must not overlap
     alone: bool = False
 
+    def _names_a_launcher(self) -> bool:
+        return any(LAUNCHER.fullmatch(Path(word).name) for word in self.command)
+
     def ranks_position(self) -> int | None:
         """Where the command says how many ranks to start."""
         words = self.command
         if self.kind is Kind.OWN:
             flags: Sequence[str] = ("--ranks", "repeatable")
-        elif any(LAUNCHER.fullmatch(Path(word).name) for word in words):
+        elif self._names_a_launcher():
             flags = RANK_FLAGS
         else:
             return None
@@ -64,7 +67,7 @@ class Target:
         """The ranks of an MPI job choose their GPUs themselves."""
         if self.kind is Kind.OWN:
             return self.processors > 1
-        return any(LAUNCHER.fullmatch(Path(word).name) for word in self.command)
+        return self._names_a_launcher()
 
     def with_command(self, command: Sequence[str], processors: int | None = None) -> Target:
         """CTest knows only the command that it was given, so a changed one runs without it."""
