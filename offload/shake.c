@@ -19,6 +19,7 @@ static const unsigned guard_bytes = 512;
 
 static sd_shake_settings current;
 static uint64_t delay_key;
+static double stretch = 1;
 static atomic_uint_fast64_t delays_drawn;
 static atomic_uint round_number;
 static atomic_int gates_queued;
@@ -49,6 +50,7 @@ const char *sd_shake_read_environment(sd_shake_settings *settings) {
 void sd_shake_start(sd_shake_settings settings, int rank) {
     current = settings;
     delay_key = sd_random_bits(settings.seed, rank);
+    stretch = 1;
     delays_drawn = 0;
     round_number = 0;
 }
@@ -67,7 +69,11 @@ double sd_shake_delay(sd_shake_side side) {
         return 0;
     }
     const double draw = sd_random_uniform(delay_key, delays_drawn++);
-    return shortest_delay + (longest_delay - shortest_delay) * draw;
+    return stretch * (shortest_delay + (longest_delay - shortest_delay) * draw);
+}
+
+void sd_shake_stretch(double factor) {
+    stretch = factor;
 }
 
 unsigned sd_shake_guard_bytes(void) {

@@ -34,6 +34,10 @@ void sd_shake_next_round(void);
 // Seconds for which to hold back the next piece of work on `side`; 0 lets it go.
 double sd_shake_delay(sd_shake_side side);
 
+// Makes the delays `factor` times as long, for a consumer that is slow to arrive, such as one
+// behind an MPI barrier on a crowded node.
+void sd_shake_stretch(double factor);
+
 // The length in bytes of the guard at each end of a buffer; 0 when not shaking.
 unsigned sd_shake_guard_bytes(void);
 

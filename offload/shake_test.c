@@ -36,6 +36,14 @@ static void test_delays_follow_the_seed(void) {
     EXPECT(first_delay(false, 7, 0) == 0 && sd_shake_guard_bytes() == 0);
 }
 
+static void test_delays_stretch(void) {
+    const double delay = first_delay(true, 7, 0);
+    sd_shake_start((sd_shake_settings){true, 7}, 0);
+    sd_shake_stretch(4);
+    EXPECT(sd_shake_delay(SD_HOLD_LIBRARY) == 4 * delay);
+    EXPECT(first_delay(true, 7, 0) == delay);
+}
+
 static void test_rounds_hold_one_side_each(void) {
     sd_shake_start((sd_shake_settings){true, 1}, 0);
     for (int round = 0; round < 4; round++) {
@@ -71,6 +79,7 @@ static void test_gate(void) {
 int main(void) {
     test_environment();
     test_delays_follow_the_seed();
+    test_delays_stretch();
     test_rounds_hold_one_side_each();
     test_gate();
     return 0;

@@ -1,5 +1,6 @@
 // Fault: a barrier stands in for the stream wait before a library result is summed over ranks.
 // Rule: MPI 4.0, MPI_Barrier: it waits for the ranks, and knows nothing of their streams.
+#include "offload/shake.h"
 #include "suites/harness/layers.h"
 
 void run_case(void) {
@@ -7,6 +8,7 @@ void run_case(void) {
     const double *values = case_integers(n);
     double *y = case_produce(case_nans(n));
 
+    sd_shake_stretch(50); // where ranks outnumber cores, a barrier takes several time slices
     case_queue_scale(case_layer_stream(0), n, 1, case_produce(values), y);
     if (case_faulty()) {
         CHECK(MPI_Barrier(MPI_COMM_WORLD)); // FAULT
