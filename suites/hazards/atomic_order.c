@@ -20,7 +20,7 @@ static double dot(int n, const double *x, const double *y) {
 }
 
 void run_case(void) {
-    const int n = 100000;
+    const int n = 10000; // Clang 14 retries each update until it wins, which costs n squared
     const double *x = case_produce(case_reals(n));
     const double *y = case_produce(case_reals(n));
     const double first = dot(n, x, y);

@@ -4,6 +4,7 @@
 #include "suites/harness/case.h"
 
 enum {
+    THREADS = 32, // a whole warp; see offload/barrier_few_threads.c
     MOST_SPINS = 10000
 };
 
@@ -11,7 +12,7 @@ void run_case(void) {
     const bool faulty = case_faulty();
     int arrived = 0;
     int stranded = 0;
-#pragma omp target parallel num_threads(4) map(tofrom : arrived, stranded)
+#pragma omp target parallel num_threads(THREADS) map(tofrom : arrived, stranded)
     {
         const int threads = omp_get_num_threads();
         const bool unconverged = omp_get_thread_num() % 2 == 0;
