@@ -22,6 +22,7 @@ add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
 include(ci/cmake/Offload.cmake)
 include(ci/cmake/Mpi.cmake)
+include(ci/cmake/Python.cmake)
 include(ctest/Tests.cmake)
 
 add_subdirectory(offload)

@@ -3,7 +3,7 @@
 
 cuda_11_wheels=(nvidia-cuda-nvcc-cu11==11.7.99 nvidia-cuda-runtime-cu11==11.7.99
     nvidia-cufft-cu11==10.7.2.91 nvidia-cusolver-cu11==11.4.0.1 nvidia-cusparse-cu11==11.7.4.91
-    nvidia-cublas-cu11==11.10.3.66)
+    nvidia-cublas-cu11==11.10.3.66 nvidia-nvtx-cu11==11.7.91)
 
 # unpack_packages FOLDER PACKAGE...
 unpack_packages() {
@@ -49,7 +49,7 @@ install_cuda_11() {
     local nvlink=$cuda_tools/bin/nvlink folder=$downloads/cuda-11.7 library
     cuda_tools=$folder
     cuda_toolkit=$folder
-    [[ ! -f $folder/version.txt ]] || return 0
+    [[ $(cat "$folder/installed" 2>/dev/null) != "${cuda_11_wheels[*]}" ]] || return 0
 
     rm -rf "$folder"
     pip_install --no-deps --target "$folder/wheels" "${cuda_11_wheels[@]}"
@@ -64,4 +64,5 @@ install_cuda_11() {
     ln -s "$nvlink" "$folder/wheels/nvidia/cuda_nvcc/bin/ptxas" "$folder/bin"
     # CMake finds a toolkit that has no nvcc by this file.
     echo "CUDA Version 11.7.99" >"$folder/version.txt"
+    echo "${cuda_11_wheels[*]}" >"$folder/installed"
 }

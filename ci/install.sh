@@ -4,7 +4,7 @@
 build_packages=(clang-19 clang-tools-19 lld-19 libomp-19-dev cmake make pkgconf mpich libmpich-dev
     libjansson-dev)
 host_packages=(libfftw3-dev libopenblas-dev liblapacke-dev)
-test_packages=(cp2k-data python3)
+test_packages=(cp2k-data python3 python3-scipy python3-matplotlib)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 
@@ -12,6 +12,8 @@ lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 cuda_version=12.6
 cuda_tool_packages=(cuda-nvcc-tools cuda-nvvm-impl cuda-cudart-dev)
 cuda_library_packages=(cuda-nvcc-impl libcufft-dev libcublas-dev libcusolver-dev libcusparse-dev)
+# conda-forge has no NVTX headers for that version.
+nvtx_wheel=nvidia-nvtx-cu12==12.6.77
 
 downloads=$root/build/downloads
 
@@ -103,4 +105,8 @@ install_cuda() {
         cuda_toolkit=$cuda_tools/conda/targets/x86_64-linux
     fi
     install_from_conda "$cuda_tools" "$cuda_version" "${packages[@]}"
+    if [[ $cuda_toolkit == "$cuda_tools"/* && ! -d $cuda_toolkit/include/nvtx3 ]]; then
+        pip_install --no-deps --target "$cuda_tools/wheels" "$nvtx_wheel"
+        cp -r "$cuda_tools/wheels/nvidia/nvtx/include/nvtx3" "$cuda_toolkit/include"
+    fi
 }

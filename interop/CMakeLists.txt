@@ -7,7 +7,7 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   target_compile_definitions(shakedown_interop PRIVATE
     SD_GPU_ARCHITECTURES="${gpu_architectures}")
   target_link_libraries(shakedown_interop PRIVATE
-    CUDA::cudart CUDA::cufft CUDA::cublas CUDA::cusolver)
+    CUDA::cudart CUDA::cufft CUDA::cublas CUDA::cusolver ${CMAKE_DL_LIBS})
 else()
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET fftw3 openblas lapacke)

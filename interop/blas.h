@@ -1,4 +1,4 @@
-// Matrix products on a stream.
+// Matrix and dot products on a stream.
 #ifndef SD_INTEROP_BLAS_H
 #define SD_INTEROP_BLAS_H
 
@@ -14,5 +14,8 @@ typedef enum {
 // The matrices are all real or all complex, and c overlaps neither of the others.
 void sd_gemm(sd_stream *stream, sd_operation operation, double alpha, sd_matrix a, sd_matrix b,
              double beta, sd_matrix c);
+
+// The library's dot product of `count` doubles. Runs after the stream's earlier work, and waits.
+double sd_dot(sd_stream *stream, int count, const double *a, const double *b);
 
 #endif

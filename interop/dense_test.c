@@ -1,4 +1,4 @@
-// GEMM and the eigensolver on seeded sizes, against plain loops.
+// GEMM, the dot product and the eigensolver on seeded sizes, against plain loops.
 #include "interop/blas.h"
 #include "interop/eigen.h"
 #include "interop/platform.h"
@@ -51,6 +51,18 @@ static void test_gemm(sd_stream *stream, sd_scalar scalar, sd_operation operatio
     sd_buffer_free(old_c.data);
 }
 
+static void test_dot(sd_stream *stream, int count) {
+    double *a = random_buffer(1, count);
+    double *b = random_buffer(2, count);
+    double expected = 0;
+    for (int i = 0; i < count; i++) {
+        expected += a[i] * b[i];
+    }
+    EXPECT_CLOSE(sd_dot(stream, count, a, b), expected, tolerance);
+    sd_buffer_free(a);
+    sd_buffer_free(b);
+}
+
 static double complex hermitian_element(sd_matrix lower, int row, int column) {
     if (row == column) {
         return creal(element(lower, row, row));
@@ -94,6 +106,7 @@ int main(int argc, char **argv) {
         const int inner = trial < 4 ? 0 : random_between(1, trial, 1, 40);
         test_gemm(stream, scalar, operation, random_between(2, trial, 1, 40),
                   random_between(3, trial, 1, 40), inner);
+        test_dot(stream, inner);
         test_eigen(stream, scalar, trial < 2 ? 1 : random_between(4, trial, 2, 40));
     }
     sd_stream_destroy(stream);

@@ -23,4 +23,15 @@ typedef struct {
 // if there is no usable one. Every rank calls it once, after sd_ranks_start.
 sd_platform sd_platform_open(void);
 
+// How to launch a region whose teams work on tiles in team memory.
+typedef struct {
+    int most_teams;
+    int threads; // of each team
+} sd_team_shape;
+
+sd_team_shape sd_platform_team_shape(void);
+
+// Names what the calling thread does from now on, for NVIDIA's profilers.
+void sd_platform_name_phase(const char *name);
+
 #endif

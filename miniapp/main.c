@@ -12,11 +12,13 @@ static void collect_measurements(pw_run *run) {
     pw_phase_switch(PW_PHASE_SETUP);
     for (int phase = 0; phase < PW_PHASES; phase++) {
         run->phase_seconds[phase] = pw_phase_seconds(phase) / sd_world().size;
+        run->phase_work[phase] = pw_phase_work(phase);
     }
     sd_group_sum(sd_world(), run->phase_seconds, PW_PHASES);
     for (int phase = 0; phase < PW_PHASES; phase++) {
         run->total_seconds += run->phase_seconds[phase];
     }
+    run->traffic = pw_layout_traffic();
     run->peak_device_bytes = sd_group_max(sd_world(), (double)sd_buffer_peak_bytes());
 }
 

@@ -15,6 +15,8 @@ static void test_dots(sd_reducer *reducer, size_t rows) {
     double *weights = random_buffer(3, rows);
     double plain[COLUMNS];
     double weighted[COLUMNS];
+    double squares[COLUMNS];
+    sd_reduce_dots(reducer, rows, COLUMNS, a, a, NULL, squares);
     sd_reduce_dots(reducer, rows, COLUMNS, a, b, NULL, plain);
     sd_reduce_dots(reducer, rows, COLUMNS, a, b, weights, weighted);
 
@@ -22,13 +24,17 @@ static void test_dots(sd_reducer *reducer, size_t rows) {
         const size_t start = column * rows;
         long double plain_sum = 0;
         long double weighted_sum = 0;
+        long double squares_sum = 0;
         for (size_t row = 0; row < rows; row++) {
             plain_sum += (long double)a[start + row] * b[start + row];
+            squares_sum += (long double)a[start + row] * a[start + row];
             weighted_sum += (long double)weights[row] * a[start + row] * b[start + row];
         }
         const double tolerance = 4 * DBL_EPSILON * (double)rows;
         EXPECT_CLOSE(plain[column], (double)plain_sum, tolerance);
         EXPECT_CLOSE(weighted[column], (double)weighted_sum, tolerance);
+        // Squares don't cancel, so their error grows with each of the 128 terms of a partial sum.
+        EXPECT_CLOSE(squares[column], (double)squares_sum, 128 * DBL_EPSILON * squares[column]);
         EXPECT(sd_reduce_dot(reducer, rows, a + start, b + start, NULL) == plain[column]);
     }
     sd_buffer_free(a);
@@ -37,7 +43,7 @@ static void test_dots(sd_reducer *reducer, size_t rows) {
 }
 
 static void test_all_finite(void) {
-    const size_t count = 5000;
+    const size_t count = 5001;
     const double bad_values[] = {NAN, INFINITY, -INFINITY};
     const size_t places[] = {0, 1234, count - 1};
     for (int i = 0; i < 3; i++) {
@@ -55,8 +61,9 @@ int main(int argc, char **argv) {
     sd_device_start_shaking();
     sd_device_select();
 
-    // Sizes around a warp, a tile, and the thresholds of the second and third pass.
-    const size_t sizes[] = {0, 1, 31, 33, 1023, 1024, 1025, 4096, 4097, 131073, 300007};
+    // Sizes around a warp, a round of loads, a tile, and the thresholds of the second and third
+    // pass.
+    const size_t sizes[] = {0, 1, 31, 33, 255, 257, 4095, 4096, 4097, 16384, 16385, 2100007};
     sd_reducer reducer = {0};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         test_dots(&reducer, sizes[i]);

@@ -1,16 +1,4 @@
-# bin/shakedown is a Python zip application: one file, which needs only the standard library.
-file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-  __main__.py shakedown/*.py shakedown/*.css)
-set(command "${PROJECT_BINARY_DIR}/bin/shakedown")
-set(first_line "${CMAKE_CURRENT_BINARY_DIR}/first-line")
-set(archive "${CMAKE_CURRENT_BINARY_DIR}/modules.zip")
-file(WRITE "${first_line}" "#!/usr/bin/env python3\n")
-add_custom_command(OUTPUT "${command}" DEPENDS ${modules}
-  COMMAND "${CMAKE_COMMAND}" -E tar cf "${archive}" --format=zip ${modules}
-  COMMAND "${CMAKE_COMMAND}" -E cat "${first_line}" "${archive}" > "${command}"
-  COMMAND chmod +x "${command}"
-  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
-add_custom_target(shakedown ALL DEPENDS "${command}")
+shakedown_add_python_command(shakedown __main__.py shakedown/*.py shakedown/*.css)
 
 shakedown_add_test_program(probe shakedown_interop probe.c)
 add_dependencies(shakedown probe)

@@ -88,5 +88,5 @@ void sd_fft_from_spectrum(sd_fft *fft, sd_complex *spectrum, double *box) {
 
 // Enough that launching the kernels costs little beside running them.
 size_t sd_fft_preferred_batch_bytes(void) {
-    return (size_t)128 << 20;
+    return (size_t)1 << 30;
 }

@@ -5,6 +5,7 @@
 #include "offload/ranks.h"
 
 #include <cufft.h>
+#include <nvtx3/nvToolsExt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,4 +90,17 @@ void sd_backend_open(sd_platform *platform) {
     size_t total_bytes = 0;
     CHECK_CUDA(cudaMemGetInfo(&free_bytes, &total_bytes));
     platform->device_bytes = (double)free_bytes / sharers;
+}
+
+sd_team_shape sd_platform_team_shape(void) {
+    return (sd_team_shape){.most_teams = 2048, .threads = 128};
+}
+
+void sd_platform_name_phase(const char *name) {
+    static _Thread_local bool named;
+    if (named) {
+        nvtxRangePop();
+    }
+    nvtxRangePushA(name);
+    named = true;
 }

@@ -1,4 +1,5 @@
 #include "interop/host/queue.h"
+#include "offload/buffer.h"
 
 #include <cblas.h>
 
@@ -23,4 +24,9 @@ static void run_gemm(void *arguments) {
 
 void sd_queue_gemm(sd_queue *queue, const sd_gemm_call *call) {
     sd_queue_submit(queue, run_gemm, call, sizeof *call);
+}
+
+double sd_dot(sd_stream *stream, int count, const double *a, const double *b) {
+    sd_stream_wait(stream);
+    return cblas_ddot(count, sd_buffer_device_address(a), 1, sd_buffer_device_address(b), 1);
 }

@@ -36,3 +36,14 @@ void sd_backend_open(sd_platform *platform) {
     platform->device_is_host = true;
     platform->device_bytes = platform->host_bytes;
 }
+
+// A core does a tile alone, as barriers between cores would cost more than they save.
+sd_team_shape sd_platform_team_shape(void) {
+    const int threads = omp_get_max_threads();
+    const int cores = omp_get_num_procs();
+    return (sd_team_shape){.most_teams = threads < cores ? threads : cores, .threads = 1};
+}
+
+void sd_platform_name_phase(const char *name) {
+    (void)name;
+}

@@ -89,6 +89,21 @@ static json_t *timers_of(const pw_run *run) {
     return object;
 }
 
+static json_t *work_of(const pw_run *run) {
+    json_t *object = json_object();
+    for (int phase = 0; phase < PW_PHASES; phase++) {
+        const pw_work work = run->phase_work[phase];
+        json_t *entry = json_pack("{sfsf}", "operations", work.operations, "bytes", work.bytes);
+        json_object_set_new(object, pw_phase_names[phase], entry);
+    }
+    return object;
+}
+
+static json_t *traffic_of(pw_traffic traffic) {
+    return json_pack("{sfsfsfsf}", "transposed", traffic.transposed, "summed", traffic.summed,
+                     "broadcast", traffic.broadcast, "calls", traffic.calls);
+}
+
 static json_t *platform_of(const pw_run *run) {
     const sd_platform *platform = &run->platform;
     const sd_shake_settings shake = sd_shake_current();
@@ -125,6 +140,8 @@ static json_t *document_of(const pw_run *run) {
     json_object_set_new(root, "kpoints", kpoints_of(run->problem));
     json_object_set_new(root, "system", system_of(run->problem));
     json_object_set_new(root, "timers", timers_of(run));
+    json_object_set_new(root, "work", work_of(run));
+    json_object_set_new(root, "traffic", traffic_of(run->traffic));
     json_object_set_new(root, "figure_of_merit", json_real(result->figure_of_merit));
     json_object_set_new(root, "device_bytes", json_integer((json_int_t)run->peak_device_bytes));
     json_object_set_new(root, "platform", platform_of(run));

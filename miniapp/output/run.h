@@ -5,6 +5,7 @@
 #include "interop/platform.h"
 #include "miniapp/input/options.h"
 #include "miniapp/output/verdict.h"
+#include "miniapp/solver/layout.h"
 #include "miniapp/solver/memory.h"
 #include "miniapp/solver/phases.h"
 
@@ -23,7 +24,9 @@ typedef struct {
     pw_verdict verdict;
     double phase_seconds[PW_PHASES]; // means over the ranks
     double total_seconds;
-    double peak_device_bytes; // of the rank that used most
+    pw_work phase_work[PW_PHASES]; // rank 0's
+    pw_traffic traffic;            // rank 0's
+    double peak_device_bytes;      // of the rank that used most
 } pw_run;
 
 #endif

@@ -21,6 +21,20 @@ static double points_for_density(const pw_cell *cell, double ecut, int axis) {
     return 2 * ceil(2 * sqrt(2 * ecut) * pw_length(cell->edges[axis]) / (2 * M_PI));
 }
 
+static int next_fast_size(int size) {
+    for (;; size++) {
+        int rest = size;
+        for (int factor = 2; factor <= 5; factor++) {
+            while (rest % factor == 0) {
+                rest /= factor;
+            }
+        }
+        if (rest == 1) {
+            return size;
+        }
+    }
+}
+
 // Time reversal pairs k with -k, but for the points where each coordinate is 0 or 1/2.
 static double count_kpoints(const int kgrid[3]) {
     double unpaired = 1;
@@ -37,9 +51,11 @@ pw_sizes pw_problem_sizes(const pw_crystal *unit, const pw_settings *settings) {
     for (int axis = 0; axis < 3; axis++) {
         grid_points *= fmax(settings->grid[axis], points_for_density(&cell, settings->ecut, axis));
     }
+    const int usual = (int)fmin(fmax(points_for_density(&cell, settings->ecut, 0), 1), 1e6);
     return (pw_sizes){
         .plane_waves = cell.volume * pow(2 * settings->ecut, 1.5) / (6 * M_PI * M_PI),
         .grid_points = grid_points,
+        .first_axis = settings->grid[0] > 0 ? settings->grid[0] : next_fast_size(usual),
         .kpoints = count_kpoints(settings->kgrid),
         .bands = bands_for(copies * pw_crystal_electrons(unit) / 2),
         .projectors = copies * pw_crystal_projectors(unit),
@@ -86,20 +102,6 @@ static void list_kpoints(pw_problem *problem, const int kgrid[3]) {
             kpoint.weight = (point == opposite ? 1.0 : 2.0) / total;
             measure_basis(problem, &kpoint);
             problem->kpoints[problem->kpoint_count++] = kpoint;
-        }
-    }
-}
-
-static int next_fast_size(int size) {
-    for (;; size++) {
-        int rest = size;
-        for (int factor = 2; factor <= 5; factor++) {
-            while (rest % factor == 0) {
-                rest /= factor;
-            }
-        }
-        if (rest == 1) {
-            return size;
         }
     }
 }

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     double plane_waves;
     double grid_points;
+    int first_axis; // the grid's length along it
     double kpoints;
     double bands;
     double projectors;

@@ -20,7 +20,7 @@ pw_basis pw_basis_create(const pw_problem *problem, const pw_layout *layout, int
     pw_basis basis = {
         .kpoint = kpoint,
         .first = layout->pool.rank * layout->slab,
-        .cube = sd_host_alloc(point->plane_waves, sizeof *basis.cube),
+        .indices = sd_host_alloc(point->plane_waves, sizeof *basis.indices),
         .waves = sd_buffer_alloc(slab, sizeof *basis.waves),
         .kinetic = sd_buffer_alloc(2 * slab, sizeof *basis.kinetic),
     };
@@ -35,7 +35,7 @@ pw_basis pw_basis_create(const pw_problem *problem, const pw_layout *layout, int
         }
         const int wave = basis.count++;
         for (int axis = 0; axis < 3; axis++) {
-            basis.cube[wave][axis] = sphere.index[axis] - point->lowest[axis];
+            basis.indices[wave][axis] = sphere.index[axis];
         }
         const int row = wave - basis.first;
         if (row >= 0 && row < layout->slab) {
@@ -53,7 +53,7 @@ pw_basis pw_basis_create(const pw_problem *problem, const pw_layout *layout, int
 }
 
 void pw_basis_destroy(pw_basis *basis) {
-    free(basis->cube);
+    free(basis->indices);
     sd_buffer_free(basis->waves);
     sd_buffer_free(basis->kinetic);
 }

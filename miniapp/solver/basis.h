@@ -15,9 +15,9 @@ typedef struct {
 
 typedef struct {
     int kpoint;
-    int count;      // stored plane waves of all ranks together
-    int first;      // the first of this rank's slab
-    int (*cube)[3]; // on the host, for each: its indices, counted from the k-point's lowest
+    int count;         // stored plane waves of all ranks together
+    int first;         // the first of this rank's slab
+    int (*indices)[3]; // on the host, for each: G in the reciprocal lattice
 
     // Device buffers, for this rank's slab.
     pw_wave *waves;

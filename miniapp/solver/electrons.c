@@ -30,19 +30,18 @@ pw_electrons *pw_electrons_create(const pw_problem *problem, int pools, sd_strea
     electrons->bases = sd_host_alloc(count, sizeof *electrons->bases);
     electrons->sticks = sd_host_alloc(count, sizeof *electrons->sticks);
     electrons->bands = sd_host_alloc(count, sizeof *electrons->bands);
+    const pw_fft_shape shape = pw_fft_shape_choose(problem, layout);
     for (int k = 0; k < count; k++) {
         electrons->bases[k] = pw_basis_create(problem, layout, layout->kpoints.first + k);
+        electrons->sticks[k] = pw_stick_map_create(problem, &shape, &electrons->bases[k]);
         electrons->bands[k] = pw_layout_alloc_block(layout, problem->bands);
         pw_basis_randomise(&electrons->bases[k], electrons->bands[k]);
     }
-    const pw_fft_shape shape = pw_fft_shape_choose(problem, layout, electrons->bases);
-    for (int k = 0; k < count; k++) {
-        electrons->sticks[k] = pw_stick_map_create(problem, &shape, &electrons->bases[k]);
-    }
 
-    electrons->fft = pw_wave_fft_create(layout, stream, shape, problem->bands);
+    const size_t spare = pw_lobpcg_spare_doubles(problem, layout);
+    electrons->fft = pw_wave_fft_create(layout, shape, problem->bands, spare);
     electrons->projectors = pw_projectors_create(problem, layout, stream);
-    electrons->solver = pw_lobpcg_create(problem, layout, stream);
+    electrons->solver = pw_lobpcg_create(problem, layout, stream, &electrons->fft);
     return electrons;
 }
 

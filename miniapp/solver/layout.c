@@ -4,6 +4,8 @@
 #include "offload/buffer.h"
 #include "offload/errors.h"
 
+static pw_traffic traffic;
+
 int pw_layout_pools(double kpoints, int asked) {
     // Pools hardly talk to one another, so the more the better.
     const int most = (int)fmin(kpoints, sd_world().size);
@@ -35,6 +37,7 @@ pw_layout pw_layout_create(const pw_problem *problem, int pools) {
         const int slab = sd_share(stored, layout.pool.size, 0).count;
         layout.slab = slab > layout.slab ? slab : layout.slab;
     }
+    layout.slab = (layout.slab + PW_SLAB_MULTIPLE - 1) / PW_SLAB_MULTIPLE * PW_SLAB_MULTIPLE;
     return layout;
 }
 
@@ -64,8 +67,15 @@ typedef enum {
 
 static void transpose(const pw_layout *layout, sd_matrix block, pw_bands bands,
                       transpose_direction direction) {
-    const pw_phase outer = pw_phase_switch(PW_PHASE_MPI);
     const sd_group pool = layout->pool;
+    const size_t block_bytes = sd_matrix_doubles(block) * sizeof(double);
+    traffic.transposed += (double)block_bytes;
+    traffic.calls++;
+    if (pool.size == 1) {
+        return;
+    }
+
+    const pw_phase outer = pw_phase_switch(PW_PHASE_MPI);
     sd_range in_block[pool.size];
     sd_range in_bands[pool.size];
     for (int rank = 0; rank < pool.size; rank++) {
@@ -74,7 +84,6 @@ static void transpose(const pw_layout *layout, sd_matrix block, pw_bands bands,
     }
 
     const int item_doubles = 2 * layout->slab;
-    const size_t block_bytes = sd_matrix_doubles(block) * sizeof(double);
     const size_t band_bytes = (size_t)pool.size * bands.count * item_doubles * sizeof(double);
     if (direction == TO_BANDS) {
         sd_buffer_download(block.data, block_bytes);
@@ -90,11 +99,8 @@ static void transpose(const pw_layout *layout, sd_matrix block, pw_bands bands,
 
 pw_bands pw_layout_to_bands(const pw_layout *layout, sd_matrix block, sd_complex *room) {
     const sd_group pool = layout->pool;
-    if (pool.size == 1) {
-        return (pw_bands){(sd_complex *)block.data, block.columns, layout->slab};
-    }
     const int count = sd_share(block.columns, pool.size, pool.rank).count;
-    const pw_bands bands = {room, count, layout->slab};
+    const pw_bands bands = {pool.size == 1 ? (sd_complex *)block.data : room, count, layout->slab};
     transpose(layout, block, bands, TO_BANDS);
     return bands;
 }
@@ -103,7 +109,16 @@ void pw_layout_to_slabs(const pw_layout *layout, pw_bands bands, sd_matrix block
     transpose(layout, block, bands, TO_SLABS);
 }
 
+// Work that a rank does by itself is no message on any number of ranks.
+static void count_message(sd_group group, double *bytes, size_t doubles) {
+    if (group.comm != sd_self().comm) {
+        *bytes += (double)doubles * sizeof(double);
+        traffic.calls++;
+    }
+}
+
 void pw_sum_on_device(sd_group group, double *values, size_t count) {
+    count_message(group, &traffic.summed, count);
     if (group.size == 1) {
         return;
     }
@@ -115,6 +130,7 @@ void pw_sum_on_device(sd_group group, double *values, size_t count) {
 }
 
 void pw_broadcast_on_device(sd_group group, double *values, size_t count) {
+    count_message(group, &traffic.broadcast, count);
     if (group.size == 1) {
         return;
     }
@@ -139,4 +155,8 @@ void pw_broadcast_on_host(sd_group group, void *data, size_t bytes) {
     const pw_phase outer = pw_phase_switch(PW_PHASE_MPI);
     sd_group_broadcast(group, data, bytes);
     pw_phase_switch(outer);
+}
+
+pw_traffic pw_layout_traffic(void) {
+    return traffic;
 }

@@ -16,6 +16,10 @@
 #include "miniapp/physics/problem.h"
 #include "offload/ranks.h"
 
+enum {
+    PW_SLAB_MULTIPLE = 8 // so that each band starts on a cache line
+};
+
 typedef struct {
     sd_group pool;
     sd_range kpoints; // this pool's
@@ -49,7 +53,7 @@ sd_complex *pw_layout_alloc_bands(const pw_layout *layout, int columns);
 // Splits `block` by bands, into `room`. On one rank the result is the block's own memory.
 pw_bands pw_layout_to_bands(const pw_layout *layout, sd_matrix block, sd_complex *room);
 
-// The way back, for pools of more than one rank.
+// The way back. On one rank it does nothing.
 void pw_layout_to_slabs(const pw_layout *layout, pw_bands bands, sd_matrix block);
 
 // Sums over the group, and copies from its rank 0, for device buffers.
@@ -59,5 +63,16 @@ void pw_broadcast_on_device(sd_group group, double *values, size_t count);
 // The same for host memory.
 void pw_sum_on_host(sd_group group, double *values, size_t count);
 void pw_broadcast_on_host(sd_group group, void *data, size_t bytes);
+
+// The bytes that this rank has put through the calls above for device buffers. Calls in a group of
+// one count too, so that a run on one rank shows what more ranks would exchange.
+typedef struct {
+    double transposed;
+    double summed;
+    double broadcast;
+    double calls;
+} pw_traffic;
+
+pw_traffic pw_layout_traffic(void);
 
 #endif

@@ -1,25 +1,34 @@
 #include "miniapp/solver/lobpcg.h"
 
-#include "interop/blas.h"
+#include "miniapp/solver/blocks.h"
 #include "miniapp/solver/phases.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 
 #include <string.h>
 
-pw_lobpcg pw_lobpcg_create(const pw_problem *problem, const pw_layout *layout, sd_stream *stream) {
-    const size_t bands = problem->bands;
-    const size_t small_column = 3 * bands * layout->scalar;
+// A block of bands, or of their coefficients in [X P W].
+size_t pw_lobpcg_spare_doubles(const pw_problem *problem, const pw_layout *layout) {
+    const size_t small_column = 3 * (size_t)problem->bands * layout->scalar;
     const size_t band_column = 2 * (size_t)layout->slab;
-    const size_t longest_column = band_column > small_column ? band_column : small_column;
+    return problem->bands * (band_column > small_column ? band_column : small_column);
+}
+
+pw_lobpcg pw_lobpcg_create(const pw_problem *problem, const pw_layout *layout, sd_stream *stream,
+                           const pw_wave_fft *fft) {
+    const size_t bands = problem->bands;
+    const sd_matrix basis = pw_layout_alloc_block(layout, 3 * problem->bands);
+    double *scratch = pw_wave_fft_spare(fft, 0);
     return (pw_lobpcg){
         .pool = layout->pool,
         .bands = problem->bands,
         .occupied = problem->occupied,
-        .subspace = pw_subspace_create(stream, layout->scalar, longest_column, problem->bands),
-        .basis = pw_layout_alloc_block(layout, 3 * problem->bands),
+        .subspace = pw_subspace_create(stream, layout->scalar, problem->bands, scratch),
+        .basis = basis,
         .image = pw_layout_alloc_block(layout, 3 * problem->bands),
-        .projected = sd_buffer_alloc(3 * bands * small_column, sizeof(double)),
+        .new_image =
+            sd_matrix_packed(pw_wave_fft_spare(fft, 1), basis.scalar, basis.rows, problem->bands),
+        .projected = sd_buffer_alloc(9 * bands * bands * layout->scalar, sizeof(double)),
         .eigenvalues = sd_buffer_alloc(bands, sizeof(double)),
         .kinetic_energies = sd_buffer_alloc(bands, sizeof(double)),
         .active = sd_buffer_alloc(bands, sizeof(int)),
@@ -45,8 +54,7 @@ static int extend_basis(pw_lobpcg *solver, const pw_hamiltonian *hamiltonian, in
     added.columns = pw_subspace_orthonormalise(&solver->subspace, solver->pool, fixed, added);
     if (added.columns > 0) {
         const sd_matrix image = sd_matrix_columns(solver->image, first, added.columns);
-        const sd_matrix scratch = pw_subspace_scratch(&solver->subspace, added, added.columns);
-        pw_hamiltonian_apply(hamiltonian, added, image, scratch);
+        pw_hamiltonian_apply(hamiltonian, added, image);
     }
     return added.columns;
 }
@@ -70,12 +78,13 @@ static sd_matrix project_hamiltonian(pw_lobpcg *solver, int known) {
     sd_stream *stream = solver->subspace.stream;
 
     sd_buffer_zero(matrix.data, sd_matrix_doubles(matrix));
-    sd_gemm(stream, SD_ADJOINT, 1, sd_matrix_columns(solver->image, known, steps),
-            sd_matrix_columns(solver->basis, known, steps), 0,
-            sd_matrix_columns(sd_matrix_rows(matrix, known, steps), known, steps));
-    sd_gemm(stream, SD_ADJOINT, 1, sd_matrix_columns(solver->image, known + steps, residuals),
-            sd_matrix_columns(solver->basis, 0, size), 0,
-            sd_matrix_rows(matrix, known + steps, residuals));
+    pw_block_multiply(stream, SD_ADJOINT, 1, sd_matrix_columns(solver->image, known, steps),
+                      sd_matrix_columns(solver->basis, known, steps), 0,
+                      sd_matrix_columns(sd_matrix_rows(matrix, known, steps), known, steps));
+    pw_block_multiply(stream, SD_ADJOINT, 1,
+                      sd_matrix_columns(solver->image, known + steps, residuals),
+                      sd_matrix_columns(solver->basis, 0, size), 0,
+                      sd_matrix_rows(matrix, known + steps, residuals));
     sd_stream_wait(stream);
 
     pw_sum_on_device(solver->pool, matrix.data, sd_matrix_doubles(matrix));
@@ -102,42 +111,41 @@ static int find_steps(pw_lobpcg *solver, sd_matrix vectors) {
     return pw_subspace_orthonormalise(&solver->subspace, sd_self(), new_bands, steps);
 }
 
-// Replaces [X P W] by the new [X P].
-static void rayleigh_ritz(pw_lobpcg *solver, int known) {
+// Combines the basis and its image, by the coefficients that rank 0 has.
+static void combine_basis(pw_lobpcg *solver, sd_matrix coefficients, double *vectors,
+                          double *image) {
+    pw_subspace *subspace = &solver->subspace;
+    const int size = coefficients.rows;
+    pw_broadcast_on_device(solver->pool, coefficients.data, sd_matrix_doubles(coefficients));
+    pw_subspace_combine(subspace, sd_matrix_columns(solver->basis, 0, size), coefficients, vectors);
+    pw_subspace_combine(subspace, sd_matrix_columns(solver->image, 0, size), coefficients, image);
+}
+
+// Finds the best bands in the basis, and writes them to `bands` and their image to `new_image`.
+// Returns the eigenvectors, of which only rank 0 has more than the bands'.
+static sd_matrix rayleigh_ritz(pw_lobpcg *solver, int known, sd_matrix bands) {
     const sd_matrix vectors = project_hamiltonian(solver, known);
     const size_t value_bytes = solver->bands * sizeof(double);
     if (solver->pool.rank == 0) {
         pw_subspace_diagonalise(&solver->subspace, vectors);
         memcpy(solver->eigenvalues, solver->subspace.values, value_bytes);
-        solver->steps = known > 0 ? find_steps(solver, vectors) : 0;
     }
-    pw_broadcast_on_host(solver->pool, &solver->steps, sizeof solver->steps);
     pw_broadcast_on_host(solver->pool, solver->eigenvalues, value_bytes);
     sd_buffer_upload(solver->eigenvalues, value_bytes);
 
-    const sd_matrix kept = sd_matrix_columns(vectors, 0, solver->bands + solver->steps);
-    pw_broadcast_on_device(solver->pool, kept.data, sd_matrix_doubles(kept));
-    pw_subspace_combine(&solver->subspace, sd_matrix_columns(solver->basis, 0, kept.rows), kept);
-    pw_subspace_combine(&solver->subspace, sd_matrix_columns(solver->image, 0, kept.rows), kept);
+    const sd_matrix best = sd_matrix_columns(vectors, 0, solver->bands);
+    combine_basis(solver, best, bands.data, solver->new_image.data);
+    return vectors;
 }
 
-// Leaves H X - X e in the scratch block, and lists the bands where it exceeds `tolerance`.
-// Returns the largest norm among the occupied bands.
-static double find_residuals(pw_lobpcg *solver, double tolerance) {
-    const sd_matrix block = pw_subspace_scratch(&solver->subspace, solver->basis, solver->bands);
-    const size_t rows = sd_matrix_pitch(block);
-    const size_t count = sd_matrix_doubles(block);
-    const double *eigenvalues = solver->eigenvalues;
-    const double *bands = solver->basis.data;
-    const double *image = solver->image.data;
-    double *residuals = block.data;
-#pragma omp target teams distribute parallel for
-    for (size_t i = 0; i < count; i++) {
-        residuals[i] = image[i] - eigenvalues[i / rows] * bands[i];
-    }
+// Lists the bands where |H X - X e| reaches `tolerance`. Returns the largest among the occupied.
+static double find_active(pw_lobpcg *solver, sd_matrix bands, double tolerance) {
+    const sd_matrix residuals = pw_subspace_scratch(&solver->subspace, bands, solver->bands);
+    const pw_eigenpairs pairs = {bands, solver->new_image.data, solver->eigenvalues};
+    pw_block_residuals(pairs, residuals.data);
 
     double *squares = solver->subspace.values;
-    pw_subspace_squares(&solver->subspace, solver->pool, block, NULL, squares);
+    pw_subspace_squares(&solver->subspace, solver->pool, residuals, NULL, squares);
     double largest = 0;
     solver->active_count = 0;
     for (int band = 0; band < solver->bands; band++) {
@@ -153,69 +161,71 @@ static double find_residuals(pw_lobpcg *solver, double tolerance) {
     return largest;
 }
 
-static void measure_kinetic_energies(pw_lobpcg *solver, const double *kinetic) {
-    const sd_matrix bands = sd_matrix_columns(solver->basis, 0, solver->bands);
+// Puts the new P in place. It is made only now, so that a converged band costs no products.
+static void take_steps(pw_lobpcg *solver, sd_matrix vectors) {
+    if (solver->pool.rank == 0) {
+        solver->steps = find_steps(solver, vectors);
+    }
+    pw_broadcast_on_host(solver->pool, &solver->steps, sizeof solver->steps);
+    combine_basis(solver, sd_matrix_columns(vectors, solver->bands, solver->steps),
+                  sd_matrix_columns(solver->basis, solver->bands, 0).data,
+                  sd_matrix_columns(solver->image, solver->bands, 0).data);
+}
+
+static void measure_kinetic_energies(pw_lobpcg *solver, sd_matrix bands, const double *kinetic) {
     pw_subspace_squares(&solver->subspace, solver->pool, bands, kinetic, solver->kinetic_energies);
     sd_buffer_upload(solver->kinetic_energies, solver->bands * sizeof(double));
 }
 
-// Makes W from the active residuals. The preconditioner of Teter, Payne and Allan (1989) damps
-// the plane waves whose kinetic energy is well above the band's.
-static void precondition(pw_lobpcg *solver, const double *kinetic) {
-    measure_kinetic_energies(solver, kinetic);
-    const sd_matrix block =
-        sd_matrix_columns(solver->basis, solver->bands + solver->steps, solver->active_count);
-    const size_t rows = sd_matrix_pitch(block);
-    const size_t count = sd_matrix_doubles(block);
-    const int *active = solver->active;
-    const double *energies = solver->kinetic_energies;
-    const double *residuals = solver->subspace.scratch;
-    double *target = block.data;
-#pragma omp target teams distribute parallel for
-    for (size_t i = 0; i < count; i++) {
-        const size_t row = i % rows;
-        const int band = active[i / rows];
-        // The floor is for a band that is nearly constant in space.
-        const double x = kinetic[row] / (1.5 * fmax(energies[band], 0.05));
-        const double polynomial = 27 + x * (18 + x * (12 + 8 * x));
-        target[i] = residuals[band * rows + row] * polynomial / (polynomial + 16 * x * x * x * x);
-    }
+// Puts the new X in place, and makes W from its active residuals.
+static void add_residuals(pw_lobpcg *solver, const pw_hamiltonian *hamiltonian, sd_matrix bands) {
+    pw_block_copy(solver->basis.data, bands);
+    pw_block_copy(solver->image.data, solver->new_image);
+
+    const double *kinetic = hamiltonian->basis->kinetic;
+    const int first = solver->bands + solver->steps;
+    const pw_eigenpairs pairs = {bands, solver->new_image.data, solver->eigenvalues};
+    measure_kinetic_energies(solver, bands, kinetic);
+    pw_block_precondition(pairs, solver->active, kinetic, solver->kinetic_energies,
+                          sd_matrix_columns(solver->basis, first, solver->active_count));
+    solver->residuals = extend_basis(solver, hamiltonian, first, solver->active_count);
 }
 
 static void start_from(pw_lobpcg *solver, const pw_hamiltonian *hamiltonian, sd_matrix bands) {
-    sd_buffer_copy(solver->basis.data, bands.data, sd_matrix_doubles(bands));
+    pw_block_copy(solver->basis.data, bands);
     solver->steps = 0;
     solver->residuals = extend_basis(solver, hamiltonian, 0, solver->bands);
     if (solver->residuals < solver->bands) {
         SD_FAIL(SD_EXIT_WRONG, "only %d of %d bands are linearly independent", solver->residuals,
                 solver->bands);
     }
-    rayleigh_ritz(solver, 0);
+    rayleigh_ritz(solver, 0, bands);
 }
 
 pw_lobpcg_outcome pw_lobpcg_solve(pw_lobpcg *solver, const pw_hamiltonian *hamiltonian,
                                   sd_matrix bands, double tolerance, int most_iterations) {
     const pw_phase outer = pw_phase_switch(PW_PHASE_SUBSPACE);
-    const double *kinetic = hamiltonian->basis->kinetic;
     start_from(solver, hamiltonian, bands);
 
     // At first all bands are active: bands that ignore a new potential would fake convergence.
-    pw_lobpcg_outcome outcome = {.products = solver->bands, .residual = find_residuals(solver, 0)};
-    do {
-        precondition(solver, kinetic);
-        const int first = solver->bands + solver->steps;
-        solver->residuals = extend_basis(solver, hamiltonian, first, solver->active_count);
+    pw_lobpcg_outcome outcome = {.products = solver->bands};
+    outcome.residual = find_active(solver, bands, 0);
+    while (true) {
+        add_residuals(solver, hamiltonian, bands);
         if (solver->residuals == 0 && solver->steps == 0) {
             break;
         }
-        rayleigh_ritz(solver, solver->bands);
+        const sd_matrix vectors = rayleigh_ritz(solver, solver->bands, bands);
         outcome.iterations++;
         outcome.products += solver->residuals;
-        outcome.residual = find_residuals(solver, tolerance);
-    } while (outcome.residual > tolerance && outcome.iterations < most_iterations);
+        outcome.residual = find_active(solver, bands, tolerance);
+        if (outcome.residual <= tolerance || outcome.iterations >= most_iterations) {
+            break;
+        }
+        take_steps(solver, vectors);
+    }
 
-    measure_kinetic_energies(solver, kinetic);
-    sd_buffer_copy(bands.data, solver->basis.data, sd_matrix_doubles(bands));
+    measure_kinetic_energies(solver, bands, hamiltonian->basis->kinetic);
     pw_phase_switch(outer);
     return outcome;
 }

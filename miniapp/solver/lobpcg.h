@@ -15,8 +15,9 @@ typedef struct {
     int bands;
     int occupied; // only these must converge
     pw_subspace subspace;
-    sd_matrix basis; // [X P W]
-    sd_matrix image; // H [X P W]
+    sd_matrix basis;     // [X P W]
+    sd_matrix image;     // H [X P W]
+    sd_matrix new_image; // H X, until the steps are taken; applying H overwrites it
     double *projected;
 
     // The columns of P and W.
@@ -36,7 +37,11 @@ typedef struct {
     double residual; // the largest |H psi - e psi| of an occupied band
 } pw_lobpcg_outcome;
 
-pw_lobpcg pw_lobpcg_create(const pw_problem *problem, const pw_layout *layout, sd_stream *stream);
+// The solver borrows the spare memory of `fft`, which needs room for this many doubles.
+size_t pw_lobpcg_spare_doubles(const pw_problem *problem, const pw_layout *layout);
+
+pw_lobpcg pw_lobpcg_create(const pw_problem *problem, const pw_layout *layout, sd_stream *stream,
+                           const pw_wave_fft *fft);
 void pw_lobpcg_destroy(pw_lobpcg *solver);
 
 // Improves `bands` at least once, and then until the residual is within `tolerance` or

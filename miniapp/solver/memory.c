@@ -1,5 +1,6 @@
 #include "miniapp/solver/memory.h"
 
+#include "miniapp/fft/wave_fft.h"
 #include "miniapp/solver/mixing.h"
 #include "offload/errors.h"
 #include "offload/ranks.h"
@@ -8,23 +9,26 @@ pw_memory pw_memory_estimate(pw_sizes sizes, int pools) {
     const int pool_ranks = sd_world().size / pools;
     const double kpoints = ceil(sizes.kpoints / pools);
     const double element = sizes.real ? sizeof(double) : sizeof(sd_complex);
-    const double band = sizes.plane_waves * element / pool_ranks;
+    const double band =
+        sizes.plane_waves * element / pool_ranks + PW_SLAB_MULTIPLE * sizeof(sd_complex);
     const double block = band * sizes.bands;
     const double field = sizes.grid_points * sizeof(double);
 
-    // Stored bands; [X P W], its image and two of scratch; partial sums; the split by bands.
-    const double blocks = (kpoints + 8 + 0.1 + (pool_ranks > 1)) * block;
+    // Stored bands; [X P W] and its image; partial sums; the split by bands.
+    const double blocks = (kpoints + 6 + 0.1 + (pool_ranks > 1)) * block;
     const double overlaps = element * sizes.bands * sizes.projectors;
     const double projectors = band * sizes.projectors + 2 * overlaps;
     // The projected Hamiltonian, three times that for its solver, and the overlaps of blocks.
     const double square = element * sizes.bands * sizes.bands;
     const double dense = (4 * 9 + 2) * square;
     const double fields = (2 * PW_MIXING_DEPTH + 12) * field;
-    // A batch of boxes, with its sticks and the library's work area.
-    const double transforms = ceil(sizes.bands / pool_ranks / (sizes.real ? 2 : 1));
-    const double batch = fmin(2 * field * transforms, (double)sd_fft_preferred_batch_bytes());
-    const double fft = 2.25 * fmax(batch, 2 * field);
-    const double tables = kpoints * (3 * band + sizes.plane_waves * sizeof(int));
+    // A transform's box is about as large as a field. Some grids also need whole columns.
+    const double transforms = ceil(sizes.bands / pool_ranks / (sizes.real ? 2 : 1) / PW_LANES);
+    const double batch = fmax(fmin(field * transforms, pw_wave_fft_batch_bytes(block)), field);
+    const bool whole_columns = !pw_column_plan_exists(sizes.first_axis);
+    const double fft = PW_LANES * fmax(batch, block) + (whole_columns ? 2 * batch : 0);
+    const double maps = field / 8 + 2 * sizes.plane_waves * sizeof(double);
+    const double tables = kpoints * (3 * band + maps) + sizeof(pw_column_plan);
 
     // Messages touch the host copies of the blocks that they carry.
     const double messages = pool_ranks > 1 ? (kpoints + 5) * block + 20 * square + 2 * overlaps : 0;

@@ -1,5 +1,6 @@
 #include "miniapp/solver/phases.h"
 
+#include "interop/platform.h"
 #include "offload/errors.h"
 #include "offload/reduce.h"
 #include "offload/timer.h"
@@ -17,6 +18,7 @@ const char *const pw_phase_names[PW_PHASES] = {
 static pw_phase current = PW_PHASE_SETUP;
 static double switched_at;
 static double seconds[PW_PHASES];
+static pw_work work[PW_PHASES];
 static int current_step;
 
 pw_phase pw_phase_switch(pw_phase phase) {
@@ -26,12 +28,22 @@ pw_phase pw_phase_switch(pw_phase phase) {
         seconds[before] += now - switched_at;
     }
     current = phase;
+    sd_platform_name_phase(pw_phase_names[phase]);
     switched_at = now;
     return before;
 }
 
 double pw_phase_seconds(pw_phase phase) {
     return seconds[phase];
+}
+
+void pw_phase_count(double operations, double bytes) {
+    work[current].operations += operations;
+    work[current].bytes += bytes;
+}
+
+pw_work pw_phase_work(pw_phase phase) {
+    return work[phase];
 }
 
 void pw_phase_begin_step(int step) {
@@ -44,6 +56,7 @@ static _Noreturn void stop_at_nan(const char *what) {
 }
 
 void pw_require_finite(const double *device_values, size_t count, const char *what) {
+    pw_phase_count(0, (double)count * sizeof *device_values);
     if (!sd_reduce_all_finite(device_values, count)) {
         stop_at_nan(what);
     }

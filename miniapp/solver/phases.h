@@ -1,4 +1,5 @@
-// Which phase of the solver is running: for the timers, and for saying where a NaN appeared.
+// Which phase of the solver is running: for the timers, the profilers and the count of work, and
+// for saying where a NaN appeared.
 #ifndef PW_SOLVER_PHASES_H
 #define PW_SOLVER_PHASES_H
 
@@ -25,6 +26,16 @@ pw_phase pw_phase_switch(pw_phase phase);
 
 // This rank's time in `phase`, up to the last switch.
 double pw_phase_seconds(pw_phase phase);
+
+// Floating-point operations, and the fewest bytes that the kernels move in device memory.
+// Only the work on blocks of bands is counted.
+typedef struct {
+    double operations;
+    double bytes;
+} pw_work;
+
+void pw_phase_count(double operations, double bytes);
+pw_work pw_phase_work(pw_phase phase);
 
 void pw_phase_begin_step(int step);
 

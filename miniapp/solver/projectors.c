@@ -1,6 +1,6 @@
 #include "miniapp/solver/projectors.h"
 
-#include "interop/blas.h"
+#include "miniapp/solver/blocks.h"
 #include "offload/buffer.h"
 
 #include <string.h>
@@ -118,7 +118,7 @@ static void couple(const pw_projector *list, sd_matrix overlaps, double *coupled
 // Fills in `overlaps` and `coupled` for the block, and returns the latter.
 static sd_matrix project(const pw_projectors *projectors, sd_matrix block) {
     const sd_matrix overlaps = sd_matrix_columns(projectors->overlaps, 0, block.columns);
-    sd_gemm(projectors->stream, SD_ADJOINT, 1, projectors->vectors, block, 0, overlaps);
+    pw_block_multiply(projectors->stream, SD_ADJOINT, 1, projectors->vectors, block, 0, overlaps);
     sd_stream_wait(projectors->stream);
 
     pw_sum_on_device(projectors->pool, overlaps.data, sd_matrix_doubles(overlaps));
@@ -126,13 +126,12 @@ static sd_matrix project(const pw_projectors *projectors, sd_matrix block) {
     return sd_matrix_columns(projectors->coupled, 0, block.columns);
 }
 
-void pw_projectors_apply(const pw_projectors *projectors, sd_matrix block, sd_matrix result) {
+void pw_projectors_add(const pw_projectors *projectors, sd_matrix block, sd_matrix result) {
     if (projectors->vectors.columns == 0) {
-        sd_buffer_zero(result.data, sd_matrix_doubles(result));
         return;
     }
     const sd_matrix coupled = project(projectors, block);
-    sd_gemm(projectors->stream, SD_PLAIN, 1, projectors->vectors, coupled, 0, result);
+    pw_block_multiply(projectors->stream, SD_PLAIN, 1, projectors->vectors, coupled, 1, result);
     sd_stream_wait(projectors->stream);
 }
 

@@ -25,8 +25,8 @@ void pw_projectors_destroy(pw_projectors *projectors);
 // Builds the vectors for this basis, unless they are there already.
 void pw_projectors_select(pw_projectors *projectors, const pw_basis *basis);
 
-// result = V_nonlocal * block
-void pw_projectors_apply(const pw_projectors *projectors, sd_matrix block, sd_matrix result);
+// result += V_nonlocal * block
+void pw_projectors_add(const pw_projectors *projectors, sd_matrix block, sd_matrix result);
 
 // The sum of <psi|V_nonlocal|psi> over the block, on every rank of the pool.
 double pw_projectors_energy(const pw_projectors *projectors, sd_reducer *reducer, sd_matrix block);

@@ -1,10 +1,12 @@
 #include "miniapp/solver/subspace.h"
 
-#include "interop/blas.h"
 #include "interop/eigen.h"
+#include "miniapp/solver/blocks.h"
 #include "miniapp/solver/layout.h"
 #include "miniapp/solver/phases.h"
 #include "offload/buffer.h"
+
+#include <stdint.h>
 
 // Thresholds on the eigenvalues of the overlap of unit columns. A pass leaves an error of about
 // the rounding unit over the least eigenvalue, so below the second it is repeated.
@@ -15,12 +17,11 @@ enum {
     MOST_PASSES = 3
 };
 
-pw_subspace pw_subspace_create(sd_stream *stream, sd_scalar scalar, size_t column_doubles,
-                               int columns) {
+pw_subspace pw_subspace_create(sd_stream *stream, sd_scalar scalar, int columns, double *scratch) {
     const size_t count = columns;
     return (pw_subspace){
         .stream = stream,
-        .scratch = sd_buffer_alloc(2 * count * column_doubles, sizeof(double)),
+        .scratch = scratch,
         .small = sd_buffer_alloc(2 * count * count * scalar, sizeof(double)),
         .values = sd_buffer_alloc(3 * count, sizeof(double)),
     };
@@ -28,7 +29,6 @@ pw_subspace pw_subspace_create(sd_stream *stream, sd_scalar scalar, size_t colum
 
 void pw_subspace_destroy(pw_subspace *subspace) {
     sd_reducer_destroy(&subspace->reducer);
-    sd_buffer_free(subspace->scratch);
     sd_buffer_free(subspace->small);
     sd_buffer_free(subspace->values);
 }
@@ -41,16 +41,24 @@ void pw_subspace_squares(pw_subspace *subspace, sd_group group, sd_matrix block,
                          const double *weights, double *squares) {
     sd_reduce_dots(&subspace->reducer, sd_matrix_pitch(block), block.columns, block.data,
                    block.data, weights, squares);
+    pw_phase_count(0, (double)sd_matrix_doubles(block) * sizeof(double));
     pw_require_finite_on_host(squares, block.columns, "the norms of a block");
     pw_sum_on_host(group, squares, block.columns);
 }
 
-void pw_subspace_combine(pw_subspace *subspace, sd_matrix block, sd_matrix coefficients) {
-    const sd_matrix product = pw_subspace_scratch(subspace, block, coefficients.columns);
-    sd_gemm(subspace->stream, SD_PLAIN, 1, block, coefficients, 0, product);
+void pw_subspace_combine(pw_subspace *subspace, sd_matrix block, sd_matrix coefficients,
+                         double *target) {
+    sd_matrix product = pw_subspace_scratch(subspace, block, coefficients.columns);
+    const uintptr_t offset = (uintptr_t)target - (uintptr_t)block.data;
+    const bool in_place = offset < sd_matrix_doubles(block) * sizeof(double);
+    if (!in_place) {
+        product.data = target;
+    }
+    pw_block_multiply(subspace->stream, SD_PLAIN, 1, block, coefficients, 0, product);
     sd_stream_wait(subspace->stream);
-    pw_require_finite(product.data, sd_matrix_doubles(product), "a combination of bands");
-    sd_buffer_copy(block.data, product.data, sd_matrix_doubles(product));
+    if (in_place) {
+        pw_block_copy(target, product);
+    }
 }
 
 void pw_subspace_diagonalise(pw_subspace *subspace, sd_matrix matrix) {
@@ -69,21 +77,13 @@ static void divide_by_roots(sd_matrix block, double *squares) {
         squares[column] = squares[column] > 0 ? 1 / sqrt(squares[column]) : 0;
     }
     sd_buffer_upload(squares, block.columns * sizeof *squares);
-
-    const size_t rows = sd_matrix_pitch(block);
-    const size_t count = sd_matrix_doubles(block);
-    const double *factors = squares;
-    double *data = block.data;
-#pragma omp target teams distribute parallel for
-    for (size_t i = 0; i < count; i++) {
-        data[i] *= factors[i / rows];
-    }
+    pw_block_scale_columns(block, squares);
 }
 
 static sd_matrix overlap(pw_subspace *subspace, sd_group group, sd_matrix left, sd_matrix right) {
     const sd_matrix result =
         sd_matrix_packed(subspace->small, left.scalar, left.columns, right.columns);
-    sd_gemm(subspace->stream, SD_ADJOINT, 1, left, right, 0, result);
+    pw_block_multiply(subspace->stream, SD_ADJOINT, 1, left, right, 0, result);
     sd_stream_wait(subspace->stream);
     pw_sum_on_device(group, result.data, sd_matrix_doubles(result));
     return result;
@@ -98,7 +98,7 @@ static bool orthonormalise_once(pw_subspace *subspace, sd_group group, sd_matrix
     divide_by_roots(*block, values);
     if (fixed.columns > 0) {
         const sd_matrix shared = overlap(subspace, group, fixed, *block);
-        sd_gemm(subspace->stream, SD_PLAIN, -1, fixed, shared, 1, *block);
+        pw_block_multiply(subspace->stream, SD_PLAIN, -1, fixed, shared, 1, *block);
     }
 
     // One rank solves for all, since two GPUs need not pick the same eigenvectors.
@@ -116,8 +116,9 @@ static bool orthonormalise_once(pw_subspace *subspace, sd_group group, sd_matrix
     const sd_matrix kept = sd_matrix_columns(vectors, dropped, vectors.columns - dropped);
     const bool accurate = kept.columns == 0 || values[dropped] > accurate_above;
     divide_by_roots(kept, values + dropped);
-    pw_subspace_combine(subspace, *block, kept);
+    pw_subspace_combine(subspace, *block, kept, block->data);
     block->columns = kept.columns;
+    pw_require_finite(block->data, sd_matrix_doubles(*block), "a combination of bands");
     return accurate;
 }
 

@@ -11,15 +11,14 @@
 typedef struct {
     sd_stream *stream;
     sd_reducer reducer;
+    double *scratch; // borrowed, for one block; any call may overwrite it
     // Device buffers.
-    double *scratch; // for two blocks; any call may overwrite it
-    double *small;   // for overlaps
-    double *values;  // one for each of three blocks' columns
+    double *small;  // for overlaps
+    double *values; // one for each of three blocks' columns
 } pw_subspace;
 
-// A block is `columns` columns of at most `column_doubles` doubles.
-pw_subspace pw_subspace_create(sd_stream *stream, sd_scalar scalar, size_t column_doubles,
-                               int columns);
+// A block has up to `columns` columns.
+pw_subspace pw_subspace_create(sd_stream *stream, sd_scalar scalar, int columns, double *scratch);
 void pw_subspace_destroy(pw_subspace *subspace);
 
 // The scratch buffer, as a matrix with the rows of `like`.
@@ -29,8 +28,9 @@ sd_matrix pw_subspace_scratch(const pw_subspace *subspace, sd_matrix like, int c
 void pw_subspace_squares(pw_subspace *subspace, sd_group group, sd_matrix block,
                          const double *weights, double *squares);
 
-// Overwrites the first columns of `block` with block * coefficients.
-void pw_subspace_combine(pw_subspace *subspace, sd_matrix block, sd_matrix coefficients);
+// Writes block * coefficients to `target`, which may be columns of the block itself.
+void pw_subspace_combine(pw_subspace *subspace, sd_matrix block, sd_matrix coefficients,
+                         double *target);
 
 // Solves a small eigenproblem on this rank alone. The eigenvalues come to both copies of `values`.
 void pw_subspace_diagonalise(pw_subspace *subspace, sd_matrix matrix);

@@ -54,11 +54,25 @@ void planted_pw_phase_begin_step(int step) {
     real_pw_phase_begin_step(step);
 }
 
+// H promises a finished result. The eigensolver's next call is on the same stream, which would
+// hide a broken promise.
+static void keep_what_a_region_sees(sd_stream *stream, sd_matrix result) {
+    const size_t count = sd_matrix_doubles(result);
+    double *seen = sd_buffer_alloc(count, sizeof *seen);
+    sd_buffer_copy(seen, result.data, count);
+    real_sd_stream_wait(stream);
+    sd_buffer_copy(result.data, seen, count);
+    sd_buffer_free(seen);
+}
+
 void planted_pw_hamiltonian_apply(const pw_hamiltonian *hamiltonian, sd_matrix block,
-                                  sd_matrix result, sd_matrix scratch) {
+                                  sd_matrix result) {
     in_hamiltonian = true;
-    real_pw_hamiltonian_apply(hamiltonian, block, result, scratch);
+    real_pw_hamiltonian_apply(hamiltonian, block, result);
     in_hamiltonian = false;
+    if (chosen("wait:") != NULL) {
+        keep_what_a_region_sees(hamiltonian->projectors->stream, result);
+    }
 }
 
 // Numbers the places from 1, in the order in which they are first reached.

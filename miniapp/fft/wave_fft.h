@@ -1,0 +1,39 @@
+// The two jobs that need wavefunctions in real space. sticks.h describes the transform.
+#ifndef PW_FFT_WAVE_FFT_H
+#define PW_FFT_WAVE_FFT_H
+
+#include "miniapp/fft/columns.h"
+#include "miniapp/fft/lane.h"
+
+enum {
+    PW_LANES = 2
+};
+
+typedef struct {
+    const pw_layout *layout;
+    pw_fft_shape shape;
+    pw_lane lanes[PW_LANES];
+    pw_columns columns;
+    sd_complex *bands;
+} pw_wave_fft;
+
+// The most bytes of a batch beside a block of `block_bytes`, unless one transform is more.
+// It depends on the problem alone, never on free memory.
+double pw_wave_fft_batch_bytes(double block_bytes);
+
+// Takes blocks of up to `columns` bands. Between its jobs, each lane's box is spare memory for at
+// least `spare_doubles`.
+pw_wave_fft pw_wave_fft_create(const pw_layout *layout, pw_fft_shape shape, int columns,
+                               size_t spare_doubles);
+double *pw_wave_fft_spare(const pw_wave_fft *fft, int lane);
+void pw_wave_fft_destroy(pw_wave_fft *fft);
+
+// result = (kinetic + potential) * block, where `potential` is given on the grid.
+void pw_wave_fft_apply(pw_wave_fft *fft, const pw_stick_map *map, const double *potential,
+                       sd_matrix block, sd_matrix result);
+
+// Adds weight * |psi|^2 of this rank's share of the bands to `density`.
+void pw_wave_fft_add_density(pw_wave_fft *fft, const pw_stick_map *map, double weight,
+                             sd_matrix block, double *density);
+
+#endif
