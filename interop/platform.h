@@ -23,6 +23,10 @@ typedef struct {
 // if there is no usable one. Every rank calls it once, after sd_ranks_start.
 sd_platform sd_platform_open(void);
 
+// Makes waits for the device poll, which takes a core. LLVM's runtime has them sleep, and waking up
+// can take several times as long as a small region.
+void sd_platform_poll_when_waiting(void);
+
 // How to launch a region whose teams work on tiles in team memory.
 typedef struct {
     int most_teams;

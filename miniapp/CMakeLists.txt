@@ -5,14 +5,22 @@ shakedown_add_library(pwmini_core
   input/cases.c input/gth_file.c input/gth_table.c input/options.c input/poscar.c
   input/structure.c input/text.c
   physics/crystal.c physics/energy.c physics/lattice.c physics/problem.c physics/pseudo.c
-  fft/column_plan.c fft/columns.c fft/lane.c fft/packing.c fft/sticks.c fft/team_columns.c
-  fft/wave_fft.c
+  fft/column_plan.c fft/columns.c fft/lane.c fft/packing.c fft/sticks.c fft/wave_fft.c
   solver/basis.c solver/blocks.c solver/electrons.c solver/grid.c solver/hamiltonian.c
   solver/layout.c solver/lobpcg.c solver/memory.c solver/mixing.c solver/phases.c
   solver/potential.c solver/projectors.c solver/scf.c solver/subspace.c
   output/json.c output/report.c output/verdict.c output/whole_file.c)
 target_compile_definitions(pwmini_core PRIVATE SD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pwmini_core PUBLIC shakedown_interop PRIVATE PkgConfig::jansson)
+
+# Clang 16's optimiser needs many minutes and over 14 GB for this kernel. Without it, the library
+# transforms the columns.
+if(compiler_major GREATER_EQUAL 19)
+  target_sources(pwmini_core PRIVATE fft/team_columns.c)
+  target_compile_definitions(pwmini_core PUBLIC PW_TEAM_COLUMNS=1)
+else()
+  target_compile_definitions(pwmini_core PUBLIC PW_TEAM_COLUMNS=0)
+endif()
 
 add_executable(pwmini main.c)
 target_link_libraries(pwmini PRIVATE pwmini_core)

@@ -56,6 +56,7 @@ int main(int argc, char **argv) {
     run.pools = pw_layout_pools(sizes.kpoints, options.pools);
     run.estimate = pw_memory_estimate(sizes, run.pools);
     run.platform = sd_platform_open();
+    sd_platform_poll_when_waiting();
     pw_memory_require(run.name, run.estimate, &run.platform);
 
     pw_problem problem = pw_problem_create(run.name, &unit, &options.settings);

@@ -13,6 +13,8 @@ target_link_libraries(shakedown_deferred PUBLIC shakedown_shake shakedown_openmp
 
 shakedown_add_library(shakedown_offload buffer.c device.c errors.c ranks.c reduce.c)
 target_link_libraries(shakedown_offload PUBLIC shakedown_deferred MPI::MPI_C)
+target_compile_definitions(shakedown_offload PRIVATE
+  SD_DEVICE_IS_GPU=$<STREQUAL:${SHAKEDOWN_BACKEND},cuda>)
 
 foreach(unit IN ITEMS buffer ranks reduce shake)
   shakedown_add_test_program(${unit}_test shakedown_offload ${unit}_test.c)

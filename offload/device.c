@@ -4,6 +4,7 @@
 #include "offload/ranks.h"
 #include "offload/shake.h"
 
+#include <limits.h>
 #include <omp.h>
 #include <stdio.h>
 
@@ -40,4 +41,10 @@ int sd_device_select(void) {
                 device);
     }
     return device;
+}
+
+// A CPU is best served by one team of all its threads.
+int sd_device_teams(size_t iterations) {
+    const size_t teams = SD_DEVICE_IS_GPU ? iterations / 128 + 1 : 1;
+    return teams < INT_MAX ? (int)teams : INT_MAX;
 }

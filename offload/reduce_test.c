@@ -61,9 +61,9 @@ int main(int argc, char **argv) {
     sd_device_start_shaking();
     sd_device_select();
 
-    // Sizes around a warp, a round of loads, a tile, and the thresholds of the second and third
+    // Sizes around a team, a round of loads, a tile, and the thresholds of the second and third
     // pass.
-    const size_t sizes[] = {0, 1, 31, 33, 255, 257, 4095, 4096, 4097, 16384, 16385, 2100007};
+    const size_t sizes[] = {0, 1, 127, 129, 1023, 1025, 16383, 16384, 16385, 2100007};
     sd_reducer reducer = {0};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         test_dots(&reducer, sizes[i]);

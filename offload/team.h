@@ -1,4 +1,4 @@
-// For regions whose teams work on tiles in a memory of their own.
+// For regions whose teams work on tiles in a memory of their own. It needs Clang 18 or later.
 #ifndef SD_OFFLOAD_TEAM_H
 #define SD_OFFLOAD_TEAM_H
 
@@ -16,7 +16,7 @@
 
 // A clause for a region with teams of up to 128 threads. Leaving room for 512 caps their
 // registers, so that four teams fit on a multiprocessor.
-#if defined(__NVPTX__) && __clang_major__ >= 18
+#ifdef __NVPTX__
 #define SD_FOUR_TEAMS_AT_ONCE ompx_attribute(__attribute__((launch_bounds(384))))
 #else
 #define SD_FOUR_TEAMS_AT_ONCE

@@ -92,8 +92,12 @@ void sd_backend_open(sd_platform *platform) {
     platform->device_bytes = (double)free_bytes / sharers;
 }
 
+void sd_platform_poll_when_waiting(void) {
+    CHECK_CUDA(cudaSetDeviceFlags(cudaDeviceScheduleYield));
+}
+
 sd_team_shape sd_platform_team_shape(void) {
-    return (sd_team_shape){.most_teams = 2048, .threads = 128};
+    return (sd_team_shape){.most_teams = 8192, .threads = 128};
 }
 
 void sd_platform_name_phase(const char *name) {

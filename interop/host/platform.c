@@ -37,6 +37,10 @@ void sd_backend_open(sd_platform *platform) {
     platform->device_bytes = platform->host_bytes;
 }
 
+// The core is needed for the work that is waited for.
+void sd_platform_poll_when_waiting(void) {
+}
+
 // A core does a tile alone, as barriers between cores would cost more than they save.
 sd_team_shape sd_platform_team_shape(void) {
     const int threads = omp_get_max_threads();

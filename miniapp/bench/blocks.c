@@ -62,6 +62,9 @@ static void measure_ceilings(const workbench *bench, sd_stream *stream) {
             SD_FAIL(SD_EXIT_FAILURE, "omp_target_memcpy failed");
         }
     }
+    PW_MEASURE("latency", "an empty region", 1) {
+        sd_buffer_zero(bench->c.data, 1);
+    }
     PW_MEASURE("ceiling", "dot", 2 * bench->bytes) {
         sd_dot(stream, (int)bench->count, bench->a.data, bench->b.data);
     }
@@ -89,9 +92,6 @@ static void measure_streaming(const workbench *bench) {
     PW_MEASURE("streaming", "precondition", 3 * bench->bytes) {
         pw_block_precondition(pairs, bench->all_bands, bench->basis.kinetic, bench->ones, bench->c);
     }
-    PW_MEASURE("streaming", "check for NaN", bench->bytes) {
-        sd_reduce_all_finite(bench->a.data, bench->count);
-    }
 }
 
 static void measure_reductions(const workbench *bench) {
@@ -107,6 +107,9 @@ static void measure_reductions(const workbench *bench) {
     }
     PW_MEASURE("reduction", "kinetic energies", bench->bytes) {
         sd_reduce_dots(&reducer, rows, bands, a, a, bench->basis.kinetic, bench->sums);
+    }
+    PW_MEASURE("reduction", "check for NaN", bench->bytes) {
+        sd_reduce_all_finite(bench->a.data, bench->count);
     }
     sd_reducer_destroy(&reducer);
 }

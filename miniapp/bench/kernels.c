@@ -20,6 +20,7 @@ int main(int argc, char **argv) {
         sd_refuse("kernels runs on one rank, with blocks of up to 8 GB");
     }
     sd_platform_open();
+    sd_platform_poll_when_waiting();
 
     sd_stream *stream = sd_stream_create();
     pw_bench_blocks(&problem, stream);

@@ -39,7 +39,7 @@ static int choose_radices(int length, int radices[PW_MOST_STAGES]) {
 
 bool pw_column_plan_exists(int length) {
     int radices[PW_MOST_STAGES];
-    return length <= PW_LONGEST_COLUMN && choose_radices(length, radices) > 0;
+    return PW_TEAM_COLUMNS && length <= PW_LONGEST_COLUMN && choose_radices(length, radices) > 0;
 }
 
 static void plan_stages(pw_column_plan *plan, int length) {

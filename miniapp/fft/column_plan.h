@@ -34,7 +34,7 @@ typedef struct {
     sd_complex roots[PW_LONGEST_COLUMN];    // exp(2 pi i k / length)
 } pw_column_plan;
 
-// Whether a column is short enough, and is a product of two or more radices.
+// Whether the build has the kernel, and a column is a short enough product of two or more radices.
 bool pw_column_plan_exists(int length);
 
 // Returns a device buffer, with both copies filled in.

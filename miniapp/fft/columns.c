@@ -104,7 +104,7 @@ static void run_with_library(const pw_columns *columns, pw_fft_batch batch, pw_c
 }
 
 void pw_columns_run(const pw_columns *columns, pw_fft_batch batch, pw_column_job job) {
-    if (columns->plan != NULL) {
+    if (PW_TEAM_COLUMNS && columns->plan != NULL) {
         pw_team_columns_run(columns->plan, columns->teams, batch, job);
     } else {
         run_with_library(columns, batch, job);

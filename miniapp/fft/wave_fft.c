@@ -19,7 +19,7 @@ static double box_bytes(const pw_fft_shape *shape) {
 // The eigensolver needs two spare blocks anyway, so batches of that size cost no memory.
 double pw_wave_fft_batch_bytes(double block_bytes) {
     const double preferred = (double)sd_fft_preferred_batch_bytes();
-    return fmin(fmax(block_bytes, preferred / 32), preferred);
+    return fmin(fmax(block_bytes, preferred / 16), preferred);
 }
 
 // A full block goes in batches of nearly equal size, as many for one lane as for the other.

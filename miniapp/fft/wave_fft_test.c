@@ -152,13 +152,13 @@ int main(int argc, char **argv) {
     const int radices[] = {3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16};
     for (size_t i = 0; i < sizeof radices / sizeof *radices; i++) {
         const int radix = radices[i];
-        EXPECT(pw_column_plan_exists(radix * radix));
+        EXPECT(pw_column_plan_exists(radix * radix) == PW_TEAM_COLUMNS);
         test_grid((int[]){radix * radix, 5, 6}, radix % 2 == 0, 0);
     }
     // Two and three stages, with tiles of 32 columns down to four.
     const int planned[] = {6, 8, 96, 125, 162, 486, 512};
     for (size_t i = 0; i < sizeof planned / sizeof *planned; i++) {
-        EXPECT(pw_column_plan_exists(planned[i]));
+        EXPECT(pw_column_plan_exists(planned[i]) == PW_TEAM_COLUMNS);
         test_grid((int[]){planned[i], 5, 5}, i % 2 == 0, 0);
     }
     // Rows of several tiles, and a team that goes from one to the next, with barriers on a CPU too.

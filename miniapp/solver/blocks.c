@@ -3,6 +3,7 @@
 #include "miniapp/solver/layout.h"
 #include "miniapp/solver/phases.h"
 #include "offload/buffer.h"
+#include "offload/device.h"
 
 #include <math.h>
 
@@ -36,7 +37,8 @@ void pw_block_scale_columns(sd_matrix block, const double *factors) {
     const size_t strand = (rows + STRANDS - 1) / STRANDS;
     const size_t count = strand * block.columns;
     double *data = block.data;
-#pragma omp target teams distribute parallel for
+    const int teams = sd_device_teams(count);
+#pragma omp target teams distribute parallel for num_teams(teams)
     for (size_t i = 0; i < count; i++) {
         const size_t first = i % strand;
         const double factor = factors[i / strand];
@@ -65,7 +67,8 @@ void pw_block_residuals(pw_eigenpairs pairs, double *residuals) {
     const double *eigenvalues = pairs.eigenvalues;
     const double *bands = pairs.bands.data;
     const double *image = pairs.image;
-#pragma omp target teams distribute parallel for
+    const int teams = sd_device_teams(count);
+#pragma omp target teams distribute parallel for num_teams(teams)
     for (size_t i = 0; i < count; i++) {
         const size_t first = i / strand * rows + i % strand;
         const double eigenvalue = eigenvalues[i / strand];
@@ -90,7 +93,8 @@ void pw_block_precondition(pw_eigenpairs pairs, const int *chosen, const double 
     const sd_complex *bands = (const sd_complex *)pairs.bands.data;
     const sd_complex *image = (const sd_complex *)pairs.image;
     sd_complex *result = (sd_complex *)target.data;
-#pragma omp target teams distribute parallel for
+    const int teams = sd_device_teams(count);
+#pragma omp target teams distribute parallel for num_teams(teams)
     for (size_t i = 0; i < count; i++) {
         const size_t row = i % rows;
         const int band = chosen[i / rows];

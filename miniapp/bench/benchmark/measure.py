@@ -50,5 +50,5 @@ def run_benchmark(names: list[str], split_name: str, output: Path) -> None:
         "split": asdict(split),
     }
     (output / "benchmark.json").write_text(json.dumps(document, indent=1))
-    (output / "benchmark.md").write_text(text)
+    (output / "benchmark.md").write_text(text, encoding="utf-8")
     draw_roofline(cases[-1], output / "roofline.png")

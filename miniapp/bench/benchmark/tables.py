@@ -61,6 +61,8 @@ def kernels(case: CaseResult) -> str:
     for timing in case.timings:
         if timing.kind == "ceiling":
             rows.append([timing.kind, timing.name, show_rate(timing.name, timing.rate), ""])
+        elif timing.kind == "latency":
+            rows.append([timing.kind, timing.name, f"{1e6 * timing.seconds:.0f} µs", ""])
         elif timing.kind in CEILING_OF:
             ceiling = CEILING_OF[timing.kind]
             share = f"{timing.rate / case.rate('ceiling', ceiling):.0%} of {ceiling}"
