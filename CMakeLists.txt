@@ -21,6 +21,10 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${SHAKEDOWN_WERROR}>:-Werror
 add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
 include(ci/cmake/Offload.cmake)
+if(compiler_major GREATER_EQUAL 19)
+  # So that `shakedown check` can name lines in the suite and in pwmini.
+  add_compile_options("$<$<CONFIG:Release>:SHELL:-Xarch_host -gline-tables-only>")
+endif()
 include(ci/cmake/Mpi.cmake)
 include(ci/cmake/Python.cmake)
 include(ctest/Tests.cmake)
@@ -29,6 +33,7 @@ add_subdirectory(offload)
 add_subdirectory(interop)
 add_subdirectory(miniapp)
 add_subdirectory(suites)
+add_subdirectory(checker)
 add_subdirectory(ctest/command)
 
 shakedown_write_tests()

@@ -1,7 +1,8 @@
-shakedown_add_python_command(shakedown __main__.py shakedown/*.py shakedown/*.css)
+shakedown_add_python_command(shakedown __main__.py shakedown/*.py shakedown/*.css
+  shakedown/check/*.py)
 
 shakedown_add_test_program(probe shakedown_interop probe.c)
-add_dependencies(shakedown probe)
+add_dependencies(shakedown probe shakedown_check)
 
 # The command is the same for both back ends, so its tests don't take up a GPU.
 if(NOT SHAKEDOWN_BACKEND STREQUAL "host")

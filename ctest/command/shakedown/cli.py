@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 from . import doctor, hunt, report, settings, targets
+from .check import launch, traces
 from .errors import BadUsage, Stop
 from .pool import MOST_RUNS_AT_ONCE
 from .targets import Target
@@ -106,6 +107,28 @@ def _add_doctor(parser: argparse.ArgumentParser) -> None:
     add("--test-dir", type=Path, metavar="DIR", help="another build of Shakedown to try")
 
 
+def _add_check(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [OPTIONS] -- PROGRAM [ARGUMENTS]"
+    add = parser.add_argument
+    add("--order-only", action="store_true", help="skip the checks for misuse that read data")
+    add("--shake", action="store_true", help="hold work back, and fill new memory with NaN")
+    add(
+        "--hang-after",
+        type=_duration,
+        default="10m",
+        metavar="TIME",
+        help="end a job that waits this long with no progress (default: 10m)",
+    )
+    add("--suppress", type=Path, action="append", default=[], metavar="FILE", help="known findings")
+    add("--json", type=Path, metavar="FILE", help="also write the findings as JSON")
+    add("--trace", type=Path, metavar="FILE", help="record each operation, with a checksum")
+    add("--events", type=Path, metavar="DIR", help="keep the ordering engine's logs")
+
+
+def _add_diff(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("traces", nargs=2, type=Path, metavar="TRACE", help="from check --trace")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="shakedown",
@@ -118,6 +141,8 @@ def _parser() -> argparse.ArgumentParser:
         ("hunt", _add_hunt, "rerun tests or a command, and store every run"),
         ("report", _add_report, "merge results into a summary, a web page or JUnit XML"),
         ("triage", _add_triage, "narrow one failure down"),
+        ("check", _add_check, "find missing waits and misuse in an unmodified program"),
+        ("diff", _add_diff, "name the operation where two traces part"),
     ):
         add_options(commands.add_parser(name, help=purpose, description=purpose.capitalize()))
     return parser
@@ -183,7 +208,27 @@ def _triage(options: argparse.Namespace, command: list[str]) -> int:
     return triage.run(options.host_dir, options.unoptimised_dir)
 
 
+def _check(options: argparse.Namespace, command: list[str]) -> int:
+    if not command:
+        raise BadUsage("name the program after --, as in: shakedown check -- ./program")
+    request = launch.Request(
+        command=command,
+        order_only=options.order_only,
+        shake=options.shake,
+        hang_seconds=options.hang_after,
+        suppressions=options.suppress,
+        json=options.json,
+        trace=options.trace,
+        events=options.events,
+    )
+    return launch.check(request)
+
+
 def _dispatch(options: argparse.Namespace, command: list[str]) -> int:
+    if options.action == "check":
+        return _check(options, command)
+    if options.action == "diff":
+        return traces.diff(*options.traces)
     if options.action == "hunt":
         return _hunt(options, command)
     if options.action == "triage":
@@ -200,7 +245,7 @@ def _dispatch(options: argparse.Namespace, command: list[str]) -> int:
 def main() -> int:
     arguments = sys.argv[1:]
     command: list[str] = []
-    if arguments[:1] in (["hunt"], ["triage"]) and "--" in arguments[:-1]:
+    if arguments[:1] in (["hunt"], ["triage"], ["check"]) and "--" in arguments[:-1]:
         split = arguments.index("--")
         arguments, command = arguments[:split], arguments[split + 1 :]
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,0 +1,19 @@
+// What a process tells `shakedown check`: lines of tab-separated fields, in a file of its own.
+// Each is written at once, since the program may crash.
+#ifndef CK_CORE_LOG_H
+#define CK_CORE_LOG_H
+
+#include <stdio.h>
+
+void ck_log(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Creates FOLDER/HOST.PID.`suffix`, or stops the process.
+FILE *ck_log_create(const char *suffix);
+
+// The rank that the launcher gave this process, or 0.
+int ck_rank(void);
+
+// The full path of a module, whose name is empty for the program itself. Valid until the next call.
+const char *ck_module_path(const char *name);
+
+#endif

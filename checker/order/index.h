@@ -1,0 +1,22 @@
+// Records that are found by a number, such as a handle. Each starts with that number.
+#ifndef CK_ORDER_INDEX_H
+#define CK_ORDER_INDEX_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Starts as {0}.
+typedef struct {
+    void *root;
+} ck_index;
+
+// NULL if there is none.
+void *ck_index_find(const ck_index *index, uint64_t key);
+
+// Adds a record of `size` zero bytes if there is none.
+void *ck_index_get(ck_index *index, uint64_t key, size_t size);
+
+void ck_index_remove(ck_index *index, uint64_t key);
+void ck_index_clear(ck_index *index);
+
+#endif

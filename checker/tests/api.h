@@ -1,0 +1,41 @@
+// The few routines of CUDA that the scenarios call. With these declarations they build against the
+// real libraries, and against mock.c on a machine that has none.
+#ifndef CK_TESTS_API_H
+#define CK_TESTS_API_H
+
+#include <stddef.h>
+
+enum {
+    NON_BLOCKING = 1,
+    Z2Z = 0x69,
+    Z2D = 0x6c,
+    FORWARD = -1,
+    ANY_DIRECTION = 4,
+};
+
+int cudaStreamCreateWithFlags(void **stream, unsigned flags);
+int cudaStreamSynchronize(void *stream);
+int cudaStreamQuery(void *stream);
+int cudaDeviceSynchronize(void);
+int cudaEventCreate(void **event);
+int cudaEventRecord(void *event, void *stream);
+int cudaEventSynchronize(void *event);
+int cudaStreamWaitEvent(void *stream, void *event, unsigned flags);
+int cudaMemcpy(void *target, const void *source, size_t bytes, int direction);
+
+int cufftPlan1d(int *plan, int size, int type, int batch);
+int cufftSetStream(int plan, void *stream);
+int cufftExecZ2Z(int plan, void *input, void *output, int direction);
+int cufftExecZ2D(int plan, void *input, void *output);
+
+int cublasCreate_v2(void **handle);
+int cublasSetStream_v2(void *handle, void *stream);
+int cublasDcopy_v2(void *handle, int n, const double *x, int x_step, double *y, int y_step);
+int cublasDnrm2_v2(void *handle, int n, const double *x, int step, double *norm);
+int cublasDgemm_v2(void *handle, int transpose_a, int transpose_b, int m, int n, int k,
+                   const double *alpha, const double *a, int a_leading, const double *b,
+                   int b_leading, const double *beta, double *c, int c_leading);
+int cublasDtpmv_v2(void *handle, int triangle, int transpose, int unit, int n, const double *packed,
+                   double *x, int step);
+
+#endif

@@ -1,0 +1,66 @@
+// Scenarios for the tests of options, which have no marks.
+#include "checker/tests/scenario.h"
+
+#include <mpi.h>
+#include <stdio.h>
+#include <sys/resource.h>
+
+SCENARIO(regions_only) {
+    ones(N);
+}
+
+SCENARIO(ranks_disagree) {
+    int rank = 0;
+    double value = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    copy(blas[0], N, ones(N), ones(N));
+    if (rank == 0 && faulty) {
+        MPI_Recv(&value, 1, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+// Only the fill can show which part of a buffer a region has written.
+SCENARIO(region_fills_half) {
+    double *x = unset(N);
+    const int filled = faulty ? N / 2 : N;
+#pragma omp target
+    for (int i = 0; i < filled; i++) {
+        x[i] = 1;
+    }
+    copy(blas[0], N, x, ones(N));
+}
+
+SCENARIO(third_step_divides_by_zero) {
+    double *x = ones(N);
+    double *y = ones(N);
+    for (int step = 1; step <= 5; step++) {
+        const double divisor = faulty && step == 3 ? 0 : 1;
+#pragma omp target
+        x[7] = divisor * x[7] / divisor + 1;
+        copy(blas[0], N, x, y);
+        cudaStreamSynchronize(streams[0]);
+    }
+}
+
+static long peak_kilobytes(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+// Prints the peak memory after a tenth of the calls, and after all. The faulty form never waits.
+SCENARIO(many_calls) {
+    const int calls = 1000000;
+    double *x = on_device(ones(N));
+    double *y = on_device(ones(N));
+    for (int call = 1; call <= calls; call++) {
+        cublasDcopy_v2(blas[0], 1, x + call % 8, 1, y + call % 8, 1);
+        if (!faulty && call % 1000 == 0) {
+            cudaStreamSynchronize(streams[0]);
+        }
+        if (call == calls / 10 || call == calls) {
+            printf("%ld\n", peak_kilobytes());
+        }
+    }
+}

@@ -1,0 +1,4 @@
+// Linked statically, so that nothing can be preloaded into it.
+int main(void) {
+    return 0;
+}

@@ -1,0 +1,153 @@
+import json
+import shutil
+
+from checking import HERE, ROOT, CheckTest
+
+FAULT = ("scenarios", "slices_that_add_up_to_the_buffer", "faulty")
+
+
+class Reporting(CheckTest):
+    def test_a_finding_is_printed_once_with_its_count_and_buffer(self):
+        result = self.check("launch", "2", *FAULT)
+        (finding,) = result["findings"]
+        self.assertEqual((finding["count"], finding["ranks"]), (8, [0, 1]))
+        self.assertEqual(finding["buffer"]["size"], 4 * 64 * 8)
+        self.assertEqual(result["text"].count("FINDING"), 1)
+        self.assertIn("array[0:count]", result["text"])
+        self.assertIn("Repair: Wait for", result["text"])
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["out.json"])
+
+    def test_each_rank_can_run_its_own_check(self):
+        command = [ROOT / "bin/shakedown", "check", "--json", "own.json", "--", *FAULT]
+        self.run_plainly("launch", "2", *command)
+        for rank in (0, 1):
+            document = json.loads((self.folder / f"own.rank{rank}.json").read_text())
+            self.assertEqual(document["findings"][0]["ranks"], [rank])
+
+    def test_unmodelled_calls_are_named(self):
+        result = self.check("scenarios", "unmodelled_call_may_have_waited", "repaired")
+        self.assertEqual(result["unmodelled"], {"cublasDtpmv_v2": 1})
+        self.assertIn("cublasDtpmv_v2 (1)", result["text"])
+
+    def test_a_path_with_a_space(self):
+        moved = self.folder / "a b"
+        for file in ("bin/shakedown", "libexec/libshakedown_check.so", "tests.cmake"):
+            (moved / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / file, moved / file)
+        done = self.run_plainly(moved / "bin/shakedown", "check", "--", *FAULT)
+        self.assertIn("1 finding", done.stderr)
+
+
+class NeverClean(CheckTest):
+    def refuses(self, reason, *command):
+        result = self.check(*command)
+        self.assertEqual(result["status"], 3)
+        self.assertIn(reason, result["text"])
+        self.assertIn("NOT CHECKED", result["text"])
+
+    def test_no_offloading(self):
+        self.refuses("No offloading", "true")
+        regions = ("scenarios", "regions_only", "repaired")
+        self.refuses("No offloading", "env", "OMP_TARGET_OFFLOAD=disabled", *regions)
+        self.refuses("No offloading", "env", "-u", "LD_PRELOAD", *FAULT)
+
+    def test_static_program(self):
+        self.refuses("could not attach", "static_program")
+
+    def test_static_library(self):
+        self.refuses("cuFFT linked in statically", "scenarios_static", *FAULT[1:])
+
+    def test_program_that_fails(self):
+        script = "scenarios region_fills_half repaired; exit 5"
+        self.refuses("ended with status 5", "sh", "-c", script)
+
+    def test_bad_usage(self):
+        for arguments in ([], ["--", "./missing"], ["--json", "no/such.json", "--", "true"]):
+            self.assertEqual(self.shakedown("check", *arguments).returncode, 2)
+
+
+class Suppressions(CheckTest):
+    def with_file(self, data):
+        (self.folder / "known").write_bytes(data)
+        return self.shakedown("check", "--suppress", "known", "--", *FAULT)
+
+    def test_what_silences(self):
+        for data in (
+            b"missing-wait ordering.c",
+            b"\xef\xbb\xbf# known\r\n\r\n *\tslices_*  # caf\xe9\r\n",
+            b"missing-wait cublasDcopy\n",
+        ):
+            done = self.with_file(data)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertIn("1 suppressed", done.stderr)
+
+    def test_what_does_not(self):
+        for data in (b"", b"unwritten ordering.c", b"missing-wait ordering.c:1", b"* dering.c"):
+            self.assertEqual(self.with_file(data).returncode, 1)
+
+    def test_bad_files(self):
+        for data, reason in (
+            (b"\nordering.c", "known:2: expected a kind"),
+            (b"missing_wait x", "known:1: 'missing_wait' is none of"),
+            ("* x".encode("utf-16"), "UTF-16"),
+            (b"#" * (2 << 20), "at most 1 MB"),
+        ):
+            done = self.with_file(data)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(reason, done.stderr)
+
+
+class Watching(CheckTest):
+    def test_each_rank_of_a_hang_says_where_it_is(self):
+        command = ("launch", "2", "scenarios", "ranks_disagree", "faulty")
+        result = self.check(*command, options=["--hang-after", "3s"])
+        self.assertEqual(result["status"], 1)
+        calls = [hang["calls"][0] for hang in result["hangs"]]
+        self.assertEqual([call["operation"] for call in calls], ["MPI_Recv", "MPI_Barrier"])
+        self.assertEqual({call["stack"][0]["function"] for call in calls}, {"ranks_disagree"})
+        self.assertEqual(result["text"].count("has cublasDcopy pending"), 2)
+
+    def test_the_fill_shows_what_a_region_left_unwritten(self):
+        for form, kinds in (("faulty", ["unwritten"]), ("repaired", [])):
+            result = self.check("scenarios", "region_fills_half", form, options=["--shake"])
+            self.assertEqual([finding["kind"] for finding in result["findings"]], kinds)
+
+    def test_the_fill_is_no_write(self):
+        command = ("scenarios", "output_is_added_to_unset_memory", "faulty")
+        result = self.check(*command, options=["--shake", "--order-only"])
+        self.assertEqual(result["findings"][0]["kind"], "unwritten")
+
+    def test_memory_stays_flat_over_a_million_calls(self):
+        early, late = map(int, self.check("scenarios", "many_calls", "faulty")["output"].split())
+        self.assertLess(late - early, 500)
+
+
+class Traces(CheckTest):
+    def trace(self, name, form):
+        self.check("scenarios", "third_step_divides_by_zero", form, options=["--trace", name])
+
+    def test_where_two_runs_part(self):
+        for name, form in (("a", "repaired"), ("b", "repaired"), ("c", "faulty")):
+            self.trace(name, form)
+        self.assertEqual(self.shakedown("diff", "a", "b").returncode, 0)
+        done = self.shakedown("diff", "a", "c")
+        self.assertEqual(done.returncode, 1)
+        for heading in ("output that differs", "NaN in c"):
+            self.assertRegex(done.stdout, f"{heading}: a target region .* call 3 .*\n.*runs.c")
+
+    def test_format_1_still_opens(self):
+        stored = HERE / "trace-v1.json"
+        self.assertRegex(self.shakedown("diff", stored, stored).stdout, "agree(.|\n)*first NaN")
+
+    def test_a_run_that_stops_early(self):
+        self.trace("a", "repaired")
+        document = json.loads((self.folder / "a").read_text())
+        document["traceEvents"].pop()
+        (self.folder / "b").write_text(json.dumps(document))
+        self.assertIn("only a has: cublasDcopy", self.shakedown("diff", "b", "a").stdout)
+
+    def test_bad_traces(self):
+        for text in ("", '{"format_version": 1, "traceEv', "[]", '{"format_version": 2}'):
+            (self.folder / "bad").write_text(text)
+            done = self.shakedown("diff", "bad", "bad")
+            self.assertEqual((done.returncode, done.stderr[:15]), (2, "shakedown: bad:"))

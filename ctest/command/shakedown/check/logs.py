@@ -1,0 +1,127 @@
+"""Reads the logs that the checker's library leaves, one for each process."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class Site:
+    routine: str
+    addresses: list[tuple[str, int]] = field(default_factory=list)  # module and offset
+    construct: str = ""  # the compiler's own record of an OpenMP construct's place
+
+
+@dataclass
+class Occurrence:
+    kind: str
+    certain: bool
+    site: Site
+    does: str
+    earlier: Site | None
+    did: str
+    number: int  # a status or a size, by kind
+    buffer_site: Site | None
+    buffer_bytes: int
+    buffer_name: str
+    count: int = 1
+
+
+@dataclass
+class Operation:
+    site: Site
+    stream: int  # -1 for OpenMP's own work
+    start: float
+    seconds: float
+    checksum: str | None
+    nans_before: int
+    nans_after: int
+
+
+@dataclass
+class StuckThread:
+    site: Site
+    in_call: bool
+    is_main: bool
+
+
+@dataclass
+class Process:
+    rank: int
+    constructs: int = 0
+    modules: set[str] = field(default_factory=set)
+    sites: dict[int, Site] = field(default_factory=dict)
+    occurrences: dict[str, Occurrence] = field(default_factory=dict)
+    unmodelled: dict[str, int] = field(default_factory=dict)
+    limits: set[str] = field(default_factory=set)
+    operations: list[Operation] = field(default_factory=list)
+    stuck: list[StuckThread] = field(default_factory=list)
+    pending: list[tuple[int, Site]] = field(default_factory=list)
+
+    def site(self, number: str) -> Site:
+        return self.sites[int(number)]
+
+    def add_finding(self, fields: list[str]) -> None:
+        key, kind, certain, site, does, earlier, did, number, made, size, name = fields
+        self.occurrences[key] = Occurrence(
+            kind,
+            certain == "1",
+            self.site(site),
+            does,
+            self.sites.get(int(earlier)),
+            did,
+            int(number),
+            self.sites.get(int(made)),
+            int(size),
+            name,
+        )
+
+    def add_operation(self, fields: list[str]) -> None:
+        site, stream, start, seconds, known, checksum, before, after = fields
+        output = checksum if known == "1" else None
+        times = (float(start), float(seconds))
+        self.operations.append(
+            Operation(self.site(site), int(stream), *times, output, int(before), int(after))
+        )
+
+    def add(self, record: str, fields: list[str]) -> None:
+        if record == "module":
+            self.modules.add("\t".join(fields))
+        elif record == "site":
+            self.sites[int(fields[0])] = Site(fields[1])
+        elif record == "construct":
+            self.site(fields[0]).construct = "\t".join(fields[1:])
+        elif record == "frame":
+            self.site(fields[0]).addresses.append(("\t".join(fields[2:]), int(fields[1])))
+        elif record == "finding":
+            self.add_finding(fields)
+        elif record == "count":
+            self.occurrences[fields[0]].count = int(fields[1])
+        elif record == "operation":
+            self.add_operation(fields)
+        elif record == "constructs":
+            self.constructs = int(fields[0])
+        elif record == "unmodelled":
+            self.unmodelled[fields[0]] = int(fields[1])
+        elif record == "limit":
+            self.limits.add(fields[0])
+        elif record == "stuck":
+            self.stuck.append(StuckThread(self.site(fields[0]), fields[1] == "1", fields[2] == "1"))
+        elif record == "pending":
+            self.pending.append((int(fields[1]), self.site(fields[0])))
+
+
+def read(folder: Path) -> list[Process]:
+    processes: list[Process] = []
+    for path in sorted(folder.glob("*.log")):
+        with path.open("rb") as file:
+            # A process that was killed may have left half a line.
+            for line in filter(lambda line: line.endswith(b"\n"), file):
+                record, *fields = os.fsdecode(line[:-1]).split("\t")
+                if record == "rank":  # again after each exec
+                    processes.append(Process(int(fields[0])))
+                else:
+                    processes[-1].add(record, fields)
+    return sorted(processes, key=lambda process: process.rank)

@@ -1,0 +1,95 @@
+"""The outcome of a check, as text and as JSON."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+from dataclasses import asdict
+
+from ..text import counted, plain
+from .outcome import Finding, Hang, Outcome
+from .stacks import Call
+
+FORMAT_VERSION = 1
+WIDTH = 96
+
+
+def stack_lines(call: Call) -> list[str]:
+    return [f"      {frame.place} in {frame.function}" for frame in call.stack]
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(text, WIDTH, initial_indent="  ", subsequent_indent="  ")
+
+
+def _finding(finding: Finding, with_ranks: bool) -> list[str]:
+    notes = [finding.kind]
+    if finding.count > 1:
+        notes.append(f"{finding.count:,} times")
+    if with_ranks:
+        notes.append("rank " + " ".join(map(str, finding.ranks)))
+    label = "FINDING" if finding.certain else "possible"
+    lines = [f"{label}: {finding.title} [{', '.join(notes)}]"]
+
+    subject = "the memory"
+    if finding.earlier:
+        lines += [f"  {finding.earlier.operation} {finding.did} {subject}"]
+        lines += stack_lines(finding.earlier)
+        subject = "it"
+    action = f" {finding.does} {subject}" if finding.does else ""
+    lines += [f"  {'and ' if finding.earlier else ''}{finding.call.operation}{action}"]
+    lines += stack_lines(finding.call)
+    if buffer := finding.buffer:
+        name = f"{buffer.name}, " if buffer.name else ""
+        lines += [f"  The buffer is {name}{buffer.size:,} bytes, from {buffer.origin.operation}"]
+        lines += stack_lines(buffer.origin)[:2]
+    return [*lines, *_wrapped(f"Repair: {finding.repair}"), ""]
+
+
+def _hang(hang: Hang) -> list[str]:
+    lines = [f"HANG: rank {hang.rank} makes no progress"]
+    for call in hang.calls:
+        lines += [f"  It is in {call.operation}", *stack_lines(call)]
+    for call in hang.elsewhere:
+        lines += [f"  Its last call was {call.operation}, and it is now at", *stack_lines(call)]
+    for stream, call in hang.pending:
+        lines += [f"  Stream {stream} has {call.operation} pending", *stack_lines(call)[:2]]
+    if not hang.pending:
+        lines.append("  No library call is pending on its streams")
+    return [*lines, ""]
+
+
+def _summary(outcome: Outcome) -> str:
+    certain = sum(finding.certain for finding in outcome.findings)
+    possible = len(outcome.findings) - certain
+    parts = [counted(certain, "finding") if certain else "no certain finding"]
+    if outcome.hangs:
+        parts.insert(0, "a hang")
+    if possible:
+        parts.append(f"{possible:,} possible")
+    if outcome.suppressed:
+        parts.append(f"{outcome.suppressed:,} suppressed")
+    text = f"{', '.join(parts)}, in {counted(outcome.constructs, 'target construct')}"
+    return f"NOT CHECKED IN FULL: {text}" if outcome.status == 3 else text
+
+
+def as_text(outcome: Outcome, several_ranks: bool) -> str:
+    lines = [""]
+    for finding in sorted(outcome.findings, key=lambda finding: not finding.certain):
+        lines += _finding(finding, several_ranks)
+    for hang in outcome.hangs:
+        lines += _hang(hang)
+
+    frames = [frame for finding in outcome.findings for frame in finding.call.stack[:1]]
+    if any(frame.line is None for frame in frames):
+        lines.append("For source lines, build with -g and have binutils' addr2line on the path.")
+    if outcome.unmodelled:
+        calls = ", ".join(f"{name} ({count:,})" for name, count in outcome.unmodelled.items())
+        lines += textwrap.wrap(f"Calls that are not modelled: {calls}", WIDTH)
+    lines += [*outcome.limits, *outcome.obstacles, f"shakedown check: {_summary(outcome)}"]
+    return plain("\n".join(lines))
+
+
+def as_json(outcome: Outcome) -> str:
+    document = {"format_version": FORMAT_VERSION, "status": outcome.status, **asdict(outcome)}
+    return json.dumps(document, indent=1) + "\n"

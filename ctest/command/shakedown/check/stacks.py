@@ -1,0 +1,116 @@
+"""Turns addresses into functions and source lines, with binutils' addr2line."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .logs import Site
+
+MOST_FRAMES = 5
+NOT_THE_PROGRAM = re.compile(
+    r"lib(shakedown_check|ffi|c|pthread|omp|omptarget|mpi\w*|uc[mpst]|nv\w+|"
+    r"cu(da|dart|fft|blas|blasLt|solver|sparse)(_\w+)?)\.so|ld-linux|linux-vdso"
+)
+# What the names of OpenMP's runtime stand for.
+CONSTRUCTS = {
+    r"__kmpc_omp_target_task_alloc": "a nowait construct",
+    r"__tgt_target_data_begin.*": "a map",
+    r"__tgt_target_data_end.*": "the end of a map",
+    r"__tgt_target_data_update.*": "a target update",
+    r"__tgt_target.*": "a target region",
+    r"__kmpc_omp_(taskwait.*|wait_deps)": "a wait for tasks",
+    r"__kmpc_(cancel_)?barrier": "an OpenMP barrier",
+    r"__kmpc_fork_call": "a parallel region",
+}
+
+
+@dataclass(frozen=True)
+class Frame:
+    function: str
+    file: str  # the module and an offset, without debug information
+    line: int | None
+
+    @property
+    def place(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Call:
+    operation: str
+    stack: tuple[Frame, ...]
+
+
+def _short(file: str) -> str:
+    path = Path(file)
+    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else file
+
+
+def _frame(function: str, place: str, fallback: str) -> Frame:
+    match = re.fullmatch(r"(.+):([1-9]\d*)( \(discriminator \d+\))?", place)
+    if match is None:
+        return Frame(function, fallback, None)
+    return Frame(function, _short(match[1]), int(match[2]))
+
+
+def _look_up(module: str, offsets: list[int]) -> dict[int, list[Frame]]:
+    """An address has several frames where functions were inlined."""
+    found: dict[int, list[Frame]] = {}
+    command = ["addr2line", "--addresses", "--functions", "--inlines", "--demangle", "-e", module]
+    output = ""
+    if shutil.which(command[0]):
+        wanted = "\n".join(map(hex, offsets))
+        done = subprocess.run(
+            command, input=wanted, capture_output=True, text=True, errors="replace"
+        )
+        output = done.stdout
+    for block in re.split(r"^0x", output, flags=re.MULTILINE)[1:]:
+        address, *lines = block.splitlines()
+        fallback = f"{Path(module).name}+{int(address, 16):#x}"
+        pairs = zip(lines[::2], lines[1::2])
+        found[int(address, 16)] = [_frame(name, place, fallback) for name, place in pairs]
+    for offset in offsets:
+        found.setdefault(offset, [Frame("??", f"{Path(module).name}+{offset:#x}", None)])
+    return found
+
+
+def _operation(routine: str) -> str:
+    for pattern, words in CONSTRUCTS.items():
+        if re.fullmatch(pattern, routine):
+            return words
+    return re.sub(r"(_v2)?(_pt[sd][sz])?$", "", routine, count=1)
+
+
+def _with_construct(stack: list[Frame], construct: str) -> list[Frame]:
+    """Frames inside the construct's own function come from the line table's mistakes."""
+    match = re.fullmatch(r";(.+);([^;]*);([1-9]\d*);\d+;;", construct)
+    if match is None:
+        return stack
+    file, function, line = match.groups()
+    own = next((i for i, frame in enumerate(stack) if frame.function == function), 0)
+    return [Frame(function, _short(file), int(line)), *stack[own + 1 :]]
+
+
+class Stacks:
+    def __init__(self, sites: Iterable[Site]) -> None:
+        offsets = defaultdict(set)
+        for site in sites:
+            for module, offset in site.addresses:
+                if not NOT_THE_PROGRAM.match(Path(module).name):
+                    offsets[module].add(offset)
+        self.frames = {module: _look_up(module, sorted(offsets[module])) for module in offsets}
+
+    def call(self, site: Site) -> Call:
+        stack: list[Frame] = []
+        for module, offset in site.addresses:
+            for frame in self.frames.get(module, {}).get(offset, []):
+                if frame.function != "_start" and (not stack or frame.place != stack[-1].place):
+                    stack.append(frame)
+        stack = _with_construct(stack, site.construct)
+        return Call(_operation(site.routine), tuple(stack[:MOST_FRAMES]))

@@ -1,0 +1,53 @@
+"""Files that silence known findings: a kind and a pattern on each line."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from ..errors import BadUsage
+from .outcome import Finding
+from .wording import KINDS
+
+MOST_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Suppression:
+    kind: str
+    pattern: str
+
+    def silences(self, finding: Finding) -> bool:
+        names = []
+        for call in filter(None, (finding.call, finding.earlier)):
+            names.append(call.operation)
+            for frame in call.stack:
+                names += [frame.function, frame.file, frame.place]
+        return self.kind in ("*", finding.kind) and any(map(self._matches, names))
+
+    def _matches(self, name: str) -> bool:
+        return fnmatchcase(name, self.pattern) or fnmatchcase(name, f"*/{self.pattern}")
+
+
+def read(path: Path) -> list[Suppression]:
+    with path.open("rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise BadUsage(f"{path}: a suppression file may have at most 1 MB")
+    if b"\0" in data:
+        raise BadUsage(f"{path}: this is not UTF-8 text; was it saved as UTF-16?")
+
+    suppressions = []
+    for number, line in enumerate(data.decode("utf-8-sig", "replace").splitlines(), 1):
+        words = line.partition("#")[0].strip().split(maxsplit=1)
+        if not words:
+            continue
+        if len(words) == 1:
+            raise BadUsage(
+                f"{path}:{number}: expected a kind and a pattern, as: unwritten main.c:12"
+            )
+        if words[0] != "*" and words[0] not in KINDS:
+            raise BadUsage(f"{path}:{number}: '{words[0]}' is none of: *, {', '.join(KINDS)}")
+        suppressions.append(Suppression(*words))
+    return suppressions

@@ -1,0 +1,118 @@
+"""What each kind of finding is called, and how to repair it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str  # {number} is the finding's status or size
+    repair: str
+
+
+KINDS = {
+    "missing-wait": Kind(
+        "nothing waits for the stream",
+        "Wait for the call's stream between the two, with cudaStreamSynchronize. Target regions "
+        "follow no CUDA stream, not even the default one, and LLVM's `interop use` doesn't wait.",
+    ),
+    "streams-unordered": Kind(
+        "nothing orders two streams",
+        "Use one stream, or make the second wait for an event on the first: cudaStreamWaitEvent.",
+    ),
+    "nowait-unfinished": Kind(
+        "nothing waits for the nowait construct",
+        "Put `#pragma omp taskwait` before the call, or drop `nowait`.",
+    ),
+    "shared-work-area": Kind(
+        "one work area is in use on two streams",
+        "Give each stream its own plan and work area, or order the two calls.",
+    ),
+    "failed-call": Kind(
+        "a call fails with status {number}", "Check the status, and mend its cause."
+    ),
+    "info-unread": Kind(
+        "devInfo is {number}, and nothing reads it",
+        "Wait for the stream and read devInfo. The call's status doesn't tell of this failure.",
+    ),
+    "small-workspace": Kind(
+        "the workspace is smaller than the {number} elements that the routine asks for",
+        "Ask this routine's own bufferSize, with the same arguments.",
+    ),
+    "host-pointer": Kind(
+        "a host address is used as a device pointer",
+        "Map the data, and take its address with `use_device_ptr` or `use_device_addr`.",
+    ),
+    "wrong-device": Kind(
+        "the data is on another device",
+        "Use the device that has the data. For a library, call cudaSetDevice before making the "
+        "handle or plan.",
+    ),
+    "past-end": Kind(
+        "the call reaches {number} bytes past the end of its buffer",
+        "Compare the sizes, strides and padding with what was mapped or allocated.",
+    ),
+    "not-hermitian": Kind(
+        "the input of a C2R transform is not Hermitian",
+        "Make X(-k) the conjugate of X(k) where both are stored. Modes that are their own "
+        "opposite, such as k = 0, must be real.",
+    ),
+    "destroyed-input": Kind(
+        "the input of a C2R transform is used again",
+        "Transform a copy. An out-of-place C2R transform may overwrite its input.",
+    ),
+    "unwritten": Kind(
+        "a call reads memory that nothing wrote",
+        "Fill it first, or map it with `to`. For an output, pass beta = 0.",
+    ),
+}
+
+# What the library logs when it reaches a limit.
+LIMITS = {
+    "streams": "There were over 256 streams at once, and the later ones were taken as one.",
+    "pending": "A stream had over 4,096 different ranges pending, and the oldest were forgotten.",
+    "watchdog": "The thread that looks for hangs could not be started.",
+}
+
+STATUS_NAMES = {
+    "cufft": {
+        1: "INVALID_PLAN",
+        2: "ALLOC_FAILED",
+        3: "INVALID_TYPE",
+        4: "INVALID_VALUE",
+        5: "INTERNAL_ERROR",
+        6: "EXEC_FAILED",
+        8: "INVALID_SIZE",
+    },
+    "cublas": {
+        1: "NOT_INITIALIZED",
+        3: "ALLOC_FAILED",
+        7: "INVALID_VALUE",
+        13: "EXECUTION_FAILED",
+        15: "NOT_SUPPORTED",
+    },
+    "cusolver": {
+        1: "NOT_INITIALIZED",
+        2: "ALLOC_FAILED",
+        3: "INVALID_VALUE",
+        6: "EXECUTION_FAILED",
+        7: "INTERNAL_ERROR",
+    },
+    "cuda": {
+        1: "InvalidValue",
+        2: "MemoryAllocation",
+        100: "NoDevice",
+        101: "InvalidDevice",
+        400: "InvalidResourceHandle",
+        700: "IllegalAddress",
+    },
+}
+
+
+def title(kind: str, operation: str, number: int) -> str:
+    text = KINDS[kind].title.format(number=number)
+    for library, names in STATUS_NAMES.items():
+        if kind == "failed-call" and operation.startswith(library) and number in names:
+            return f"{text} ({names[number]})"
+    return text
