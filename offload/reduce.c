@@ -9,8 +9,9 @@ enum {
     LANES = 128,
     DEPTH = 128, // terms of a partial sum
     TILE = LANES * DEPTH,
-    IN_FLIGHT = 8, // loads that a thread starts before it needs the first
-    SHORT_ENOUGH_FOR_HOST = 128,
+    IN_FLIGHT = 16, // loads that a thread starts before it needs the first
+    STRANDS = 8,    // of the check for NaN
+    FEW_ENOUGH_FOR_HOST = 4096,
 };
 
 static size_t divide_up(size_t total, size_t parts) {
@@ -110,7 +111,8 @@ void sd_reduce_dots(sd_reducer *reducer, size_t rows, size_t columns, const doub
     reserve(reducer, 2 * length * columns + 1);
     double *partials = reducer->partials;
     sum_tiles(rows, columns, a, b, weights, partials);
-    while (length > SHORT_ENOUGH_FOR_HOST) {
+    // The last run is added in the same order on either side, so this choice changes no bit.
+    while (length > DEPTH || (length > 1 && length * columns > FEW_ENOUGH_FOR_HOST)) {
         double *shorter = partials + length * columns;
         sum_runs(length, columns, partials, shorter);
         partials = shorter;
@@ -134,14 +136,14 @@ double sd_reduce_dot(sd_reducer *reducer, size_t rows, const double *a, const do
 }
 
 bool sd_reduce_all_finite(const double *values, size_t count) {
-    const size_t strand = divide_up(count, IN_FLIGHT);
+    const size_t strand = divide_up(count, STRANDS);
     const int teams = sd_device_teams(strand);
     int finite = 1;
 #pragma omp target teams distribute parallel for num_teams(teams) map(tofrom : finite)
     for (size_t i = 0; i < strand; i++) {
         // Zero times a number is zero, unless the number is NaN or infinite.
         double zero = 0;
-        for (int k = 0; k < IN_FLIGHT; k++) {
+        for (int k = 0; k < STRANDS; k++) {
             const size_t index = i + k * strand;
             zero += 0 * values[index < count ? index : i];
         }

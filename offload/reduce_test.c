@@ -42,6 +42,22 @@ static void test_dots(sd_reducer *reducer, size_t rows) {
     sd_buffer_free(weights);
 }
 
+// With many columns the device adds the last partial sums, and with one the host does.
+static void test_columns_change_no_bit(sd_reducer *reducer) {
+    enum {
+        MANY = 40,
+        ROWS = 300,
+    };
+    double *a = random_buffer(5, (size_t)ROWS * MANY);
+    double dots[MANY];
+    sd_reduce_dots(reducer, ROWS, MANY, a, a, NULL, dots);
+    for (size_t column = 0; column < MANY; column++) {
+        const double *start = a + column * ROWS;
+        EXPECT(dots[column] == sd_reduce_dot(reducer, ROWS, start, start, NULL));
+    }
+    sd_buffer_free(a);
+}
+
 static void test_all_finite(void) {
     const size_t count = 5001;
     const double bad_values[] = {NAN, INFINITY, -INFINITY};
@@ -68,6 +84,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         test_dots(&reducer, sizes[i]);
     }
+    test_columns_change_no_bit(&reducer);
     sd_reducer_destroy(&reducer);
     test_all_finite();
     sd_ranks_stop();

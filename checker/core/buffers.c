@@ -69,16 +69,6 @@ void ck_mapping_remove(int device, ck_mapping *mapping) {
     free(mapping);
 }
 
-static void visit(const void *node, VISIT stage, void *action) {
-    if (stage == postorder || stage == leaf) {
-        (*(void (**)(ck_buffer *))action)(*(ck_buffer *const *)node);
-    }
-}
-
-void ck_buffers_each(void (*action)(ck_buffer *buffer)) {
-    twalk_r(buffers, visit, (void *)&action);
-}
-
 ck_span ck_span_of_range(ck_range range) {
     return ck_span_of(range.start, range.end - range.start);
 }

@@ -30,7 +30,6 @@ typedef struct {
 
     // A devInfo that tells of a failure, until something may have read it.
     int64_t failed_info;
-    int failed_info_value;
     int failed_by;
 } ck_buffer;
 
@@ -52,8 +51,6 @@ ck_mapping *ck_mapping_on_any_device(int64_t host);
 
 void ck_buffer_remove(ck_buffer *buffer);
 void ck_mapping_remove(int device, ck_mapping *mapping);
-
-void ck_buffers_each(void (*action)(ck_buffer *buffer));
 
 ck_span ck_span_of_range(ck_range range);
 

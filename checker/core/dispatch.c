@@ -1,7 +1,6 @@
 #include "checker/core/dispatch.h"
 
 #include "checker/core/findings.h"
-#include "checker/core/history.h"
 #include "checker/core/intercept.h"
 #include "checker/core/log.h"
 #include "checker/core/settings.h"
@@ -9,6 +8,7 @@
 #include "checker/core/streams.h"
 #include "checker/core/watchdog.h"
 #include "checker/hooks/hooks.h"
+#include "checker/order/memory.h"
 #include "offload/shake.h"
 
 #include <errno.h>
@@ -106,7 +106,7 @@ static void check_status(ck_call *call) {
     } else if (status == 0 && call->routine == failed.routine) {
         if (output == failed.output && constructs == failed.constructs &&
             ck_site_of(call) != failed.site) {
-            ck_report((ck_finding){"retried", .site = failed.site});
+            ck_report((ck_finding){"handled", .site = failed.site});
         }
         failed.routine = NULL;
     }
@@ -126,8 +126,8 @@ void ck_dispatch(ck_call *call) {
 }
 
 void ck_dispatch_count_construct(void) {
-    if (constructs++ == 0) {
-        ck_log("constructs\t1");
+    if (ck_log_is_due(++constructs)) {
+        ck_log("constructs\t%" PRIu64, constructs);
     }
 }
 
@@ -181,7 +181,6 @@ __attribute__((constructor)) static void start(void) {
 __attribute__((destructor)) static void stop(void) {
     if (process == getpid() && routines.count > 0) {
         ck_lock();
-        ck_buffers_each(ck_history_check_info);
         ck_dispatch_finish();
         ck_unlock();
     }

@@ -12,7 +12,7 @@ void ck_dispatch(ck_call *call);
 // Logs what is counted until the end.
 void ck_dispatch_finish(void);
 
-// Counts a target construct, without which there was nothing to check.
+// Counts a region or a new mapping on a device, without which there was nothing to check.
 void ck_dispatch_count_construct(void);
 
 #endif

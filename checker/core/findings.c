@@ -48,8 +48,7 @@ void ck_report(ck_finding finding) {
         CK_APPEND(all, entry); // NOLINT(bugprone-sizeof-expression)
         describe(finding, entry->key);
     }
-    // A process that crashes still leaves a count within a factor of two.
-    if ((entry->count & (entry->count - 1)) == 0) {
+    if (ck_log_is_due(entry->count)) {
         log_count(entry);
     }
 }

@@ -25,18 +25,19 @@ ck_buffer *ck_history_begin(ck_call *call, int64_t start, int64_t bytes, int dev
     return buffer;
 }
 
-void ck_history_check_info(ck_buffer *buffer) {
-    if (buffer->failed_info != 0) {
-        ck_report((ck_finding){"info-unread", true, buffer->failed_by,
-                               .address = buffer->failed_info,
-                               .status = buffer->failed_info_value});
-        buffer->failed_info = 0;
-    }
+// It is reported at once, as the program may not end in good order, and taken back if it is read.
+void ck_history_failed_info(ck_call *call, int64_t address, int value) {
+    ck_buffer *buffer = ck_buffer_at(address);
+    buffer->failed_info = address;
+    buffer->failed_by = ck_site_of(call);
+    ck_report((ck_finding){"info-unread", true, call->site, .address = address, .status = value});
 }
 
-void ck_history_end(ck_buffer *buffer) {
-    ck_history_check_info(buffer);
-    ck_buffer_remove(buffer);
+static void see_info_read(ck_buffer *buffer) {
+    if (buffer->failed_info != 0) {
+        ck_report((ck_finding){"handled", .site = buffer->failed_by});
+        buffer->failed_info = 0;
+    }
 }
 
 static bool covers_info(const ck_buffer *buffer, const ck_span *span) {
@@ -50,7 +51,7 @@ void ck_history_write(const ck_span *span) {
         return;
     }
     if (covers_info(buffer, span)) {
-        ck_history_check_info(buffer);
+        buffer->failed_info = 0;
     }
     if (ck_span_overlap(&buffer->destroyed, span) != CK_APART) {
         buffer->destroyed = (ck_span){0};
@@ -70,7 +71,7 @@ void ck_history_read(ck_call *call, const ck_span *span, bool deliberate) {
         return;
     }
     if (covers_info(buffer, span)) {
-        buffer->failed_info = 0;
+        see_info_read(buffer);
     }
     if (deliberate && ck_span_overlap(&buffer->destroyed, span) == CK_SHARED) {
         ck_report((ck_finding){"destroyed-input", buffer->unseen_work == ck_unseen_work(),
@@ -108,7 +109,7 @@ void ck_history_escape(int64_t address) {
     if (buffer != NULL) {
         buffer->written = buffer->range;
         buffer->destroyed = (ck_span){0};
-        buffer->failed_info = 0;
+        see_info_read(buffer);
     }
 }
 

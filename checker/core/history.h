@@ -9,11 +9,8 @@
 // Adds a buffer, which is filled when shaking or tracing if `unset`.
 ck_buffer *ck_history_begin(ck_call *call, int64_t start, int64_t bytes, int device, bool unset);
 
-// Removes it.
-void ck_history_end(ck_buffer *buffer);
-
-// Reports a failing devInfo that is still unread.
-void ck_history_check_info(ck_buffer *buffer);
+// `address` is that of a devInfo in a known buffer.
+void ck_history_failed_info(ck_call *call, int64_t address, int value);
 
 void ck_history_write(const ck_span *span);
 

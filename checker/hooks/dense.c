@@ -1,6 +1,7 @@
 // Turns a row of the dense table and a call's arguments into work for a stream.
 #include "checker/core/contents.h"
 #include "checker/core/findings.h"
+#include "checker/core/history.h"
 #include "checker/core/intercept.h"
 #include "checker/core/settings.h"
 #include "checker/core/sites.h"
@@ -129,10 +130,7 @@ static void watch_info(ck_call *call, int64_t address, int stream) {
     const ck_range range = {address, address + (int64_t)sizeof(int)};
     int *info = ck_stream_drain(stream) ? ck_contents_copy(range) : NULL;
     if (info != NULL && *info != 0) {
-        ck_buffer *buffer = ck_buffer_at(address);
-        buffer->failed_info = address;
-        buffer->failed_info_value = *info;
-        buffer->failed_by = ck_site_of(call);
+        ck_history_failed_info(call, address, *info);
     }
     free(info);
 }

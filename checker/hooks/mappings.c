@@ -93,6 +93,7 @@ static void add_mapping(ck_call *call, const ck_map_list *list, int i) {
     if (start == 0 || start == host) {
         return;
     }
+    ck_dispatch_count_construct();
     ck_mapping_add(list->device, host, bytes, start)->owns_buffer = true;
     name_buffer(ck_history_begin(call, start, bytes, list->device, is_unset(list, i)), list, i);
 }
@@ -145,9 +146,6 @@ static void begin_data(ck_call *call) {
             ck_map_copy(call, &list, i, CK_MAP_TO);
         }
     }
-    if (list.device >= 0) {
-        ck_dispatch_count_construct();
-    }
     free(is_new);
 }
 
@@ -155,7 +153,7 @@ static void free_buffer(ck_call *call, int64_t start) {
     ck_buffer *buffer = ck_buffer_at(start);
     if (buffer != NULL) {
         ck_host_access(call, ck_span_of_range(buffer->range), true, "frees");
-        ck_history_end(buffer);
+        ck_buffer_remove(buffer);
     }
 }
 

@@ -26,7 +26,7 @@ static void allocate(ck_call *call) {
 static void forget(int64_t address) {
     ck_buffer *buffer = ck_buffer_at(address);
     if (buffer != NULL && buffer->range.start == address) {
-        ck_history_end(buffer);
+        ck_buffer_remove(buffer);
     }
 }
 

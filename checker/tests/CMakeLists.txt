@@ -3,12 +3,16 @@ if(compiler_major LESS 19)
   return()
 endif()
 
-file(GLOB data CONFIGURE_DEPENDS *.py *.json *.events ordering.c misuse.c ../../suites/hazards/*.c)
+file(GLOB data CONFIGURE_DEPENDS *.py *.json logs/*.events ordering.c misuse.c
+  ../../suites/hazards/*.c)
 foreach(file IN LISTS data)
   get_filename_component(name "${file}" NAME)
   configure_file("${file}" "${PROJECT_BINARY_DIR}/share/checker-tests/${name}" COPYONLY)
 endforeach()
 shakedown_add_scripts(checker-test)
+
+shakedown_add_test_program(replay check_order ../order/replay.c)
+shakedown_add_test(checker.replay COMMAND checker-test any test_replay NO_DEVICE)
 
 set(sources scenario.c misuse.c ordering.c runs.c)
 shakedown_add_test_program(scenarios "shakedown_openmp;MPI::MPI_C" ${sources})

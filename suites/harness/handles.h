@@ -31,7 +31,7 @@ static inline double *case_scratch(size_t count) {
 }
 
 static inline int *case_info(void) {
-    return case_produce(case_nans(1));
+    return case_produce(case_as_floats(case_nans(1), 1));
 }
 
 static inline int case_read_info(const int *info) {

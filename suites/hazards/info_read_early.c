@@ -8,7 +8,7 @@ void run_case(void) {
     double *indefinite = case_positive_definite(n);
     indefinite[0] = -1;
     void *a = case_device(case_produce(indefinite));
-    int *info = case_produce(case_zeros(1));
+    int *info = case_produce(case_as_floats(case_zeros(1), 1));
     int size = 0;
     CHECK(cusolverDnDpotrf_bufferSize(case_solver(), lower, n, a, n, &size));
     void *work = case_device(case_scratch(size));

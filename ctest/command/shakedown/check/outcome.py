@@ -88,26 +88,25 @@ def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
 
 
 def _is_handled(occurrence: Occurrence, process: Process) -> bool:
-    """Whether the program followed each failure of this call with a retry that succeeded."""
-    return occurrence.kind == "failed-call" and any(
-        other.kind == "retried"
-        and other.site is occurrence.site
-        and other.count == occurrence.count
+    """Whether the program retried each such failed call with success, or read each such devInfo."""
+    handled = sum(
+        other.count
         for other in process.occurrences.values()
+        if other.kind == "handled" and other.site is occurrence.site
     )
+    return occurrence.kind in ("failed-call", "info-unread") and handled >= occurrence.count
 
 
 def _merge(processes: list[Process], stacks: Stacks, trusted: bool) -> list[Finding]:
     merged: dict[tuple[str, Call, Call | None], Finding] = {}
     for process in processes:
         for occurrence in sorted(process.occurrences.values(), key=lambda o: not o.certain):
-            if occurrence.kind == "retried":
+            handled = _is_handled(occurrence, process)
+            if occurrence.kind == "handled" or (handled and occurrence.kind == "info-unread"):
                 continue
             new = _finding(occurrence, stacks)
             finding = merged.setdefault((new.kind, new.call, new.earlier), new)
-            finding.certain |= (
-                occurrence.certain and trusted and not _is_handled(occurrence, process)
-            )
+            finding.certain |= occurrence.certain and trusted and not handled
             finding.count += occurrence.count
             finding.ranks = sorted({*finding.ranks, process.rank})
     return list(merged.values())

@@ -69,7 +69,7 @@ def _summary(outcome: Outcome) -> str:
         parts.append(f"{possible:,} possible")
     if outcome.suppressed:
         parts.append(f"{outcome.suppressed:,} suppressed")
-    text = f"{', '.join(parts)}, in {counted(outcome.constructs, 'target construct')}"
+    text = f"{', '.join(parts)}, after {outcome.constructs:,} regions and maps"
     return f"NOT CHECKED IN FULL: {text}" if outcome.status == 3 else text
 
 

@@ -49,7 +49,7 @@ class Call:
 
 def _short(file: str) -> str:
     path = Path(file)
-    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else file
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def _frame(function: str, place: str, fallback: str) -> Frame:
