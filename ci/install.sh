@@ -4,7 +4,7 @@
 build_packages=(clang-19 clang-tools-19 lld-19 libomp-19-dev cmake make pkgconf mpich libmpich-dev
     libjansson-dev libffi-dev)
 host_packages=(libfftw3-dev libopenblas-dev liblapacke-dev)
-test_packages=(cp2k-data python3 python3-scipy python3-matplotlib)
+test_packages=(cp2k-data binutils python3 python3-scipy python3-matplotlib)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 

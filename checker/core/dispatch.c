@@ -161,13 +161,14 @@ static void start_shaking(void) {
 }
 
 __attribute__((constructor)) static void start(void) {
-    if (process != 0 || !is_set("SHAKEDOWN_CHECK_FOLDER")) {
+    const char *folder = getenv("SHAKEDOWN_CHECK_FOLDER");
+    if (process != 0 || folder == NULL) {
         return;
     }
     process = getpid();
     const char *hang = getenv("SHAKEDOWN_CHECK_HANG");
     ck_options = (ck_settings){
-        .folder = ck_allocated(strdup(getenv("SHAKEDOWN_CHECK_FOLDER"))),
+        .folder = ck_allocated(strdup(folder)),
         .order_only = is_set("SHAKEDOWN_CHECK_ORDER_ONLY"),
         .trace = is_set("SHAKEDOWN_CHECK_TRACE"),
         .events = is_set("SHAKEDOWN_CHECK_EVENTS"),

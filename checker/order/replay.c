@@ -8,7 +8,7 @@ static const char *direction(const ck_access *access) {
 }
 
 int main(int argc, char **argv) {
-    FILE *file = argc == 2 ? fopen(argv[1], "r") : NULL;
+    FILE *file = argc == 2 ? freopen(argv[1], "r", stdin) : NULL;
     char line[512];
     if (file == NULL || !fgets(line, sizeof line, file) || strcmp(line, CK_EVENT_LOG_HEADER) != 0) {
         fputs("replay takes one file, which starts with: " CK_EVENT_LOG_HEADER, stderr);
@@ -29,5 +29,5 @@ int main(int argc, char **argv) {
         }
     }
     ck_order_destroy(order);
-    return fclose(file);
+    return 0;
 }

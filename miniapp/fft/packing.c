@@ -17,6 +17,16 @@ static inline sd_complex pair_up(sd_complex a, sd_complex b, int entry) {
     return (sd_complex){scale * (a.re - sign * b.im), scale * (b.re + sign * a.im)};
 }
 
+// The point's value in one transform. `source` is its wave in the first band, of `loaded` bands.
+static inline sd_complex value_for(const sd_complex *source, int slab, int loaded, int entry,
+                                   bool real, ptrdiff_t transform) {
+    const sd_complex zero = {0, 0};
+    const ptrdiff_t band = real ? 2 * transform : transform;
+    const sd_complex a = band < loaded ? source[band * slab] : zero;
+    const sd_complex b = real && band + 1 < loaded ? source[(band + 1) * slab] : zero;
+    return real ? pair_up(a, b, entry) : a;
+}
+
 void pw_scatter(const pw_packing *packing, int first, pw_fft_batch batch) {
     const int sheet = pw_fft_sheet(packing->shape);
     const int points = packing->shape->rows * sheet;
@@ -36,13 +46,9 @@ void pw_scatter(const pw_packing *packing, int first, pw_fft_batch batch) {
         const sd_complex *source = bands + pw_bands_index(count, slab, first, wave);
         sd_complex *target = box + offset_in_box(point, sheet, size);
         for (ptrdiff_t done = 0; done < size; done += IN_FLIGHT) {
-            const sd_complex zero = {0, 0};
             sd_complex values[IN_FLIGHT];
             for (int k = 0; k < IN_FLIGHT; k++) {
-                const ptrdiff_t band = real ? 2 * (done + k) : done + k;
-                const sd_complex a = band < loaded ? source[band * slab] : zero;
-                const sd_complex b = real && band + 1 < loaded ? source[(band + 1) * slab] : zero;
-                values[k] = real ? pair_up(a, b, entry) : a;
+                values[k] = value_for(source, slab, loaded, entry, real, done + k);
             }
             for (int k = 0; k < IN_FLIGHT; k++) {
                 if (done + k < size) {
