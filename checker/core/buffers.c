@@ -50,6 +50,10 @@ ck_mapping *ck_mapping_at(int device, int64_t host) {
     return find(&mappings[device], host, 1);
 }
 
+ck_mapping *ck_mapping_within(int device, int64_t host, int64_t bytes) {
+    return find(&mappings[device], host, bytes > 0 ? bytes : 1);
+}
+
 ck_mapping *ck_mapping_on_any_device(int64_t host) {
     ck_mapping *mapping = NULL;
     for (int device = 0; mapping == NULL && device < CK_MOST_DEVICES; device++) {

@@ -49,6 +49,9 @@ ck_buffer *ck_buffer_at(int64_t address);
 ck_mapping *ck_mapping_at(int device, int64_t host);
 ck_mapping *ck_mapping_on_any_device(int64_t host);
 
+// One that has any of these bytes.
+ck_mapping *ck_mapping_within(int device, int64_t host, int64_t bytes);
+
 void ck_buffer_remove(ck_buffer *buffer);
 void ck_mapping_remove(int device, ck_mapping *mapping);
 

@@ -74,7 +74,9 @@ static void take_item(ck_region *region, const ck_map_list *list, int i) {
     }
     const int64_t start = list->items.starts[i];
     const int64_t bytes = list->items.sizes[i];
-    const ck_mapping *mapping = type & CK_MAP_PRIVATE ? NULL : ck_mapping_at(list->device, start);
+    // An implicit map names a whole array or structure, of which only a part may be present.
+    const ck_mapping *mapping =
+        type & CK_MAP_PRIVATE ? NULL : ck_mapping_within(list->device, start, bytes);
     if (mapping == NULL) {
         take_unmapped(region, list, i);
         return;
@@ -83,7 +85,8 @@ static void take_item(ck_region *region, const ck_map_list *list, int i) {
         ck_map_copy(region->call, list, i, CK_MAP_TO | CK_MAP_FROM);
     }
     const ck_span whole = ck_mapped_span(mapping, mapping->host.start, INT64_MAX);
-    ck_region_hand(region, bytes > 0 ? ck_mapped_span(mapping, start, bytes) : whole, true);
+    const bool is_section = bytes > 0 && start >= mapping->host.start;
+    ck_region_hand(region, is_section ? ck_mapped_span(mapping, start, bytes) : whole, true);
     for (int k = 0; k < mapping->attached.count; k++) {
         hand_over_buffer(region, mapping->attached.items[k], false);
     }

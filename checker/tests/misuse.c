@@ -42,6 +42,16 @@ SCENARIO(half_of_an_input_is_uploaded) {
     copy(blas[0], N, x, ones(N)); // unwritten
 }
 
+SCENARIO(region_fills_the_mapped_part_of_an_array) {
+    static double array[2 * N];
+#pragma omp target enter data map(alloc : array[N : N])
+#pragma omp target if (!faulty)
+    for (int i = N; i < 2 * N; i++) {
+        array[i] = 1;
+    }
+    copy(blas[0], N, array + N, ones(N)); // unwritten
+}
+
 SCENARIO(spectrum_lacks_its_last_mode) {
     double *spectrum = unset(faulty ? N : N + 2);
 #pragma omp target update to(spectrum[0 : faulty ? N : N + 2])
