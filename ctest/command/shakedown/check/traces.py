@@ -48,7 +48,8 @@ def as_json(processes: list[Process], stacks: Stacks) -> str:
             place = {"pid": process.rank, "tid": operation.stream + 1}
             events.append({"name": call.operation, "ph": "X", **place, **times, "args": details})
     lines = ",\n".join(map(json.dumps, events))
-    return f'{{"format_version": {FORMAT_VERSION}, "traceEvents": [\n{lines}\n]}}\n'
+    # The events come first, as a viewer may stop at a key that it doesn't know.
+    return f'{{"traceEvents": [\n{lines}\n], "format_version": {FORMAT_VERSION}}}\n'
 
 
 @dataclass(frozen=True)
