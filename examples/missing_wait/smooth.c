@@ -19,7 +19,7 @@ int main(void) {
     }
 
     cufftHandle plan = 0;
-    int failed = 0;
+    unsigned failed = 0;
 #pragma omp target data map(tofrom : signal[0 : N])
     {
         failed |= cufftPlan1d(&plan, N, CUFFT_Z2Z, 1);
