@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 // Arguments are passed on unseen, so no header of any CUDA or MPI version is needed. On x86-64 and
 // AArch64, a routine ignores those beyond its own.
@@ -53,6 +54,15 @@ bool ck_forward(ck_call *call);
 
 static inline int ck_int(const ck_call *call, int index) {
     return (int)call->words[index];
+}
+
+// A size or a stride, of the routine's width.
+static inline int64_t ck_count(const ck_call *call, int index) {
+    return call->routine->wide ? call->words[index] : ck_int(call, index);
+}
+
+static inline bool ck_is_named(const ck_call *call, const char *part) {
+    return strstr(call->routine->name, part) != NULL;
 }
 
 static inline void *ck_address(int64_t word) {

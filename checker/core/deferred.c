@@ -128,8 +128,7 @@ static void compare(int site, touch used, library_call call) {
 }
 
 static void compare_with_pending(const construct *running, touch used) {
-    const ck_access probe = {.span = used.span, .writes = true};
-    const ck_accesses pending = ck_apply((ck_event){CK_ACCESS, CK_HOST, .access = probe});
+    const ck_accesses pending = ck_pending_against(used.span, true);
     for (int i = 0; i < pending.count; i++) {
         bool seen = false;
         for (int k = 0; k < running->calls.count; k++) {

@@ -131,6 +131,13 @@ void ck_dispatch_count_construct(void) {
     }
 }
 
+// The first is logged at once, as the program may crash.
+void ck_dispatch_count_unmodelled(const ck_call *call) {
+    if (call->routine->unmodelled_calls++ == 0) {
+        ck_log("unmodelled\t%s\t1", call->routine->name);
+    }
+}
+
 void ck_dispatch_finish(void) {
     ck_findings_finish();
     for (int i = 0; i < routines.count; i++) {

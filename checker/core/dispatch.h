@@ -15,4 +15,6 @@ void ck_dispatch_finish(void);
 // Counts a region or a new mapping on a device, without which there was nothing to check.
 void ck_dispatch_count_construct(void);
 
+void ck_dispatch_count_unmodelled(const ck_call *call);
+
 #endif

@@ -72,8 +72,7 @@ static bool drain_all(ck_accesses pending) {
 }
 
 static void check_order(ck_region *region, const ck_handed *handed) {
-    const ck_access probe = {.span = handed->span, .writes = true};
-    const ck_accesses pending = ck_apply((ck_event){CK_ACCESS, CK_HOST, .access = probe});
+    const ck_accesses pending = ck_pending_against(handed->span, true);
     if (pending.count == 0) {
         return;
     }

@@ -81,8 +81,7 @@ void ck_history_read(ck_call *call, const ck_span *span, bool deliberate) {
 }
 
 static bool is_being_written(const ck_span *span) {
-    const ck_event probe = {.kind = CK_ACCESS, .stream = CK_HOST, .access = {.span = *span}};
-    return ck_apply(probe).count > 0;
+    return ck_pending_against(*span, false).count > 0;
 }
 
 // A region may write any part of what it is handed. Only the fill shows which part it left.

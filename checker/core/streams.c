@@ -54,6 +54,10 @@ ck_accesses ck_pending_on(int stream) {
     return ck_order_pending(engine(), stream);
 }
 
+ck_accesses ck_pending_against(ck_span span, bool writes) {
+    return ck_apply((ck_event){CK_ACCESS, CK_HOST, .access = {.span = span, .writes = writes}});
+}
+
 int ck_stream_count(void) {
     return stream_count;
 }
@@ -101,10 +105,15 @@ static int open_stream(int64_t handle, int device, int thread) {
     return number;
 }
 
-int ck_stream_number(const ck_call *call, int64_t handle) {
-    if (handle == 0) {
-        handle = call->routine->per_thread ? PER_THREAD_HANDLE : LEGACY_HANDLE;
+int64_t ck_stream_handle(const ck_call *call, int64_t given) {
+    if (given != 0) {
+        return given;
     }
+    return call->routine->per_thread ? PER_THREAD_HANDLE : LEGACY_HANDLE;
+}
+
+int ck_stream_number(const ck_call *call, int64_t handle) {
+    handle = ck_stream_handle(call, handle);
     const int device = handle <= PER_THREAD_HANDLE ? ck_driver_current_device() : 0;
     const int thread = handle == PER_THREAD_HANDLE ? gettid() : 0;
     for (int i = 0; i < stream_count; i++) {

@@ -8,8 +8,15 @@
 // The process's one engine. This also writes the event log.
 ck_accesses ck_apply(ck_event event);
 ck_accesses ck_pending_on(int stream);
+
+// The pending accesses that would conflict with one by the host.
+ck_accesses ck_pending_against(ck_span span, bool writes);
+
 int ck_stream_count(void);
 uint64_t ck_accesses_dropped(void);
+
+// The driver's name for a stream that `call` was given, where 0 depends on the routine.
+int64_t ck_stream_handle(const ck_call *call, int64_t given);
 
 // The engine's number for a stream that `call` was given.
 int ck_stream_number(const ck_call *call, int64_t handle);

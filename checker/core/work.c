@@ -65,8 +65,7 @@ void ck_host_access(ck_call *call, ck_span span, bool writes, const char *does) 
         return;
     }
     const ck_access access = {.span = span, .writes = writes};
-    const ck_accesses conflicts = ck_apply((ck_event){CK_ACCESS, CK_HOST, .access = access});
-    report_conflicts(call, "missing-wait", does, &access, conflicts);
+    report_conflicts(call, "missing-wait", does, &access, ck_pending_against(span, writes));
 }
 
 static void check_inputs(ck_call *call, const ck_work *work) {

@@ -19,10 +19,7 @@ typedef int size_routine(int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, i
                          int64_t, int64_t, int64_t, int64_t);
 
 static int64_t size_at(const ck_call *call, int index) {
-    if (index == 0) {
-        return 1;
-    }
-    return call->routine->wide ? call->words[index] : ck_int(call, index);
+    return index == 0 ? 1 : ck_count(call, index);
 }
 
 static int real_bytes_of(const ck_routine *routine) {

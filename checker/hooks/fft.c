@@ -50,7 +50,7 @@ static int64_t work_size_of(int handle) {
 // cufftPlan* takes the handle's address, and cufftMakePlan* the handle.
 static void define_plan(ck_call *call, ck_fft_shape shape, int type) {
     static int64_t areas;
-    const bool made = strstr(call->routine->name, "Make") != NULL;
+    const bool made = ck_is_named(call, "Make");
     const int handle = made ? ck_int(call, 0) : *(int *)ck_pointer(call, 0);
     const int64_t work_bytes = work_size_of(handle);
     const int single = type & ~TYPE_DOUBLE;
@@ -78,28 +78,23 @@ static void plan_simple(ck_call *call) {
     }
 }
 
-static bool is_wide(const ck_call *call) {
-    return strstr(call->routine->name, "64") != NULL;
-}
-
 static void read_sizes(const ck_call *call, int index, int64_t sizes[3]) {
     const int rank = ck_int(call, 1);
     const void *given = ck_pointer(call, index);
     for (int axis = 0; axis < 3; axis++) {
         const int i = axis - (3 - rank);
-        sizes[axis] = i < 0           ? 1
-                      : is_wide(call) ? ((const int64_t *)given)[i]
-                                      : ((const int *)given)[i];
+        if (i < 0) {
+            sizes[axis] = 1;
+        } else {
+            sizes[axis] =
+                call->routine->wide ? ((const int64_t *)given)[i] : ((const int *)given)[i];
+        }
     }
 }
 
-static int64_t count_at(const ck_call *call, int index) {
-    return is_wide(call) ? call->words[index] : ck_int(call, index);
-}
-
 static ck_fft_layout read_layout(const ck_call *call, int first) {
-    ck_fft_layout layout = {.stride = count_at(call, first + 1),
-                            .distance = count_at(call, first + 2)};
+    ck_fft_layout layout = {.stride = ck_count(call, first + 1),
+                            .distance = ck_count(call, first + 2)};
     read_sizes(call, first, layout.storage);
     return layout;
 }
@@ -108,7 +103,7 @@ static void plan_many(ck_call *call) {
     if (!ck_forward(call)) {
         return;
     }
-    ck_fft_shape shape = {.batch = count_at(call, 10),
+    ck_fft_shape shape = {.batch = ck_count(call, 10),
                           .advanced = call->words[3] && call->words[6]};
     read_sizes(call, 2, shape.size);
     if (shape.advanced) {
@@ -155,7 +150,7 @@ static void check_symmetry(ck_call *call, const ck_fft_shape *shape, const ck_ff
         return;
     }
     // Its writer may be on any stream that this one follows.
-    const ck_accesses writers = ck_apply((ck_event){CK_ACCESS, CK_HOST, .access = {.span = span}});
+    const ck_accesses writers = ck_pending_against(span, false);
     bool settled = ck_stream_drain(stream);
     for (int i = 0; i < writers.count; i++) {
         settled &= ck_stream_drain(writers.items[i].stream);

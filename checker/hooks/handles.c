@@ -5,8 +5,6 @@
 #include "checker/hooks/hooks.h"
 #include "checker/order/index.h"
 
-#include <string.h>
-
 static ck_index handles;
 
 const ck_handle *ck_handle_find(int64_t handle) {
@@ -23,7 +21,7 @@ static void create(ck_call *call) {
 
 // cuBLAS's manual says that this waits for the device. cuSOLVER's doesn't.
 static void destroy(ck_call *call) {
-    const bool waits = strstr(call->routine->name, "cublas") != NULL;
+    const bool waits = ck_is_named(call, "cublas");
     const ck_handle *handle = ck_handle_find(call->words[0]);
     const ck_event event = {waits ? CK_WAIT_DEVICE : CK_DOUBT, CK_HOST,
                             .device = handle != NULL ? handle->device : 0};

@@ -1,8 +1,8 @@
 #include "checker/hooks/hooks.h"
 
+#include "checker/core/dispatch.h"
 #include "checker/core/history.h"
 #include "checker/core/intercept.h"
-#include "checker/core/log.h"
 #include "checker/core/streams.h"
 #include "checker/hooks/handles.h"
 
@@ -16,10 +16,9 @@ static const char libraries[] =
 // They neither queue work nor wait for any.
 static const char harmless[] =
     "*@(Create|Destroy|bufferSize|Estimate|Version|Propert|Attribute|MemGetInfo|Error|Status|"
-    "GetDevice|SetDevice|DeviceGet|DeviceSet|DeviceCan|CtxGet|CtxSet|StreamGet|IsCapturing|Host[RU]"
-    "|"
-    "MallocHost|HostAlloc|HostGet|ElapsedTime|Profiler|MathMode|AtomicsMode|GetStream|PointerMode|"
-    "GetSize|SetAutoAllocation|SetWorkspace|Deterministic|Occupancy|cuInit)*";
+    "GetDevice|SetDevice|DeviceGet|DeviceSet|DeviceCan|CtxGet|CtxSet|StreamGet|IsCapturing|"
+    "Host[RU]|MallocHost|HostAlloc|HostGet|ElapsedTime|Profiler|MathMode|AtomicsMode|GetStream|"
+    "PointerMode|GetSize|SetAutoAllocation|SetWorkspace|Deterministic|Occupancy|cuInit)*";
 
 // They return something else, or an earlier call's status.
 static const char without_status[] =
@@ -62,9 +61,7 @@ static void pass_on(ck_call *call) {
 
 // It may have written to any buffer that it was given, or can reach, and may have waited.
 void ck_hook_unmodelled(ck_call *call) {
-    if (call->routine->unmodelled_calls++ == 0) {
-        ck_log("unmodelled\t%s\t1", call->routine->name);
-    }
+    ck_dispatch_count_unmodelled(call);
     ck_forward(call);
     for (int i = 0; i < CK_WORDS; i++) {
         ck_history_escape(call->words[i]);
@@ -94,7 +91,7 @@ bool ck_hooks_describe(ck_routine *routine) {
         return false;
     }
     routine->per_thread = strip_suffix(name, "_ptsz") || strip_suffix(name, "_ptds");
-    routine->wide = strip_suffix(name, "_64");
+    routine->wide = strip_suffix(name, "_64") || matches("cufft*64", name);
     strip_suffix(name, "_v2");
 
     const bool library = matches(libraries, name);

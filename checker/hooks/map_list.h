@@ -17,7 +17,6 @@ enum {
     CK_MAP_IMPLICIT = 0x200,
 };
 #define CK_MAP_NON_CONTIGUOUS ((int64_t)1 << 44) // `start` is a descriptor
-#define CK_MAP_IS_MEMBER(type) ((uint64_t)(type) >> 48 != 0)
 
 typedef struct {
     const int64_t *bases;

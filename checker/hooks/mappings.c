@@ -22,7 +22,7 @@ static ck_mapping *mapping_of(const ck_map_list *list, int i) {
 }
 
 static bool is_deliberate(const ck_call *call) {
-    return strstr(call->routine->name, "update") != NULL;
+    return ck_is_named(call, "update");
 }
 
 static void trace_upload(ck_call *call, const ck_span *host) {
@@ -236,7 +236,7 @@ static void copy(ck_call *call) {
 static void copy_unseen(ck_call *call) {
     ck_history_escape(call->words[0]);
     ck_history_escape(call->words[1]);
-    call->routine->unmodelled_calls++;
+    ck_dispatch_count_unmodelled(call);
     ck_forward(call);
 }
 

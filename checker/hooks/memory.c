@@ -5,19 +5,13 @@
 #include "checker/core/work.h"
 #include "checker/hooks/hooks.h"
 
-#include <string.h>
-
-static bool is_named(const ck_call *call, const char *part) {
-    return strstr(call->routine->name, part) != NULL;
-}
-
 // The host can write to managed memory, and memory from a stream may still be in use there.
 static void allocate(ck_call *call) {
     if (ck_forward(call) && call->words[1] > 0) {
         const int64_t start = *(int64_t *)ck_pointer(call, 0);
-        const bool plain = !is_named(call, "Managed") && !is_named(call, "Async");
+        const bool plain = !ck_is_named(call, "Managed") && !ck_is_named(call, "Async");
         ck_buffer *buffer = ck_history_begin(call, start, call->words[1], -1, plain);
-        if (is_named(call, "Managed")) {
+        if (ck_is_named(call, "Managed")) {
             buffer->unseen_work = UINT64_MAX;
         }
     }
@@ -53,7 +47,7 @@ static ck_memory_kind kind_of(int64_t address) {
 // By CUDA's rules, a plain copy blocks unless it stays on the device. An asynchronous one blocks
 // when it ends in pageable memory, and has read pageable memory by the time it returns.
 static void submit_copy(ck_call *call, ck_span target, ck_span source, int stream_argument) {
-    const bool asynchronous = is_named(call, "Async");
+    const bool asynchronous = ck_is_named(call, "Async");
     const ck_memory_kind to = kind_of(target.start);
     const ck_memory_kind from = kind_of(source.start);
     const bool on_device = to == CK_ON_DEVICE && from == CK_ON_DEVICE;
@@ -79,7 +73,7 @@ static void submit_copy(ck_call *call, ck_span target, ck_span source, int strea
 
 static void copy(ck_call *call) {
     const int64_t *word = call->words;
-    const int stream_argument = is_named(call, "cudaMemcpy") ? 4 : 3;
+    const int stream_argument = ck_is_named(call, "cudaMemcpy") ? 4 : 3;
     submit_copy(call, ck_span_of(word[0], word[2]), ck_span_of(word[1], word[2]), stream_argument);
 }
 
@@ -89,29 +83,25 @@ static void copy_2d(ck_call *call) {
                 ck_span_repeat(ck_span_of(word[2], word[4]), word[5], word[3]), 7);
 }
 
-static int64_t count_at(const ck_call *call, int index) {
-    return call->routine->wide ? call->words[index] : ck_int(call, index);
-}
-
 // The arguments are: rows (for a matrix only), columns, element size, and then the source and the
 // target, each with its leading dimension.
 static void copy_for_blas(ck_call *call) {
-    const int first = is_named(call, "Matrix");
-    const int64_t element = count_at(call, first + 1);
-    const int64_t width = element * (first ? count_at(call, 0) : 1);
+    const int first = ck_is_named(call, "Matrix");
+    const int64_t element = ck_count(call, first + 1);
+    const int64_t width = element * (first ? ck_count(call, 0) : 1);
     ck_span spans[2];
     for (int i = 0; i < 2; i++) {
         const int pointer = first + 2 + 2 * i;
-        spans[i] = ck_span_repeat(ck_span_of(call->words[pointer], width), count_at(call, first),
-                                  element * count_at(call, pointer + 1));
+        spans[i] = ck_span_repeat(ck_span_of(call->words[pointer], width), ck_count(call, first),
+                                  element * ck_count(call, pointer + 1));
     }
     submit_copy(call, spans[1], spans[0], first + 6);
 }
 
 static void set(ck_call *call) {
-    const int64_t stream = is_named(call, "Async") ? call->words[3] : 0;
+    const int64_t stream = ck_is_named(call, "Async") ? call->words[3] : 0;
     ck_work work = {.stream = ck_stream_number(call, stream), .device = -1};
-    work.blocks = !is_named(call, "Async") && kind_of(call->words[0]) == CK_PINNED;
+    work.blocks = !ck_is_named(call, "Async") && kind_of(call->words[0]) == CK_PINNED;
     ck_work_add(&work, (ck_operand){ck_span_of(call->words[0], call->words[2]), .writes = true});
     ck_work_submit(call, &work);
 }

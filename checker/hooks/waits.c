@@ -1,14 +1,13 @@
 // CUDA's waits, events, host functions and kernel launches, in the runtime's and the driver's API.
 #include "checker/core/buffers.h"
 #include "checker/core/deferred.h"
+#include "checker/core/dispatch.h"
 #include "checker/core/driver.h"
-#include "checker/core/log.h"
 #include "checker/core/streams.h"
 #include "checker/core/work.h"
 #include "checker/hooks/hooks.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
 static bool forward_wait(ck_call *call) {
     ck_streams_release();
@@ -102,9 +101,7 @@ void ck_hooks_see_callbacks(void) {
 }
 
 static void call_back(ck_call *call) {
-    const int64_t per_thread_handle = 2;
-    const bool own = call->words[0] == 0 && call->routine->per_thread;
-    const int64_t handle = own ? per_thread_handle : call->words[0];
+    const int64_t handle = ck_stream_handle(call, call->words[0]);
     const int stream = ck_stream_number(call, handle);
     if (!ck_stream_is_capturing(stream)) {
         marker *ahead = CK_NEW(marker);
@@ -118,11 +115,9 @@ static void call_back(ck_call *call) {
 
 // Its memory is not known, but on the legacy stream it orders other work. A dim3 takes two words.
 static void launch_kernel(ck_call *call) {
-    if (call->routine->unmodelled_calls++ == 0) {
-        ck_log("unmodelled\t%s\t1", call->routine->name);
-    }
+    ck_dispatch_count_unmodelled(call);
     if (ck_forward(call)) {
-        const bool is_graph = strstr(call->routine->name, "Graph") != NULL;
+        const bool is_graph = ck_is_named(call, "Graph");
         apply_on_stream(call, CK_QUEUE, call->words[is_graph ? 1 : 7], 0);
         ck_note_unseen_work();
     }
