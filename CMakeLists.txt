@@ -20,13 +20,13 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${SHAKEDOWN_WERROR}>:-Werror
 # Messages name files from the top of the source tree.
 add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
-include(ci/cmake/Offload.cmake)
+include(cmake/Offload.cmake)
 if(compiler_major GREATER_EQUAL 19)
   # So that `shakedown check` can name lines in the suite and in pwmini.
   add_compile_options("$<$<CONFIG:Release>:SHELL:-Xarch_host -gline-tables-only>")
 endif()
-include(ci/cmake/Mpi.cmake)
-include(ci/cmake/Python.cmake)
+include(cmake/Mpi.cmake)
+include(cmake/Python.cmake)
 include(ctest/Tests.cmake)
 
 add_subdirectory(offload)
@@ -37,4 +37,4 @@ add_subdirectory(checker)
 add_subdirectory(ctest/command)
 
 shakedown_write_tests()
-include(ci/cmake/Install.cmake)
+include(cmake/Install.cmake)

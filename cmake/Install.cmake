@@ -34,7 +34,7 @@ if(compiler_major GREATER 15)
     REGEX "/(cuda|host|backend.h|testing.h)$" EXCLUDE)
 
   include(CMakePackageConfigHelpers)
-  configure_file(ci/cmake/ShakedownConfig.cmake.in "${staged}/ShakedownConfig.cmake" @ONLY)
+  configure_file(cmake/ShakedownConfig.cmake.in "${staged}/ShakedownConfig.cmake" @ONLY)
   write_basic_package_version_file("${staged}/ShakedownConfigVersion.cmake"
     COMPATIBILITY AnyNewerVersion)
   install(FILES "${staged}/ShakedownConfig.cmake" "${staged}/ShakedownConfigVersion.cmake"
