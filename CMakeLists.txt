@@ -34,7 +34,7 @@ add_subdirectory(interop)
 add_subdirectory(miniapp)
 add_subdirectory(suites)
 add_subdirectory(checker)
-add_subdirectory(ctest/command)
+add_subdirectory(cli)
 
 shakedown_write_tests()
 include(cmake/Install.cmake)

@@ -74,7 +74,7 @@ jobs:
           pattern: results-*
           path: results
       - run: >-
-          python3 ctest/command report results --html report/report.html
+          python3 cli report results --html report/report.html
           --junit report/junit.xml --markdown "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

@@ -5,7 +5,7 @@
 #include "checker/order/span.h"
 
 typedef struct {
-    const char *kind; // a string literal, which ctest/command/shakedown/check/wording.py knows
+    const char *kind; // a string literal, which cli/shakedown/check/wording.py knows
     bool certain;
     int site;         // of the later operation
     const char *does; // what that one does to the memory
