@@ -13,8 +13,10 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   list(JOIN numbers "." cusolver_version)
   string(APPEND platform_tags ",cusolver-${cusolver_version}")
 endif()
-configure_file("${PROJECT_SOURCE_DIR}/ctest/known-issues.txt"
+configure_file("${PROJECT_SOURCE_DIR}/suites/known-issues.txt"
   "${PROJECT_BINARY_DIR}/share/known-issues.txt" COPYONLY)
+
+shakedown_add_scripts(harness/verdict)
 
 add_custom_target(smoke COMMENT "Built the programs of the smoke tests")
 
@@ -37,14 +39,14 @@ function(shakedown_case_program name source)
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/cases"
     BUILD_RPATH "$ORIGIN/../../lib;${CMAKE_BUILD_RPATH}"
-    C_COMPILER_LAUNCHER "${PROJECT_SOURCE_DIR}/ctest/tolerate-build-failure"
-    C_LINKER_LAUNCHER "${PROJECT_SOURCE_DIR}/ctest/tolerate-build-failure")
+    C_COMPILER_LAUNCHER "${PROJECT_SOURCE_DIR}/suites/harness/tolerate-build-failure"
+    C_LINKER_LAUNCHER "${PROJECT_SOURCE_DIR}/suites/harness/tolerate-build-failure")
 endfunction()
 
 # shakedown_case(NAME [SMOKE] [SERIAL] [RANKS n] [HOST_ONLY] [SYMPTOM regex [SAYS regex] [ALWAYS]])
 #
 # Adds NAME.c of the current folder. With SYMPTOM it is a hazard, and gives two tests.
-# ctest/verdict explains SERIAL, SYMPTOM, SAYS and ALWAYS.
+# harness/verdict explains SERIAL, SYMPTOM, SAYS and ALWAYS.
 function(shakedown_case stem)
   cmake_parse_arguments(PARSE_ARGV 1 case "SMOKE;SERIAL;HOST_ONLY;ALWAYS" "RANKS;SYMPTOM;SAYS" "")
   get_filename_component(group "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
