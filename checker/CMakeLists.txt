@@ -1,30 +1,81 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(libffi REQUIRED IMPORTED_TARGET libffi)
+enable_language(ASM)
+include("${PROJECT_SOURCE_DIR}/cmake/Sanitizer.cmake")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set_target_properties(shakedown_shake PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Events and tables give the members that matter, and leave the rest zero.
+add_compile_options(-Wno-missing-field-initializers)
 
-add_library(check_order STATIC order/event_log.c order/index.c order/order.c order/span.c)
-target_link_libraries(check_order PUBLIC shakedown_shake)
+# All that a replay needs.
+add_library(check_analyses STATIC
+  engine/bytes.c engine/clock.c engine/index.c engine/intervals.c engine/order.c engine/ranges.c
+  engine/span.c
+  events/event_log.c
+  analyses/analyses.c analyses/buffers.c analyses/findings.c analyses/footprints.c
+  analyses/history.c analyses/races.c analyses/rules.c)
+target_link_libraries(check_analyses PUBLIC shakedown_shake)
+
+set(rows blas_table.c dense_routine.c dense_rows.c dense_table.c dense_types.c returns.c
+  solver_table.c)
+list(TRANSFORM rows PREPEND sources/libraries/)
+add_library(check_rows STATIC ${rows})
+target_link_libraries(check_rows PUBLIC check_analyses)
+
+set(sources
+  blocks.c call.c contents.c gnu.c mpi.c operation.c statuses.c trace.c
+  driver/calls.c driver/host_functions.c driver/notes.c driver/own_work.c driver/streams.c
+  libraries/dense.c libraries/fft.c libraries/fft_plan.c libraries/libraries.c libraries/work.c
+  llvm/data.c llvm/llvm.c llvm/mappings.c llvm/regions.c llvm/runtime.c llvm/tasks.c)
+if(TARGET sanitizer_headers)
+  list(APPEND sources
+    driver/api.c driver/arguments.c driver/attach.c driver/copies.c driver/graph_run.c
+    driver/graph_shape.c driver/graphs.c driver/launches.c driver/resources.c driver/waits.c
+    footprint/observer.c footprint/patches.c footprint/runs.c footprint/variables.c)
+else()
+  list(APPEND sources driver/absent.c)
+endif()
+list(TRANSFORM sources PREPEND sources/)
 
 # It links neither CUDA, OpenMP nor MPI, so one build serves any version of them.
-add_library(shakedown_check MODULE
-  core/buffers.c core/contents.c core/deferred.c core/dispatch.c core/driver.c core/findings.c
-  core/handed.c core/history.c core/intercept.c core/log.c core/sites.c core/streams.c core/trace.c
-  core/watchdog.c core/work.c
-  hooks/dense.c hooks/dense_table.c hooks/fft.c hooks/fft_plan.c hooks/handles.c hooks/hooks.c
-  hooks/mappings.c hooks/memory.c hooks/mpi.c hooks/regions.c hooks/tasks.c hooks/waits.c)
-target_link_libraries(shakedown_check PRIVATE check_order PkgConfig::libffi m ${CMAKE_DL_LIBS})
-target_link_options(shakedown_check PRIVATE -Wl,--exclude-libs,ALL -Wl,--no-undefined)
-set_target_properties(check_order shakedown_shake PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_library(shakedown_check MODULE start.c ${sources}
+  interpose/imports.c interpose/modules.c interpose/trampoline.S
+  process/lock.c process/log.c process/python_stack.c process/queue.c process/settings.c
+  process/sites.c process/totals.c process/watchdog.c)
+target_link_libraries(shakedown_check PRIVATE check_rows $<TARGET_NAME_IF_EXISTS:sanitizer_headers>
+  m ${CMAKE_DL_LIBS})
+# An exception may pass through a diverted call.
+target_compile_options(shakedown_check PRIVATE $<$<COMPILE_LANGUAGE:C>:-fexceptions>)
+target_link_options(shakedown_check PRIVATE -Wl,--exclude-libs,ALL -Wl,--no-undefined -Wl,-z,now)
 set_target_properties(shakedown_check PROPERTIES C_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
 
-shakedown_add_test_program(order_test "check_order;shakedown_offload" order/order_test.c)
+if(SHAKEDOWN_BACKEND STREQUAL "cuda" AND TARGET sanitizer_headers)
+  shakedown_add_device_code(probe sources/footprint/probe.cu --compile-as-tools-patch)
+  shakedown_add_device_code(collector sources/footprint/collector.cu)
+  add_dependencies(shakedown_check probe_code collector_code)
+endif()
+
+shakedown_add_test_program(order_test "check_analyses;shakedown_offload" engine/order_test.c)
 shakedown_add_test(checker.order COMMAND order_test NO_DEVICE)
+shakedown_add_test_program(trampoline_test shakedown_shake interpose/trampoline_test.c
+  interpose/trampoline.S)
+shakedown_add_test(checker.trampoline COMMAND trampoline_test NO_DEVICE)
+shakedown_add_test_program(dense_rows_test "check_rows;shakedown_offload"
+  sources/libraries/dense_rows_test.c)
+shakedown_add_test(checker.rows COMMAND dense_rows_test NO_DEVICE)
 
 if(SHAKEDOWN_BACKEND STREQUAL "cuda" AND compiler_major GREATER_EQUAL 19)
   shakedown_add_test_program(smooth "shakedown_openmp;CUDA::cudart;CUDA::cufft"
     ../examples/missing_wait/smooth.c)
   shakedown_add_test(checker.example
     COMMAND expect 1 "smooth.c:32 in main" shakedown check -- smooth)
+endif()
+
+configure_file(benchmark.py "${PROJECT_BINARY_DIR}/bin/check-benchmark" COPYONLY)
+if(SHAKEDOWN_BACKEND STREQUAL "host")
+  # On a GPU the benchmark is run by hand. This checks that it works, and times nothing.
+  shakedown_add_test(checker.benchmark
+    COMMAND expect 0 "^check --order-only +[0-9.]+ +[0-9.]+$"
+      sh -c "check-benchmark --case si2 --runs 1 >&2")
 endif()
 
 add_subdirectory(tests)

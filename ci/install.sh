@@ -2,7 +2,7 @@
 # What the project needs, and how to install it. The script that sources this sets `root`.
 
 build_packages=(clang-19 clang-tools-19 lld-19 libomp-19-dev cmake make pkgconf mpich libmpich-dev
-    libjansson-dev libffi-dev)
+    libjansson-dev)
 host_packages=(libfftw3-dev libopenblas-dev liblapacke-dev)
 test_packages=(cp2k-data binutils python3 python3-scipy python3-matplotlib)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
@@ -14,6 +14,8 @@ cuda_tool_packages=(cuda-nvcc-tools cuda-nvvm-impl cuda-cudart-dev)
 cuda_library_packages=(cuda-nvcc-impl libcufft-dev libcublas-dev libcusolver-dev libcusparse-dev)
 # conda-forge has no NVTX headers for that version.
 nvtx_wheel=nvidia-nvtx-cu12==12.6.77
+# The checker's view of the driver, and the cuda.h that its headers include.
+sanitizer_wheels=(nvidia-cuda-sanitizer-api==13.0.85 nvidia-cuda-runtime==13.0.96)
 
 downloads=$root/build/downloads
 
@@ -109,4 +111,14 @@ install_cuda() {
         pip_install --no-deps --target "$cuda_tools/wheels" "$nvtx_wheel"
         cp -r "$cuda_tools/wheels/nvidia/nvtx/include/nvtx3" "$cuda_toolkit/include"
     fi
+}
+
+# Sets sanitizer_root. The library in it serves where the user's toolkit has none.
+install_sanitizer_api() {
+    local folder=$downloads/sanitizer-api
+    sanitizer_root=$folder/nvidia/cu13
+    [[ $(cat "$folder/installed" 2>/dev/null) != "${sanitizer_wheels[*]}" ]] || return 0
+    rm -rf "$folder"
+    pip_install --no-deps --target "$folder" "${sanitizer_wheels[@]}"
+    echo "${sanitizer_wheels[*]}" >"$folder/installed"
 }

@@ -9,7 +9,7 @@ install(FILES ctest/relocatable.cmake DESTINATION ${tests_home} RENAME CTestTest
 
 set(staged "${PROJECT_BINARY_DIR}/CMakeFiles/install")
 file(MAKE_DIRECTORY "${staged}")
-foreach(program IN ITEMS pwmini pwmini-benchmark shakedown)
+foreach(program IN ITEMS check-benchmark pwmini pwmini-benchmark shakedown)
   file(CREATE_LINK "../${tests_home}/bin/${program}" "${staged}/${program}" SYMBOLIC)
   install(FILES "${staged}/${program}" DESTINATION bin)
 endforeach()

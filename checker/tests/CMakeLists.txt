@@ -1,41 +1,66 @@
 # The tests name source lines, which only newer compilers' builds record.
-if(compiler_major LESS 19)
+if(compiler_major LESS 19 OR NOT TARGET sanitizer_headers)
   return()
 endif()
 
-file(GLOB data CONFIGURE_DEPENDS *.py *.json logs/*.events ordering.c misuse.c
-  ../../suites/hazards/*.c)
+file(GLOB data CONFIGURE_DEPENDS *.py *.json *.c *.f90 cuda/*.cu scripts/*.py logs/*.xz
+  ../sources/libraries/*.py ../../suites/hazards/*.c)
 foreach(file IN LISTS data)
   get_filename_component(name "${file}" NAME)
   configure_file("${file}" "${PROJECT_BINARY_DIR}/share/checker-tests/${name}" COPYONLY)
 endforeach()
 shakedown_add_scripts(checker-test)
 
-shakedown_add_test_program(replay check_order ../order/replay.c)
-shakedown_add_test(checker.replay COMMAND checker-test any test_replay NO_DEVICE)
+function(add_checker_test name)
+  shakedown_add_test(checker.${name} COMMAND checker-test ${SHAKEDOWN_BACKEND} test_${name} ${ARGN})
+endfunction()
 
-set(sources scenario.c misuse.c ordering.c runs.c)
-shakedown_add_test_program(scenarios "shakedown_openmp;MPI::MPI_C" ${sources})
-target_include_directories(scenarios PRIVATE "${PROJECT_SOURCE_DIR}")
+function(add_test_library name file)
+  add_library(${name} SHARED ${ARGN})
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME ${file}
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/checked")
+  target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+endfunction()
+
 # A call in tail position would leave no frame.
-target_compile_options(scenarios PRIVATE -fno-optimize-sibling-calls)
-shakedown_add_test(checker.scenarios COMMAND checker-test ${SHAKEDOWN_BACKEND} test_scenarios)
+add_compile_options(-fno-optimize-sibling-calls)
+
+shakedown_add_test_program(replay check_analyses ../analyses/replay.c)
+add_checker_test(replay NO_DEVICE)
+
+add_test_library(plugin nvector plugin.c)
+shakedown_add_test_program(scenarios "shakedown_openmp;shakedown_shake;MPI::MPI_C;${CMAKE_DL_LIBS}"
+  harmless.c misuse.c openmp.c ordering.c runs.c scenario.c)
+set_property(TARGET scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
+add_dependencies(scenarios plugin)
+add_checker_test(scenarios)
+add_checker_test(correct_programs RANKS 3)
 
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   target_link_libraries(scenarios PRIVATE CUDA::cudart CUDA::cufft CUDA::cublas)
-  shakedown_add_test(checker.hazards COMMAND checker-test cuda test_hazards RANKS 2)
+  target_link_libraries(plugin PRIVATE CUDA::cublas)
+  add_checker_test(hazards RANKS 2)
+  include(OtherCompilers.cmake)
+  foreach(part IN ITEMS cuda fortran torch cupy)
+    add_checker_test(${part})
+  endforeach()
+
+  shakedown_add_test_program(dense_signatures check_rows ../sources/libraries/dense_signatures.c)
+  list(GET CUDAToolkit_INCLUDE_DIRS 0 library_headers)
+  shakedown_add_test(checker.headers NO_DEVICE
+    COMMAND env "CUDA_INCLUDE=${library_headers}" checker-test cuda test_headers)
   return()
 endif()
 
-# The checker knows NVIDIA's libraries by the start of their names.
-add_library(cuda_mock SHARED mock.c)
-set_target_properties(cuda_mock PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
-target_include_directories(cuda_mock PUBLIC "${PROJECT_SOURCE_DIR}")
-target_compile_definitions(cuda_mock PUBLIC WITH_MOCK)
-target_link_libraries(scenarios PRIVATE cuda_mock)
-set_property(TARGET scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN")
+# The checker knows NVIDIA's libraries by their names.
+add_test_library(mock_driver cuda mock/driver.c)
+add_test_library(mock_libraries cublas mock/libraries.c)
+target_link_libraries(mock_driver PRIVATE sanitizer_headers ${CMAKE_DL_LIBS})
+target_link_libraries(mock_libraries PUBLIC mock_driver)
+target_compile_definitions(mock_driver PUBLIC WITH_MOCK)
+set_target_properties(mock_libraries plugin PROPERTIES BUILD_RPATH "$ORIGIN")
+target_link_libraries(scenarios PRIVATE mock_libraries)
+target_link_libraries(plugin PRIVATE mock_libraries)
 
-shakedown_add_test_program(scenarios_static "shakedown_openmp;MPI::MPI_C" ${sources} mock.c)
-target_include_directories(scenarios_static PRIVATE "${PROJECT_SOURCE_DIR}")
 shakedown_add_test_program(static_program -static static_program.c)
-shakedown_add_test(checker.options COMMAND checker-test host test_options RANKS 2)
+add_checker_test(options RANKS 2)

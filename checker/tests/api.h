@@ -1,5 +1,5 @@
 // The few routines of CUDA that the scenarios call. With these declarations they build against the
-// real libraries, and against mock.c on a machine that has none.
+// real libraries, and against mock/ on a machine that has none.
 #ifndef CK_TESTS_API_H
 #define CK_TESTS_API_H
 
@@ -10,7 +10,9 @@ enum {
     Z2Z = 0x69,
     Z2D = 0x6c,
     FORWARD = -1,
-    ANY_DIRECTION = 4,
+    TO_DEVICE = 1,
+    TO_HOST = 2,
+    SCALARS_ON_DEVICE = 1,
 };
 
 int cudaStreamCreateWithFlags(void **stream, unsigned flags);
@@ -19,17 +21,21 @@ int cudaStreamQuery(void *stream);
 int cudaDeviceSynchronize(void);
 int cudaEventCreate(void **event);
 int cudaEventRecord(void *event, void *stream);
-int cudaEventSynchronize(void *event);
 int cudaStreamWaitEvent(void *stream, void *event, unsigned flags);
+int cudaLaunchHostFunc(void *stream, void (*function)(void *), void *argument);
 int cudaMemcpy(void *target, const void *source, size_t bytes, int direction);
 
 int cufftPlan1d(int *plan, int size, int type, int batch);
+int cufftCreate(int *plan);
+int cufftMakePlan1d(int plan, int size, int type, int batch, size_t *work_bytes);
 int cufftSetStream(int plan, void *stream);
 int cufftExecZ2Z(int plan, void *input, void *output, int direction);
 int cufftExecZ2D(int plan, void *input, void *output);
 
 int cublasCreate_v2(void **handle);
 int cublasSetStream_v2(void *handle, void *stream);
+int cublasSetPointerMode_v2(void *handle, int mode);
+int cublasSetWorkspace_v2(void *handle, void *workspace, size_t bytes);
 int cublasDcopy_v2(void *handle, int n, const double *x, int x_step, double *y, int y_step);
 int cublasDnrm2_v2(void *handle, int n, const double *x, int step, double *norm);
 int cublasDgemm_v2(void *handle, int transpose_a, int transpose_b, int m, int n, int k,
@@ -37,5 +43,15 @@ int cublasDgemm_v2(void *handle, int transpose_a, int transpose_b, int m, int n,
                    int b_leading, const double *beta, double *c, int c_leading);
 int cublasDtpmv_v2(void *handle, int triangle, int transpose, int unit, int n, const double *packed,
                    double *x, int step);
+
+// The legacy interface.
+int cublasInit(void);
+double cublasDdot(int n, const double *x, int x_step, const double *y, int y_step);
+void cublasDscal(int n, double factor, double *x, int step);
+
+#ifdef WITH_MOCK
+int cufftXtSetJITCallback(int plan, const char *name, const void *code, size_t bytes, int type,
+                          void **information);
+#endif
 
 #endif

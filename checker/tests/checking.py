@@ -1,12 +1,19 @@
 import json
 import os
+import shutil
 import subprocess
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 ROOT = Path(os.environ["SHAKEDOWN_ROOT"])
 HERE = Path(__file__).parent
+ON_GPU = os.environ["SCENARIOS_USE"] == "cuda"
+
+# Where to keep the event logs, from which logs/ is made.
+RECORD = os.environ.get("SHAKEDOWN_RECORD_EVENTS")
+MOST_AT_ONCE = 8
 
 
 class CheckTest(unittest.TestCase):
@@ -27,12 +34,55 @@ class CheckTest(unittest.TestCase):
             text=True,
         )
 
-    def check(self, *command, options=()):
+    def check(self, *command, options=(), record_as=None):
         """The JSON document, with what was printed added."""
-        done = self.shakedown("check", "--json", "out.json", *options, "--", *command)
-        result = json.loads((self.folder / "out.json").read_text())
+        with TemporaryDirectory() as name:
+            events = ["--events", name] if RECORD and record_as else []
+            output = Path(name, "out.json")
+            done = self.shakedown("check", "--json", output, *events, *options, "--", *command)
+            self.assertTrue(output.exists(), done.stderr)
+            result = json.loads(output.read_text())
+            for number, log in enumerate(sorted(Path(name).glob("*.events"))):
+                shutil.copy(log, Path(RECORD, f"{record_as}.{number}"))
         self.assertEqual(done.returncode, result["status"], done.stderr)
         return {**result, "text": done.stderr, "output": done.stdout}
+
+    def for_each(self, judge, cases):
+        """Calls judge(name, value) for the items of a dict, side by side."""
+        with ThreadPoolExecutor(min(MOST_AT_ONCE, len(os.sched_getaffinity(0)))) as pool:
+            futures = {name: pool.submit(judge, name, value) for name, value in cases.items()}
+        for name, future in futures.items():
+            with self.subTest(name):
+                future.result()
+
+    def judge(self, expected, command, record_as=None):
+        """Runs a scenario's two forms, and returns the faulty one's finding."""
+        result = self.check(*command, "faulty", record_as=record_as and f"{record_as}.faulty")
+        verdict = expected.verdict(ON_GPU)
+        self.assertEqual(verdicts(result), [verdict], result["text"])
+        self.assertEqual(result["status"], 0 if "possible" in verdict else 1, result["text"])
+        finding = result["findings"][0]
+        self.assertIn(expected.line, lines_in(finding["call"], expected.file), result["text"])
+        if expected.earlier_line:
+            lines = lines_in(finding["earlier"], expected.file)
+            self.assertEqual(lines[:1], [expected.earlier_line], result["text"])
+
+        result = self.check(*command, "repaired", record_as=record_as and f"{record_as}.repaired")
+        allowed = {verdict} if expected.needs == "observed" and not ON_GPU else set()
+        self.assertEqual(result["status"], 0, result["text"])
+        self.assertLessEqual(set(verdicts(result)), allowed, result["text"])
+        return finding
+
+    def leaves_unchanged(self, *command):
+        plain = self.run_plainly(*command)
+        result = self.check(*command)
+        self.assertEqual(plain.returncode, 0, plain.stderr)
+        self.assertTrue(plain.stdout)
+        self.assertEqual((result["status"], result["output"]), (0, plain.stdout), result["text"])
+
+
+def verdicts(result):
+    return [("" if f["certain"] else "possible ") + f["kind"] for f in result["findings"]]
 
 
 def lines_in(call, file):

@@ -1,4 +1,4 @@
-#include "checker/tests/scenario.h"
+#include "checker/tests/openmp.h"
 
 SCENARIO(one_plan_on_two_streams) {
     const int prime = 10007;
@@ -80,19 +80,29 @@ SCENARIO(spectrum_is_read_after_c2r) {
     copy(blas[0], N, x, ones(N)); // destroyed-input
 }
 
-SCENARIO(region_may_read_a_spectrum_after_c2r) {
+#ifndef WITH_MOCK
+SCENARIO(region_reads_a_spectrum_after_c2r) {
     double *x = real_spectrum();
     const bool refills = !faulty;
     cufftExecZ2D(plan_on(streams[0], N, Z2D), on_device(x), on_device(ones(N))); // earlier
     cudaStreamSynchronize(streams[0]);
-#pragma omp target // possible destroyed-input
+#pragma omp target // destroyed-input
     if (refills || x[0] == 7) {
         x[0] = 2;
     }
 }
 
+SCENARIO(region_fills_half_of_an_input) {
+    double *x = unset(N);
+    const int filled = faulty ? N / 2 : N;
+#pragma omp target
+    for (int i = 0; i < filled; i++) {
+        x[i] = 1;
+    }
+    copy(blas[0], N, x, ones(N)); // unwritten
+}
+#else
 // These two would end the program on a GPU.
-#ifdef WITH_MOCK
 SCENARIO(host_address_for_a_library) {
     double *x = ones(N);
     double *y = on_device(ones(N));

@@ -1,7 +1,11 @@
-#include "checker/tests/scenario.h"
+#include "checker/tests/openmp.h"
 
+#include <dlfcn.h>
 #include <mpi.h>
 #include <omp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <unistd.h>
 
 static void wait_unless_faulty(void) {
     if (!faulty) {
@@ -38,18 +42,18 @@ SCENARIO(region_overwrites_an_input) {
     double *x = ones(N);
     const bool writes = faulty;
     copy(blas[0], N, x, ones(N)); // earlier
-#pragma omp target                // missing-wait
+#pragma omp target // observed missing-wait
     if (writes || x[0] == 0) {
         x[3] = 2;
     }
 }
 
-SCENARIO(region_may_read_half_a_buffer) {
+SCENARIO(region_reads_one_half_of_a_buffer) {
     double *y = ones(2 * N);
+    const int source = faulty ? N - 1 : N + 1;
     copy(blas[0], N, ones(N), y); // earlier
-    wait_unless_faulty();
-#pragma omp target // possible missing-wait
-    y[N] = y[N + 1] + 1;
+#pragma omp target // observed missing-wait
+    y[N] = y[source] + 1;
 }
 
 SCENARIO(a_section_tells_which_half) {
@@ -75,7 +79,7 @@ SCENARIO(region_reaches_through_a_structure) {
 #pragma omp target enter data map(to : field, field.values[0 : N])
     copy(blas[0], N, ones(N), field.values); // earlier
     wait_unless_faulty();
-#pragma omp target // missing-wait
+#pragma omp target // observed missing-wait
     field.values[0] = 5;
 }
 
@@ -116,7 +120,7 @@ SCENARIO(default_stream_follows_blocking_streams_only) {
     cudaStreamCreateWithFlags(&stream, faulty ? NON_BLOCKING : 0);
     double *y = ones(N);
     copy(blas_on(stream), N, ones(N), y);                      // earlier
-    cudaMemcpy(y, on_device(y), N * sizeof *y, ANY_DIRECTION); // streams-unordered
+    cudaMemcpy(y, on_device(y), N * sizeof *y, TO_HOST); // streams-unordered
 }
 
 SCENARIO(blocks_of_one_matrix_on_two_streams) {
@@ -143,7 +147,7 @@ SCENARIO(deferred_region_makes_an_input) {
     if (!faulty) {
 #pragma omp taskwait
     }
-    copy(blas[0], N, x, y); // nowait-unfinished
+    copy(blas[0], N, x, y); // observed nowait-unfinished
     cudaDeviceSynchronize();
 #pragma omp taskwait
 }
@@ -178,10 +182,125 @@ SCENARIO(call_in_a_task_between_deferred_regions) {
     }
 }
 
-SCENARIO(unmodelled_call_may_have_waited) {
+SCENARIO(unmodelled_call_weakens_no_finding) {
     double *y = ones(N);
     copy(blas[0], N, ones(N), y); // earlier
     cublasDtpmv_v2(blas[0], 0, 0, 0, 4, on_device(ones(N)), on_device(ones(N)), 1);
     wait_unless_faulty();
+#pragma omp target update from(y[0 : N]) // missing-wait
+}
+
+SCENARIO(unmodelled_call_is_judged_by_its_arguments) {
+    double *y = ones(N);
+    cublasDtpmv_v2(blas[0], 0, 0, 0, 4, on_device(ones(N)), on_device(y), 1); // earlier
+    wait_unless_faulty();
 #pragma omp target update from(y[0 : N]) // possible missing-wait
+}
+
+SCENARIO(upload_from_pageable_memory_may_not_have_landed) {
+    static const double source[N];
+    double *x = ones(N);
+    double *y = ones(N);
+    cudaMemcpy(on_device(x), source, sizeof source, TO_DEVICE); // earlier
+    if (!faulty) {
+        cudaStreamSynchronize(NULL);
+    }
+    copy(blas[0], N, x, y); // streams-unordered
+}
+
+SCENARIO(first_of_many_deferred_regions) {
+    double *x = ones(N);
+    double *y = ones(N);
+    double *z = ones(N);
+#pragma omp target nowait // earlier
+    x[0] = 2;
+    for (int i = 0; i < 1500; i++) {
+#pragma omp target nowait depend(inout : z[0])
+        z[0]++;
+    }
+    if (!faulty) {
+#pragma omp taskwait
+    }
+    copy(blas[0], N, x, y); // observed nowait-unfinished
+    cudaDeviceSynchronize();
+#pragma omp taskwait
+}
+
+SCENARIO(wait_for_another_dependence) {
+    double *x = ones(N);
+    double *y = ones(N);
+    double *z = ones(N);
+    double *awaited = faulty ? z : x;
+#pragma omp target nowait depend(out : x[0]) // earlier
+    x[0] = 2;
+#pragma omp task depend(in : awaited[0]) if (0)
+    (void)awaited;
+    copy(blas[0], N, x, y); // observed nowait-unfinished
+    cudaDeviceSynchronize();
+#pragma omp taskwait
+}
+
+SCENARIO(handles_share_a_workspace) {
+    const int bytes = 1 << 22;
+    double *first = on_device(unset(bytes / 8));
+    cublasSetWorkspace_v2(blas[0], first, bytes);
+    cublasSetWorkspace_v2(blas[1], faulty ? first : on_device(unset(bytes / 8)), bytes);
+    const double *x = on_device(ones(bytes / 8));
+    double *norms = on_device(ones(2));
+    cublasSetPointerMode_v2(blas[0], SCALARS_ON_DEVICE);
+    cublasSetPointerMode_v2(blas[1], SCALARS_ON_DEVICE);
+    cublasDnrm2_v2(blas[0], bytes / 8, x, 1, norms);     // earlier
+    cublasDnrm2_v2(blas[1], bytes / 8, x, 1, norms + 1); // shared-work-area
+}
+
+static atomic_int stage;
+
+static void wait_for_second_stage(void *unused) {
+    (void)unused;
+    for (int i = 0; i < 100000 && stage != 2; i++) {
+        usleep(100);
+    }
+}
+
+static void *wait_for_stream(void *unused) {
+    stage = 1;
+    cudaStreamSynchronize(streams[0]);
+    return unused;
+}
+
+// The other thread is in its wait, which a host function holds up, when the call is queued.
+SCENARIO(wait_covers_only_earlier_work) {
+    double *x = ones(N);
+    double *y = ones(N);
+    copy(blas[0], N, x, y); // loads the kernel, which may wait for the stream
+    cudaLaunchHostFunc(streams[0], wait_for_second_stage, NULL);
+    pthread_t waiter;
+    pthread_create(&waiter, NULL, wait_for_stream, NULL);
+    while (stage != 1) {
+    }
+    usleep(500000);
+    copy(blas[0], N, x, y); // earlier
+    stage = 2;
+    pthread_join(waiter, NULL);
+    wait_unless_faulty();
+#pragma omp target update from(y[0 : N]) // missing-wait
+}
+
+typedef int copy_routine(void *, int, const double *, double *);
+
+SCENARIO(call_from_a_library_named_like_a_vendors) {
+    copy_routine *plugin_copy = (copy_routine *)dlsym(dlopen("libnvector.so", RTLD_LAZY), "plugin_copy");
+    double *y = ones(N);
+    plugin_copy(blas[0], N, on_device(ones(N)), on_device(y)); // earlier
+    wait_unless_faulty();
+#pragma omp target update from(y[0 : N]) // missing-wait
+}
+
+SCENARIO(routine_is_found_with_dlsym) {
+    void *process = dlopen(NULL, RTLD_LAZY);
+    __typeof__(&cublasDcopy_v2) routine = (__typeof__(routine))dlsym(process, "cublasDcopy_v2");
+    double *y = ones(N);
+    routine(blas[0], N, on_device(ones(N)), 1, on_device(y), 1); // earlier
+    wait_unless_faulty();
+#pragma omp target update from(y[0 : N]) // missing-wait
 }

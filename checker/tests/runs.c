@@ -1,7 +1,8 @@
 // Scenarios for the tests of options, which have no marks.
-#include "checker/tests/scenario.h"
+#include "checker/tests/openmp.h"
 
 #include <mpi.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
 
@@ -41,6 +42,15 @@ SCENARIO(third_step_divides_by_zero) {
         copy(blas[0], N, x, y);
         cudaStreamSynchronize(streams[0]);
     }
+}
+
+// From here on no file can grow, as on a full disk.
+SCENARIO(log_is_full) {
+    double *y = ones(N);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0});
+    copy(blas[0], N, ones(N), y);
+#pragma omp target update from(y[0 : N])
 }
 
 static long peak_kilobytes(void) {

@@ -1,17 +1,13 @@
 // Small programs for the checker to judge. Each has a faulty and a repaired form.
 //
 // Comments mark what the faulty form must be told: the kind on the line of the later operation,
-// after "possible" if it isn't certain, and "earlier" on the other line.
+// after "possible" if it isn't certain, and "earlier" on the other line. After "observed", it is
+// certain only where kernels are observed, and elsewhere both forms may get a possible finding.
 #ifndef CK_TESTS_SCENARIO_H
 #define CK_TESTS_SCENARIO_H
 
-#include "checker/tests/api.h"
-
 #include <stdbool.h>
-
-enum {
-    N = 64
-};
+#include <stddef.h>
 
 typedef struct scenario {
     const char *name;
@@ -31,19 +27,7 @@ void add_scenario(scenario *entry);
 
 extern bool faulty;
 
-// Two non-blocking streams, each with a cuBLAS handle.
-extern void *streams[2];
-extern void *blas[2];
-
-// Mapped arrays of `count` ones, and of nothing yet.
-double *ones(int count);
-double *unset(int count);
-
-double *on_device(double *mapped);
-int plan_on(void *stream, int size, int type);
-void *blas_on(void *stream);
-
-// Queues y = x, for mapped arrays.
-void copy(void *handle, int count, double *x, double *y);
+// Reads the command line, which is NAME faulty|repaired, or else ends the program.
+const scenario *choose_scenario(int argc, char **argv);
 
 #endif

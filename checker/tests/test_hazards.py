@@ -24,10 +24,11 @@ class Hazards(CheckTest):
     def run_hazard(self, name, form):
         launcher = ["launch", "2"] if name == "reduced_before_ready" else []
         program = ROOT / f"libexec/cases/hazards.{name}"
-        result = self.check("env", "SHAKEDOWN_REPEAT=2", *launcher, program, form)
+        result = self.check("env", "SHAKEDOWN_REPEAT=2", *launcher, program, form, record_as=f"hazards.{name}.{form}")
         return result, [finding for finding in result["findings"] if finding["certain"]]
 
-    def judge(self, name, kind, later, earlier):
+    def judge_hazard(self, name, expected):
+        kind, later, earlier = expected
         source = (HERE / f"{name}.c").read_text().splitlines()
 
         def names(call, text):
@@ -46,6 +47,4 @@ class Hazards(CheckTest):
         self.assertEqual(result["status"], 0, result["text"])
 
     def test_each_is_named_and_its_repair_passes(self):
-        for name, expected in HAZARDS.items():
-            with self.subTest(name):
-                self.judge(name, *expected)
+        self.for_each(self.judge_hazard, HAZARDS)

@@ -15,7 +15,7 @@ class Reporting(CheckTest):
         self.assertEqual(result["text"].count("FINDING"), 1)
         self.assertIn("array[0:count]", result["text"])
         self.assertIn("Repair: Wait for", result["text"])
-        self.assertEqual([path.name for path in self.folder.iterdir()], ["out.json"])
+        self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_each_rank_can_run_its_own_check(self):
         command = [ROOT / "bin/shakedown", "check", "--json", "own.json", "--", *FAULT]
@@ -25,9 +25,19 @@ class Reporting(CheckTest):
             self.assertEqual(document["findings"][0]["ranks"], [rank])
 
     def test_unmodelled_calls_are_named(self):
-        result = self.check("scenarios", "unmodelled_call_may_have_waited", "repaired")
+        result = self.check("scenarios", "unmodelled_call_weakens_no_finding", "repaired")
         self.assertEqual(result["unmodelled"], {"cublasDtpmv_v2": 1})
         self.assertIn("cublasDtpmv_v2 (1)", result["text"])
+
+    def test_the_summary_says_what_was_checked(self):
+        result = self.check("scenarios", "message_from_device_memory", "faulty")
+        counts = {"launches": 0, "library_calls": 1, "copies": 0, "regions": 3, "maps": 3}
+        self.assertEqual(result["checked"], {**counts, "messages": 1})
+        self.assertEqual(result["constructs"], 6)
+        self.assertIn("1 library call, 0 copies, 3 regions, 3 maps, 1 message\n", result["text"])
+        self.assertIn("Not checked: what 3 kernels touched", result["text"])
+        self.assertIn("cublasDcopy writes the memory, as its y", result["text"])
+        self.assertEqual(result["findings"][0]["bytes"], {"start": 0, "end": 64 * 8})
 
     def test_a_path_with_a_space(self):
         moved = self.folder / "a b"
@@ -44,18 +54,24 @@ class NeverClean(CheckTest):
         self.assertEqual(result["status"], 3)
         self.assertIn(reason, result["text"])
         self.assertIn("NOT CHECKED", result["text"])
+        return result
 
     def test_no_offloading(self):
         self.refuses("No offloading", "true")
         regions = ("scenarios", "regions_only", "repaired")
         self.refuses("No offloading", "env", "OMP_TARGET_OFFLOAD=disabled", *regions)
-        self.refuses("No offloading", "env", "-u", "LD_PRELOAD", *FAULT)
+        self.refuses("No offloading", "env", "-uLD_PRELOAD", "-uCUDA_INJECTION64_PATH", *FAULT)
 
     def test_static_program(self):
         self.refuses("could not attach", "static_program")
 
-    def test_static_library(self):
-        self.refuses("cuFFT linked in statically", "scenarios_static", *FAULT[1:])
+    def test_the_sanitizer_api_is_missing_or_unfit(self):
+        for library, reason in (("", "it was not found"), ("libm.so.6", "undefined symbol")):
+            result = self.refuses(reason, "env", f"SHAKEDOWN_CHECK_SANITIZER={library}", *FAULT)
+            self.assertEqual(result["findings"], [])
+
+    def test_the_log_cannot_be_written(self):
+        self.refuses("could not be written", "scenarios", "log_is_full", "faulty")
 
     def test_program_that_fails(self):
         script = "scenarios region_fills_half repaired; exit 5"

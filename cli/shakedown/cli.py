@@ -1,31 +1,20 @@
-"""The command line."""
+"""The command line.
+
+A zip application is compiled anew at each start, so each command imports only what it needs.
+"""
 
 from __future__ import annotations
 
 import argparse
-import dataclasses
 import io
 import os
 import re
 import sys
 from pathlib import Path
 
-from . import doctor, hunt, report, settings, targets
-from .check import launch, traces
 from .errors import BadUsage, Stop
-from .pool import MOST_RUNS_AT_ONCE
-from .targets import Target
-from .triage import Triage
-
-DEFAULT_HUNT_RUNS = 50
-DEFAULT_TRIAGE_RUNS = 20
-SELECTORS = {
-    ("-R", "--tests-regex"): "tests whose names match",
-    ("-E", "--exclude-regex"): "leave out tests whose names match",
-    ("-L", "--label-regex"): "tests with a label that matches",
-    ("-LE", "--label-exclude"): "leave out tests with a label that matches",
-    ("-I", "--tests-information"): "tests by number: START,END,STRIDE",
-}
+from .home import home
+from .run_options import DEFAULT_HUNT_RUNS, DEFAULT_TRIAGE_RUNS, SELECTORS
 
 
 def _positive(text: str) -> int:
@@ -80,6 +69,8 @@ def _add_hunt(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_report(parser: argparse.ArgumentParser) -> None:
+    from . import report
+
     parser.add_argument("places", nargs="+", type=Path, metavar="DIR", help="folders or files")
     for form in report.FORMATS:
         parser.add_argument(f"--{form}", type=Path, metavar="FILE", help="also write this form")
@@ -110,7 +101,12 @@ def _add_doctor(parser: argparse.ArgumentParser) -> None:
 def _add_check(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [OPTIONS] -- PROGRAM [ARGUMENTS]"
     add = parser.add_argument
-    add("--order-only", action="store_true", help="skip the checks for misuse that read data")
+    add("--order-only", action="store_true", help="don't observe kernels, or read device memory")
+    add(
+        "--observe-libraries",
+        action="store_true",
+        help="also observe the kernels of library routines that are not modelled (slow)",
+    )
     add("--shake", action="store_true", help="hold work back, and fill new memory with NaN")
     add(
         "--hang-after",
@@ -122,98 +118,22 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
     add("--suppress", type=Path, action="append", default=[], metavar="FILE", help="known findings")
     add("--json", type=Path, metavar="FILE", help="also write the findings as JSON")
     add("--trace", type=Path, metavar="FILE", help="record each operation, with a checksum")
-    add("--events", type=Path, metavar="DIR", help="keep the ordering engine's logs")
+    add("--events", type=Path, metavar="DIR", help="keep the events that the analyses judged")
 
 
 def _add_diff(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("traces", nargs=2, type=Path, metavar="TRACE", help="from check --trace")
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="shakedown",
-        description="Finds out what fails, how often, where, and why.",
-        epilog="Exit status: 0 nothing unexpected, 1 a failure, 2 bad usage, 3 could not check.",
-    )
-    commands = parser.add_subparsers(dest="action", required=True, metavar="COMMAND")
-    for name, add_options, purpose in (
-        ("doctor", _add_doctor, "say whether this node can really offload"),
-        ("hunt", _add_hunt, "rerun tests or a command, and store every run"),
-        ("report", _add_report, "merge results into a summary, a web page or JUnit XML"),
-        ("triage", _add_triage, "narrow one failure down"),
-        ("check", _add_check, "find missing waits and misuse in an unmodified program"),
-        ("diff", _add_diff, "name the operation where two traces part"),
-    ):
-        add_options(commands.add_parser(name, help=purpose, description=purpose.capitalize()))
-    return parser
-
-
-def _with_timeout(target: Target, seconds: float | None) -> Target:
-    return dataclasses.replace(target, seconds=seconds) if seconds else target
-
-
-def _hunt(options: argparse.Namespace, command: list[str]) -> int:
-    selection = []
-    for short, long in SELECTORS:
-        for value in getattr(options, long[2:].replace("-", "_")):
-            selection += [short, value]
-    if command and (selection or options.test_dir):
-        raise BadUsage("give either a CTest selection or a command")
-    if command:
-        chosen = [targets.from_command(command, options.name)]
-    elif options.name:
-        raise BadUsage("--name is for a bare command")
-    else:
-        build = options.test_dir or targets.default_build()
-        chosen = targets.from_ctest(build, selection)
-        if not chosen:
-            raise BadUsage(f"no test in {build} matches the selection")
-    if options.contention * (options.parallel or 1) > MOST_RUNS_AT_ONCE:
-        raise BadUsage(f"at most {MOST_RUNS_AT_ONCE} processes can run at once")
-    plan = hunt.Plan(
-        targets=[_with_timeout(target, options.timeout) for target in chosen],
-        folder=options.output,
-        runs=options.runs or (None if options.time else DEFAULT_HUNT_RUNS),
-        seconds=options.time or float("inf"),
-        width=options.parallel,
-        contention=options.contention,
-        variants=settings.variants(options.vary),
-        pin=not options.all_gpus,
-    )
-    return hunt.hunt(plan)
-
-
-def _one_test(build: Path, name: str) -> Target:
-    matches = targets.from_ctest(build, ["-R", targets.exactly(name)[1:-1]])
-    if not matches:
-        raise BadUsage(f"{build} has no test named {name}")
-    exact = [target for target in matches if target.name == name]
-    if len(exact or matches) > 1:
-        raise BadUsage(f"{name} could be: " + ", ".join(target.name for target in matches))
-    return (exact or matches)[0]
-
-
-def _triage(options: argparse.Namespace, command: list[str]) -> int:
-    if bool(command) == bool(options.test):
-        raise BadUsage("give either a test's name or a command")
-    if command:
-        target = targets.from_command(command)
-    else:
-        target = _one_test(options.test_dir or targets.default_build(), options.test)
-    for folder in (options.host_dir, options.unoptimised_dir):
-        if folder:
-            targets.require_ctest_folder(folder)
-    target = _with_timeout(target, options.timeout)
-    triage = Triage(target, options.runs or DEFAULT_TRIAGE_RUNS, options.parallel)
-    return triage.run(options.host_dir, options.unoptimised_dir)
-
-
 def _check(options: argparse.Namespace, command: list[str]) -> int:
+    from .check import launch
+
     if not command:
         raise BadUsage("name the program after --, as in: shakedown check -- ./program")
     request = launch.Request(
         command=command,
         order_only=options.order_only,
+        observe_libraries=options.observe_libraries,
         shake=options.shake,
         hang_seconds=options.hang_after,
         suppressions=options.suppress,
@@ -224,22 +144,60 @@ def _check(options: argparse.Namespace, command: list[str]) -> int:
     return launch.check(request)
 
 
-def _dispatch(options: argparse.Namespace, command: list[str]) -> int:
-    if options.action == "check":
-        return _check(options, command)
-    if options.action == "diff":
-        return traces.diff(*options.traces)
-    if options.action == "hunt":
-        return _hunt(options, command)
-    if options.action == "triage":
-        return _triage(options, command)
-    if options.action == "report":
-        outputs = {form: path for form in report.FORMATS if (path := getattr(options, form))}
-        return report.report(options.places, outputs)
-    root = options.test_dir or targets.home()
+def _diff(options: argparse.Namespace, _: list[str]) -> int:
+    from .check import traces
+
+    return traces.diff(*options.traces)
+
+
+def _hunt(options: argparse.Namespace, command: list[str]) -> int:
+    from .run_commands import start_hunt
+
+    return start_hunt(options, command)
+
+
+def _triage(options: argparse.Namespace, command: list[str]) -> int:
+    from .run_commands import start_triage
+
+    return start_triage(options, command)
+
+
+def _report(options: argparse.Namespace, _: list[str]) -> int:
+    from . import report
+
+    outputs = {form: path for form in report.FORMATS if (path := getattr(options, form))}
+    return report.report(options.places, outputs)
+
+
+def _doctor(options: argparse.Namespace, _: list[str]) -> int:
+    from . import doctor
+
+    root = options.test_dir or home()
     if root is None:
         raise BadUsage("name a build folder of Shakedown with --test-dir")
     return doctor.doctor(root.resolve(), options.program)
+
+
+def _parser(chosen: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="shakedown",
+        description="Finds out what fails, how often, where, and why.",
+        epilog="Exit status: 0 nothing unexpected, 1 a failure, 2 bad usage, 3 could not check.",
+    )
+    commands = parser.add_subparsers(dest="action", required=True, metavar="COMMAND")
+    for name, add_options, run, purpose in (
+        ("doctor", _add_doctor, _doctor, "say whether this node can really offload"),
+        ("hunt", _add_hunt, _hunt, "rerun tests or a command, and store every run"),
+        ("report", _add_report, _report, "merge results into a summary, a web page or JUnit XML"),
+        ("triage", _add_triage, _triage, "narrow one failure down"),
+        ("check", _add_check, _check, "find missing waits and misuse in an unmodified program"),
+        ("diff", _add_diff, _diff, "name the operation where two traces part"),
+    ):
+        command = commands.add_parser(name, help=purpose, description=purpose.capitalize())
+        command.set_defaults(run=run)
+        if name in chosen:
+            add_options(command)
+    return parser
 
 
 def main() -> int:
@@ -251,7 +209,8 @@ def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        return _dispatch(_parser().parse_args(arguments), command)
+        options = _parser(arguments[:1]).parse_args(arguments)
+        return int(options.run(options, command))
     except Stop as stop:
         print(f"shakedown: {stop}", file=sys.stderr)
         return stop.status

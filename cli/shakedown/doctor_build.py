@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import processes, sanitizer
+from . import processes, sanitizer, sanitizer_api
 from .errors import CannotRun
 from .findings import Finding, Level
 from .processes import Finished
@@ -67,6 +68,24 @@ def _check_launcher(topic: str, name: str, command: list[str], remedy: str) -> F
     if len(counts) > 1:
         return Finding(Level.WARNING, topic, f"{name} starts separate one-rank jobs", remedy)
     return Finding(Level.WARNING, topic, f"{name} failed: {_complaint(finished)}", remedy)
+
+
+def check_checker(root: Path, on_gpu: bool) -> Iterator[Finding]:
+    library = sanitizer_api.library(root)
+    if library is None or not library.is_file():
+        fact = "NVIDIA's Sanitizer API is missing, so `shakedown check` can't check CUDA programs"
+        yield Finding(Level.WARNING if on_gpu else Level.NOTE, "checker", fact, sanitizer_api.REMEDY)
+        return
+    if not on_gpu:
+        yield Finding(Level.FINE, "checker", f"NVIDIA's Sanitizer API is there: {library}")
+        return
+    command = [sys.executable, str(root / "bin/shakedown"), "check", "--", str(root / "libexec/probe")]
+    finished = processes.run(command, SECONDS, UNSHAKEN)
+    if finished.status == 0:
+        yield Finding(Level.FINE, "checker", f"attaches, through {library}")
+    else:
+        reason = " ".join(finished.output.strip().splitlines()[-2:])
+        yield Finding(Level.WARNING, "checker", f"fails with {library}: {reason}")
 
 
 def check_launchers(root: Path) -> Iterator[Finding]:

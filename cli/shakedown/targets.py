@@ -8,7 +8,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,6 +17,7 @@ from typing import Any
 
 from . import programs
 from .errors import BadUsage, CannotRun
+from .home import home
 from .programs import Program
 
 DEFAULT_SECONDS = 1500.0  # CTest's own default
@@ -82,12 +82,6 @@ class Target:
 def exactly(name: str) -> str:
     """A regular expression, in CMake's dialect, for just this test."""
     return "^" + re.sub(r"([][\\^$.*+?()|])", r"\\\1", name) + "$"
-
-
-def home() -> Path | None:
-    """The build folder, bundle or installation that this command came with."""
-    root = Path(sys.argv[0]).resolve().parent.parent
-    return root if (root / "tests.cmake").is_file() else None
 
 
 def default_build() -> Path:

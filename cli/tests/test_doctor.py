@@ -39,6 +39,13 @@ class Doctor(CommandTest):
         self.assertIn("FAIL environment OMP_TARGET_OFFLOAD", output)
         self.assertRegex(output, "FAIL offloading .*OMP_TARGET_OFFLOAD")
 
+    def test_the_sanitizer_api_is_looked_for_in_the_toolkit(self):
+        library = self.folder / "toolkit/compute-sanitizer/libsanitizer-public.so"
+        self.assertIn("Sanitizer API is missing", self.doctor(0, SHAKEDOWN_SANITIZER=str(library)))
+        library.parent.mkdir(parents=True)
+        library.touch()
+        self.assertIn(f"is there: {library}", self.doctor(0, CUDA_HOME=str(self.folder / "toolkit")))
+
     def test_a_script_is_no_program(self):
         self.assertIn(
             "not a compiled program", self.shakedown(2, "doctor", ROOT / "libexec/launch")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import secrets
+import random
 import shutil
 import signal
 import subprocess
@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .. import targets
+from .. import sanitizer_api
 from ..errors import BadUsage, CannotRun
+from ..home import home
 from . import logs, outcome, report, suppressions, traces
 from .stacks import Stacks
 
@@ -29,6 +30,7 @@ LAUNCHERS = {
 class Request:
     command: list[str]
     order_only: bool
+    observe_libraries: bool
     shake: bool
     hang_seconds: float
     suppressions: list[Path]
@@ -55,23 +57,32 @@ def _prepended(name: str, entry: str) -> str:
 
 
 def _preloading() -> dict[str, str]:
-    home = targets.home()
-    library = home / "libexec/libshakedown_check.so" if home else None
+    root = home()
+    library = root / "libexec/libshakedown_check.so" if root else None
     if library is None or not library.is_file():
         raise CannotRun("the checker's library is not built; run `ci/bootstrap build`")
-    if " " not in str(library):
-        return {"LD_PRELOAD": _prepended("LD_PRELOAD", str(library))}
-    return {  # the loader splits LD_PRELOAD at spaces
-        "LD_PRELOAD": _prepended("LD_PRELOAD", library.name),
-        "LD_LIBRARY_PATH": _prepended("LD_LIBRARY_PATH", str(library.parent)),
+    settings = {
+        "LD_PRELOAD": _prepended("LD_PRELOAD", str(library)),
+        "CUDA_INJECTION64_PATH": str(library),
+        "SHAKEDOWN_CHECK_PROBES": str(library.parent / "probes"),
+        "SHAKEDOWN_CHECK_SANITIZER": str(sanitizer_api.library(root) or ""),
     }
+    if " " in str(library):  # the loader splits LD_PRELOAD at spaces
+        settings["LD_PRELOAD"] = _prepended("LD_PRELOAD", library.name)
+        settings["LD_LIBRARY_PATH"] = _prepended("LD_LIBRARY_PATH", str(library.parent))
+    return settings
 
 
 def _environment(request: Request, folder: Path) -> dict[str, str]:
     environment = {**os.environ, **_preloading()}
     environment["SHAKEDOWN_CHECK_FOLDER"] = str(folder)
     environment["SHAKEDOWN_CHECK_HANG"] = str(request.hang_seconds)
-    switches = {"ORDER_ONLY": request.order_only, "TRACE": request.trace, "EVENTS": request.events}
+    switches = {
+        "ORDER_ONLY": request.order_only,
+        "OBSERVE_LIBRARIES": request.observe_libraries,
+        "TRACE": request.trace,
+        "EVENTS": request.events,
+    }
     for name, wanted in switches.items():
         environment[f"SHAKEDOWN_CHECK_{name}"] = "1" if wanted else ""
     # Shakedown's own programs would otherwise shake by default.
@@ -79,9 +90,7 @@ def _environment(request: Request, folder: Path) -> dict[str, str]:
         "1" if request.shake else os.environ.get("SHAKEDOWN_SHAKE", "0")
     )
     if environment["SHAKEDOWN_SHAKE"] == "1":
-        environment["SHAKEDOWN_SEED"] = os.environ.get("SHAKEDOWN_SEED") or str(
-            secrets.randbits(32)
-        )
+        environment["SHAKEDOWN_SEED"] = os.environ.get("SHAKEDOWN_SEED") or str(random.getrandbits(32))
         print(
             f"shakedown check: shaken, with SHAKEDOWN_SEED={environment['SHAKEDOWN_SEED']}",
             file=sys.stderr,
@@ -112,13 +121,15 @@ def check(request: Request) -> int:
     # Ranks on other nodes write there too, and the working folder is the likeliest to be shared.
     parent = Path.cwd() if os.access(".", os.W_OK) else None
     with TemporaryDirectory(prefix=".shakedown-check-", dir=parent) as name:
+        Path(name, logs.WHOLE).touch()
         status = _run(request.command, _environment(request, Path(name)))
         processes = logs.read(Path(name))
+        whole = Path(name, logs.WHOLE).exists()
         for events in Path(name).glob("*.events"):
             shutil.move(events, request.events or name)
 
     stacks = Stacks(site for process in processes for site in process.sites.values())
-    result = outcome.collect(processes, stacks, status)
+    result = outcome.collect(processes, stacks, status, whole)
     kept = [f for f in result.findings if not any(entry.silences(f) for entry in silenced)]
     result.suppressed = len(result.findings) - len(kept)
     result.findings = kept

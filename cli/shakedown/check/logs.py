@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,22 +11,38 @@ from pathlib import Path
 @dataclass
 class Site:
     routine: str
+    kernel: str = ""
     addresses: list[tuple[str, int]] = field(default_factory=list)  # module and offset
     construct: str = ""  # the compiler's own record of an OpenMP construct's place
+    script: list[str] = field(default_factory=list)  # the lines of Python's traceback
+
+
+@dataclass
+class Party:
+    site: Site
+    verb: str
+    operand: str
+
+
+@dataclass
+class Place:
+    """A buffer, and the bytes of it that a finding is about."""
+
+    site: Site | None
+    size: int
+    start: int
+    end: int
+    name: str
 
 
 @dataclass
 class Occurrence:
     kind: str
     certain: bool
-    site: Site
-    does: str
-    earlier: Site | None
-    did: str
     number: int  # a status or a size, by kind
-    buffer_site: Site | None
-    buffer_bytes: int
-    buffer_name: str
+    later: Party
+    earlier: Party | None
+    place: Place | None
     count: int = 1
 
 
@@ -50,8 +67,11 @@ class StuckThread:
 @dataclass
 class Process:
     rank: int
-    constructs: int = 0
-    modules: set[str] = field(default_factory=set)
+    totals: Counter[str] = field(default_factory=Counter)
+    finished: bool = False
+    unattached: str = ""  # why the Sanitizer API could not be used
+    parties: dict[tuple[str, str], Party] = field(default_factory=dict)
+    places: dict[str, Place] = field(default_factory=dict)
     sites: dict[int, Site] = field(default_factory=dict)
     occurrences: dict[str, Occurrence] = field(default_factory=dict)
     unmodelled: dict[str, int] = field(default_factory=dict)
@@ -64,19 +84,15 @@ class Process:
         return self.sites[int(number)]
 
     def add_finding(self, fields: list[str]) -> None:
-        key, kind, certain, site, does, earlier, did, number, made, size, name = fields
+        key, kind, certain, number = fields
+        parties = (self.parties["later", key], self.parties.get(("earlier", key)))
         self.occurrences[key] = Occurrence(
-            kind,
-            certain == "1",
-            self.site(site),
-            does,
-            self.sites.get(int(earlier)),
-            did,
-            int(number),
-            self.sites.get(int(made)),
-            int(size),
-            name,
+            kind, certain == "1", int(number), *parties, self.places.get(key)
         )
+
+    def add_place(self, fields: list[str]) -> None:
+        key, site, size, start, end, name = fields
+        self.places[key] = Place(self.sites.get(int(site)), int(size), int(start), int(end), name)
 
     def add_operation(self, fields: list[str]) -> None:
         site, stream, start, seconds, known, checksum, before, after = fields
@@ -87,22 +103,30 @@ class Process:
         )
 
     def add(self, record: str, fields: list[str]) -> None:
-        if record == "module":
-            self.modules.add("\t".join(fields))
-        elif record == "site":
-            self.sites[int(fields[0])] = Site(fields[1])
+        if record == "site":
+            self.sites[int(fields[0])] = Site(fields[1], fields[2])
+        elif record == "script":
+            self.site(fields[0]).script.append("\t".join(fields[1:]))
         elif record == "construct":
             self.site(fields[0]).construct = "\t".join(fields[1:])
         elif record == "frame":
             self.site(fields[0]).addresses.append(("\t".join(fields[2:]), int(fields[1])))
+        elif record in ("later", "earlier"):
+            self.parties[record, fields[0]] = Party(self.site(fields[1]), fields[2], fields[3])
+        elif record == "buffer":
+            self.add_place(fields)
         elif record == "finding":
             self.add_finding(fields)
         elif record == "count":
             self.occurrences[fields[0]].count = int(fields[1])
         elif record == "operation":
             self.add_operation(fields)
-        elif record == "constructs":
-            self.constructs = int(fields[0])
+        elif record == "total":
+            self.totals[fields[0]] = int(fields[1])
+        elif record == "finished":
+            self.finished = True
+        elif record == "unattached":
+            self.unattached = "\t".join(fields)
         elif record == "unmodelled":
             self.unmodelled[fields[0]] = int(fields[1])
         elif record == "limit":
@@ -111,6 +135,10 @@ class Process:
             self.stuck.append(StuckThread(self.site(fields[0]), fields[1] == "1", fields[2] == "1"))
         elif record == "pending":
             self.pending.append((int(fields[1]), self.site(fields[0])))
+
+
+# The library removes this file when it loses a line, which it can do even on a full disk.
+WHOLE = "whole"
 
 
 def read(folder: Path) -> list[Process]:

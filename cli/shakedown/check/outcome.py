@@ -2,23 +2,12 @@
 
 from __future__ import annotations
 
-import mmap
-import re
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from .. import processes as programs
-from . import wording
+from . import coverage, wording
 from .logs import Occurrence, Process
 from .stacks import Call, Stacks
-
-STATIC_SYMBOLS = {
-    "the CUDA runtime": "cudaStreamSynchronize|cudaDeviceSynchronize",
-    "cuFFT": r"cufftExec\w2\w",
-    "cuBLAS": "cublasCreate_v2",
-    "cuSOLVER": "cusolverDnCreate",
-}
 
 
 @dataclass
@@ -26,6 +15,14 @@ class Buffer:
     name: str
     size: int
     origin: Call
+
+
+@dataclass
+class Bytes:
+    """Offsets in the buffer, between which lies all that both operations touch."""
+
+    start: int
+    end: int
 
 
 @dataclass
@@ -39,6 +36,9 @@ class Finding:
     did: str
     buffer: Buffer | None
     repair: str
+    operand: str  # as the library's manual names it
+    earlier_operand: str
+    bytes: Bytes | None
     count: int = 0
     ranks: list[int] = field(default_factory=list)
 
@@ -56,6 +56,8 @@ class Outcome:
     findings: list[Finding]
     hangs: list[Hang]
     constructs: int
+    checked: dict[str, int]
+    unchecked: list[str]
     unmodelled: dict[str, int]
     limits: list[str]
     obstacles: list[str]  # reasons why no finding doesn't mean clean
@@ -65,25 +67,29 @@ class Outcome:
     def status(self) -> int:
         if self.hangs or any(finding.certain for finding in self.findings):
             return 1
-        return 3 if self.obstacles else 0
+        return 3 if self.obstacles or self.limits else 0
 
 
 def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
-    call = stacks.call(occurrence.site)
-    buffer = None
-    if occurrence.buffer_site:
-        origin = stacks.call(occurrence.buffer_site)
-        buffer = Buffer(occurrence.buffer_name, occurrence.buffer_bytes, origin)
+    later, earlier, place = occurrence.later, occurrence.earlier, occurrence.place
+    call = stacks.call(later.site)
+    earlier_call = stacks.call(earlier.site) if earlier else None
+    kind = occurrence.kind.partition(":")[0]
     return Finding(
-        occurrence.kind,
-        False,
-        wording.title(occurrence.kind, call.operation, occurrence.number),
-        call,
-        occurrence.does,
-        stacks.call(occurrence.earlier) if occurrence.earlier else None,
-        occurrence.did,
-        buffer,
-        wording.KINDS[occurrence.kind].repair,
+        kind=kind,
+        certain=False,
+        title=wording.title(occurrence.kind, call.operation, occurrence.number),
+        call=call,
+        does=later.verb,
+        earlier=earlier_call,
+        did=earlier.verb if earlier else "",
+        buffer=Buffer(place.name, place.size, stacks.call(place.site))
+        if place and place.site
+        else None,
+        repair=wording.repair(kind, earlier_call.operation if earlier_call else ""),
+        operand=later.operand,
+        earlier_operand=earlier.operand if earlier else "",
+        bytes=Bytes(place.start, place.end) if place and place.end > place.start else None,
     )
 
 
@@ -92,12 +98,12 @@ def _is_handled(occurrence: Occurrence, process: Process) -> bool:
     handled = sum(
         other.count
         for other in process.occurrences.values()
-        if other.kind == "handled" and other.site is occurrence.site
+        if other.kind == "handled" and other.later.site is occurrence.later.site
     )
     return occurrence.kind in ("failed-call", "info-unread") and handled >= occurrence.count
 
 
-def _merge(processes: list[Process], stacks: Stacks, trusted: bool) -> list[Finding]:
+def _merge(processes: list[Process], stacks: Stacks) -> list[Finding]:
     merged: dict[tuple[str, Call, Call | None], Finding] = {}
     for process in processes:
         for occurrence in sorted(process.occurrences.values(), key=lambda o: not o.certain):
@@ -106,7 +112,7 @@ def _merge(processes: list[Process], stacks: Stacks, trusted: bool) -> list[Find
                 continue
             new = _finding(occurrence, stacks)
             finding = merged.setdefault((new.kind, new.call, new.earlier), new)
-            finding.certain |= occurrence.certain and trusted and not handled
+            finding.certain |= occurrence.certain and not handled
             finding.count += occurrence.count
             finding.ranks = sorted({*finding.ranks, process.rank})
     return list(merged.values())
@@ -115,60 +121,24 @@ def _merge(processes: list[Process], stacks: Stacks, trusted: bool) -> list[Find
 def _hang(process: Process, stacks: Stacks) -> Hang:
     calls = [stacks.call(thread.site) for thread in process.stuck if thread.in_call]
     elsewhere = [stacks.call(t.site) for t in process.stuck if t.is_main and not t.in_call]
-    pending = dict.fromkeys((stream, stacks.call(site)) for stream, site in process.pending)
+    streams = sorted({stream for stream, _ in process.pending})
+    pending = dict.fromkeys(
+        (streams.index(stream), stacks.call(site)) for stream, site in process.pending
+    )
     return Hang(process.rank, calls, elsewhere, list(pending))
 
 
-def _static_libraries(module: str) -> list[str]:
-    symbols = programs.output_of("nm", "--defined-only", "--just-symbols", module)
-    found = [
-        library
-        for library, names in STATIC_SYMBOLS.items()
-        if re.search(f"^({names})$", symbols, re.MULTILINE)
-    ]
-    if found or not Path(module).is_file():
-        return found
-    # A stripped program still holds the names by which a static library loads the driver.
-    with Path(module).open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as data:
-        loads_driver = data.find(b"libcuda.so.1") >= 0 and data.find(b"cuDriverGetVersion") >= 0
-    return ["a CUDA library"] if loads_driver else []
-
-
-def _unseen(processes: list[Process]) -> list[str]:
-    modules = {module for process in processes if process.constructs for module in process.modules}
-    return [
-        f"{module} has {library} linked in statically, where the checker can't see its calls. "
-        "Link the shared library."
-        for module in sorted(modules)
-        for library in _static_libraries(module)
-    ]
-
-
-def _absent(processes: list[Process]) -> list[str]:
-    if not processes:
-        return ["The checker could not attach. Is the program linked statically, or set-user-ID?"]
-    if not any(process.constructs for process in processes):
-        return [
-            "No offloading was seen. The program must be built by Clang and find a device, and a "
-            "launcher must pass LD_PRELOAD and SHAKEDOWN_* on."
-        ]
-    return []
-
-
-def collect(processes: list[Process], stacks: Stacks, program_status: int) -> Outcome:
-    unseen = _unseen(processes)
-    obstacles = _absent(processes) + unseen
+def collect(processes: list[Process], stacks: Stacks, program_status: int, whole: bool) -> Outcome:
     hangs = [_hang(process, stacks) for process in processes if process.stuck]
-    if program_status != 0 and not hangs:
-        how = f"status {program_status}" if program_status > 0 else f"signal {-program_status}"
-        obstacles.append(f"The program ended with {how}, so it may not have run in full.")
+    totals = sum((process.totals for process in processes), Counter[str]())
     unmodelled = sum((Counter(process.unmodelled) for process in processes), Counter[str]())
     return Outcome(
-        # With waits that can't be seen, no conflict is certain.
-        findings=_merge(processes, stacks, trusted=not unseen),
+        findings=_merge(processes, stacks),
         hangs=hangs,
-        constructs=sum(process.constructs for process in processes),
+        constructs=totals["regions"] + totals["maps"],
+        checked={name: totals[name] for name in coverage.CHECKED},
+        unchecked=coverage.unchecked(totals, unmodelled),
         unmodelled=dict(unmodelled.most_common()),
-        limits=sorted({wording.LIMITS[name] for process in processes for name in process.limits}),
-        obstacles=obstacles,
+        limits=coverage.limits(processes),
+        obstacles=coverage.obstacles(processes, 0 if hangs else program_status, whole),
     )

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import json
+import re
 import textwrap
 from dataclasses import asdict
 
 from ..text import counted, plain
+from . import coverage
 from .outcome import Finding, Hang, Outcome
 from .stacks import Call
 
 FORMAT_VERSION = 1
 WIDTH = 96
+LONGEST_KERNEL_NAME = 200
+NEVER_CHECKED = "the host's own code, races among constructs, and races within a kernel"
 
 
 def stack_lines(call: Call) -> list[str]:
@@ -20,6 +24,17 @@ def stack_lines(call: Call) -> list[str]:
 
 def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, WIDTH, initial_indent="  ", subsequent_indent="  ")
+
+
+def _deed(call: Call, verb: str, operand: str, subject: str) -> list[str]:
+    actor = call.operation
+    if call.kernel:
+        name = textwrap.shorten(call.kernel, LONGEST_KERNEL_NAME, placeholder=" ...")
+        is_launch = re.match(r"cu(da)?(Launch|GraphAdd)", actor)
+        actor = f"the kernel {name}" if is_launch else f"{actor} (kernel {name})"
+    action = f" {verb} {subject}" if verb else ""
+    role = f", as its {operand}" if operand else ""
+    return [f"{actor}{action}{role}", *stack_lines(call)]
 
 
 def _finding(finding: Finding, with_ranks: bool) -> list[str]:
@@ -31,18 +46,19 @@ def _finding(finding: Finding, with_ranks: bool) -> list[str]:
     label = "FINDING" if finding.certain else "possible"
     lines = [f"{label}: {finding.title} [{', '.join(notes)}]"]
 
-    subject = "the memory"
     if finding.earlier:
-        lines += [f"  {finding.earlier.operation} {finding.did} {subject}"]
-        lines += stack_lines(finding.earlier)
-        subject = "it"
-    action = f" {finding.does} {subject}" if finding.does else ""
-    lines += [f"  {'and ' if finding.earlier else ''}{finding.call.operation}{action}"]
-    lines += stack_lines(finding.call)
+        first, *stack = _deed(finding.earlier, finding.did, finding.earlier_operand, "the memory")
+        lines += [f"  {first}", *stack]
+    subject = "it" if finding.earlier else "the memory"
+    first, *stack = _deed(finding.call, finding.does, finding.operand, subject)
+    lines += [f"  {'and ' if finding.earlier else ''}{first}", *stack]
     if buffer := finding.buffer:
         name = f"{buffer.name}, " if buffer.name else ""
         lines += [f"  The buffer is {name}{buffer.size:,} bytes, from {buffer.origin.operation}"]
         lines += stack_lines(buffer.origin)[:2]
+    if shared := finding.bytes:
+        verb = "meet" if finding.certain else "may meet"
+        lines += [f"  They {verb} within its bytes {shared.start:,} to {shared.end - 1:,}"]
     return [*lines, *_wrapped(f"Repair: {finding.repair}"), ""]
 
 
@@ -55,7 +71,7 @@ def _hang(hang: Hang) -> list[str]:
     for stream, call in hang.pending:
         lines += [f"  Stream {stream} has {call.operation} pending", *stack_lines(call)[:2]]
     if not hang.pending:
-        lines.append("  No library call is pending on its streams")
+        lines.append("  No work is pending on its streams")
     return [*lines, ""]
 
 
@@ -69,7 +85,7 @@ def _summary(outcome: Outcome) -> str:
         parts.append(f"{possible:,} possible")
     if outcome.suppressed:
         parts.append(f"{outcome.suppressed:,} suppressed")
-    text = f"{', '.join(parts)}, after {outcome.constructs:,} regions and maps"
+    text = ", ".join(parts)
     return f"NOT CHECKED IN FULL: {text}" if outcome.status == 3 else text
 
 
@@ -83,9 +99,9 @@ def as_text(outcome: Outcome, several_ranks: bool) -> str:
     frames = [frame for finding in outcome.findings for frame in finding.call.stack[:1]]
     if any(frame.line is None for frame in frames):
         lines.append("For source lines, build with -g and have binutils' addr2line on the path.")
-    if outcome.unmodelled:
-        calls = ", ".join(f"{name} ({count:,})" for name, count in outcome.unmodelled.items())
-        lines += textwrap.wrap(f"Calls that are not modelled: {calls}", WIDTH)
+    lines.append(f"Checked: {coverage.in_words(outcome.checked)}")
+    for note in [*outcome.unchecked, NEVER_CHECKED]:
+        lines += textwrap.wrap(f"Not checked: {note}", WIDTH, subsequent_indent="  ")
     lines += [*outcome.limits, *outcome.obstacles, f"shakedown check: {_summary(outcome)}"]
     return plain("\n".join(lines))
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from .logs import Site
 
 MOST_FRAMES = 5
-NOT_THE_PROGRAM = re.compile(
-    r"lib(shakedown_check|ffi|c|pthread|omp|omptarget|mpi\w*|uc[mpst]|nv\w+|"
-    r"cu(da|dart|fft|blas|blasLt|solver|sparse)(_\w+)?)\.so|ld-linux|linux-vdso"
-)
+# What is linked into a program, or generated for it, on the way to CUDA.
+CUDA_FUNCTION = re.compile(r"_*(libcudart|cuda|cu(blas|fft|solver|sparse|rand))[A-Z_r].*")
+CUDA_FILE = re.compile(r".*/(cuda_runtime\.h|crt/\w+\.h)|.*\.cudafe1\.stub\.c")
+SCRIPT_FRAME = re.compile(r'  File "(.*)", line (\d+) in (.*)')
 # What the names of OpenMP's runtime stand for.
 CONSTRUCTS = {
     r"__kmpc_omp_target_task_alloc": "a nowait construct",
@@ -24,6 +24,10 @@ CONSTRUCTS = {
     r"__tgt_target_data_end.*": "the end of a map",
     r"__tgt_target_data_update.*": "a target update",
     r"__tgt_target.*": "a target region",
+    r"GOMP_target_(data.*|enter_exit_data)": "a map",
+    r"GOMP_target_end_data": "the end of a map",
+    r"GOMP_target_update.*": "a target update",
+    r"GOMP_target.*": "a target region",
     r"__kmpc_omp_(taskwait.*|wait_deps)": "a wait for tasks",
     r"__kmpc_(cancel_)?barrier": "an OpenMP barrier",
     r"__kmpc_fork_call": "a parallel region",
@@ -45,6 +49,7 @@ class Frame:
 class Call:
     operation: str
     stack: tuple[Frame, ...]
+    kernel: str = ""
 
 
 def _short(file: str) -> str:
@@ -84,7 +89,7 @@ def _operation(routine: str) -> str:
     for pattern, words in CONSTRUCTS.items():
         if re.fullmatch(pattern, routine):
             return words
-    return re.sub(r"(_v2)?(_pt[sd][sz])?$", "", routine, count=1)
+    return re.sub(r"(_v\d+)?(_pt[sd][sz])?$", "", routine, count=1)
 
 
 def _with_construct(stack: list[Frame], construct: str) -> list[Frame]:
@@ -97,20 +102,54 @@ def _with_construct(stack: list[Frame], construct: str) -> list[Frame]:
     return [Frame(function, _short(file), int(line)), *stack[own + 1 :]]
 
 
+def _demangled(names: set[str]) -> dict[str, str]:
+    mangled = sorted(name for name in names if name.startswith("_Z"))
+    if not mangled or not shutil.which("c++filt"):
+        return {}
+    done = subprocess.run(["c++filt"], input="\n".join(mangled), capture_output=True, text=True)
+    return dict(zip(mangled, done.stdout.splitlines()))
+
+
+def _is_cudas(frame: Frame) -> bool:
+    if frame.line is None:
+        return bool(CUDA_FUNCTION.fullmatch(frame.function))
+    return "__device_stub__" in frame.function or bool(CUDA_FILE.fullmatch(frame.file))
+
+
+def _without_cuda(stack: list[Frame], kernel: str) -> list[Frame]:
+    """A kernel's name on the host is a function that only launches it."""
+    inside = [i for i, frame in enumerate(stack) if _is_cudas(frame) or frame.function == kernel]
+    return stack[max(inside, default=-1) + 1 :] or stack
+
+
+def _script_frames(lines: list[str]) -> list[Frame]:
+    matches = filter(None, map(SCRIPT_FRAME.fullmatch, lines))
+    frames = [Frame(match[3], _short(match[1]), int(match[2])) for match in matches]
+    own = [frame for frame in frames if not re.search(r"/(site|dist)-packages/", frame.file)]
+    return own or frames
+
+
 class Stacks:
     def __init__(self, sites: Iterable[Site]) -> None:
         offsets = defaultdict(set)
+        kernels = set()
         for site in sites:
-            for module, offset in site.addresses:
-                if not NOT_THE_PROGRAM.match(Path(module).name):
-                    offsets[module].add(offset)
+            kernels.add(site.kernel)
+            for module, offset in [] if _script_frames(site.script) else site.addresses:
+                offsets[module].add(offset)
         self.frames = {module: _look_up(module, sorted(offsets[module])) for module in offsets}
+        self.kernels = _demangled(kernels)
 
-    def call(self, site: Site) -> Call:
+    def _native_frames(self, site: Site) -> list[Frame]:
         stack: list[Frame] = []
         for module, offset in site.addresses:
-            for frame in self.frames.get(module, {}).get(offset, []):
+            for frame in self.frames[module][offset]:
                 if frame.function != "_start" and (not stack or frame.place != stack[-1].place):
                     stack.append(frame)
+        return stack
+
+    def call(self, site: Site) -> Call:
+        kernel = self.kernels.get(site.kernel, site.kernel)
+        stack = _script_frames(site.script) or _without_cuda(self._native_frames(site), kernel)
         stack = _with_construct(stack, site.construct)
-        return Call(_operation(site.routine), tuple(stack[:MOST_FRAMES]))
+        return Call(_operation(site.routine), tuple(stack[:MOST_FRAMES]), kernel)

@@ -21,7 +21,7 @@ class Suppression:
     def silences(self, finding: Finding) -> bool:
         names = []
         for call in filter(None, (finding.call, finding.earlier)):
-            names.append(call.operation)
+            names += filter(None, (call.operation, call.kernel, call.kernel.partition("(")[0]))
             for frame in call.stack:
                 names += [frame.function, frame.file, frame.place]
         return self.kind in ("*", finding.kind) and any(map(self._matches, names))

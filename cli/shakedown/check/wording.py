@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 
@@ -19,7 +20,8 @@ KINDS = {
     ),
     "streams-unordered": Kind(
         "nothing orders two streams",
-        "Use one stream, or make the second wait for an event on the first: cudaStreamWaitEvent.",
+        "Use one stream, or make the second wait for an event on the first: cudaStreamWaitEvent. "
+        "In a graph, add an edge.",
     ),
     "nowait-unfinished": Kind(
         "nothing waits for the nowait construct",
@@ -37,7 +39,7 @@ KINDS = {
         "Wait for the stream and read devInfo. The call's status doesn't tell of this failure.",
     ),
     "small-workspace": Kind(
-        "the workspace is smaller than the {number} elements that the routine asks for",
+        "the workspace is smaller than the {number} {unit} that the routine asks for",
         "Ask this routine's own bufferSize, with the same arguments.",
     ),
     "host-pointer": Kind(
@@ -68,12 +70,11 @@ KINDS = {
     ),
 }
 
-# What the library logs when it reaches a limit.
-LIMITS = {
-    "streams": "There were over 256 streams at once, and the later ones were taken as one.",
-    "pending": "A stream had over 4,096 different ranges pending, and the oldest were forgotten.",
-    "watchdog": "The thread that looks for hangs could not be started.",
-}
+PLAIN_COPY = re.compile(r"cu(da)?Mem(cpy|set)(?!.*Async).*|cublasSet(Vector|Matrix)(_64)?")
+PLAIN_COPY_REPAIR = (
+    " A plain copy or memset is on the default stream, and may return before its data has landed."
+    " A non-blocking stream doesn't wait for it."
+)
 
 STATUS_NAMES = {
     "cufft": {
@@ -111,8 +112,15 @@ STATUS_NAMES = {
 
 
 def title(kind: str, operation: str, number: int) -> str:
-    text = KINDS[kind].title.format(number=number)
+    """A size that is not in elements has its unit after the kind and a colon."""
+    kind, _, unit = kind.partition(":")
+    text = KINDS[kind].title.format(number=number, unit=unit or "elements")
     for library, names in STATUS_NAMES.items():
         if kind == "failed-call" and operation.startswith(library) and number in names:
             return f"{text} ({names[number]})"
     return text
+
+
+def repair(kind: str, earlier_operation: str) -> str:
+    after_copy = kind in ("streams-unordered", "missing-wait") and PLAIN_COPY.fullmatch(earlier_operation)
+    return KINDS[kind].repair + (PLAIN_COPY_REPAIR if after_copy else "")

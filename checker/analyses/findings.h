@@ -1,0 +1,41 @@
+// What the analyses have found. `shakedown check` puts it into words.
+#ifndef CK_ANALYSES_FINDINGS_H
+#define CK_ANALYSES_FINDINGS_H
+
+#include "checker/events/event.h"
+
+// One of the operations in a finding. Its strings may be NULL.
+typedef struct {
+    int site;
+    const char *verb; // what it does to the memory
+    const char *operand;
+    uint64_t operation;
+} ck_party;
+
+typedef struct {
+    const char *kind; // a string literal, which cli/shakedown/check/wording.py knows
+    bool certain;
+    ck_party later;
+    ck_party earlier; // its site is 0 where there is none
+    ck_range bytes;   // it starts in the buffer concerned, and is empty where only that is known
+    int64_t number;   // a status or a size, by kind
+} ck_finding;
+
+typedef struct {
+    // `buffer` may be NULL.
+    void (*describe)(uint64_t key, const ck_finding *finding, const ck_allocation *buffer);
+    void (*count)(uint64_t key, uint64_t count, bool is_final);
+} ck_findings_reader;
+
+void ck_findings_go_to(ck_findings_reader reader);
+
+// A repeat is only counted, once for each pair of operations.
+void ck_report(ck_finding finding);
+
+// Tells the reader the final counts.
+void ck_findings_finish(void);
+
+const char *ck_verb_of(ck_mode mode);
+ck_party ck_party_of(const ck_access *access);
+
+#endif

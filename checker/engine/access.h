@@ -1,0 +1,50 @@
+// One operation's use of some memory.
+#ifndef CK_ENGINE_ACCESS_H
+#define CK_ENGINE_ACCESS_H
+
+#include "checker/engine/bytes.h"
+
+// Anything that does its work in order, such as the host, a task or a stream; or a mark that stands
+// for a point on timelines, such as a CUDA event. It is known by any number but 0.
+typedef uint64_t ck_timeline;
+
+typedef enum {
+    CK_READ,
+    CK_WRITE,
+    CK_ATOMIC,
+    CK_MAY_USE, // it has the address, and what it does there is not known
+} ck_mode;
+
+typedef enum {
+    CK_BY_STREAM, // a kernel, a copy or a library call
+    CK_BY_HOST,
+    CK_BY_CONSTRUCT,
+    CK_BY_DEFERRED, // a `nowait` construct
+} ck_actor;
+
+// The engine passes these on to the analyses, and sets only the first.
+enum {
+    CK_DOUBTFUL = 1 << 0,     // something that can't be followed may have ordered it
+    CK_SCRATCH = 1 << 1,      // a work area
+    CK_NEEDS_VALUES = 1 << 2, // a library routine computes with what is there
+    CK_ALSO_READS = 1 << 3,   // of a write
+    CK_DELIBERATE = 1 << 4,   // a read that can have no use for a destroyed input
+    CK_DESTROYS = 1 << 5,     // what it writes is of no use
+    CK_SIZED = 1 << 6,        // the program gave its size, so it must fit its buffer
+    CK_NAMED = 1 << 7,        // a region names this buffer, and doesn't only reach it by a pointer
+    CK_FREES = 1 << 8,
+    CK_ALLOCATES = 1 << 9,
+};
+
+typedef struct {
+    ck_timeline timeline;
+    uint64_t operation; // these are numbered as the program asks for them
+    int site;           // where it asked
+    ck_mode mode;
+    ck_actor actor;
+    int flags;
+    char operand[16]; // its name in a library routine
+    ck_bytes bytes;
+} ck_access;
+
+#endif

@@ -1,0 +1,41 @@
+#include "checker/engine/clock.h"
+
+#include <string.h>
+
+static int place_of(const ck_clock *clock, int chain) {
+    int low = 0;
+    int high = clock->count;
+    while (low < high) {
+        const int middle = (low + high) / 2;
+        if (clock->items[middle].chain < chain) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+uint64_t ck_clock_read(const ck_clock *clock, int chain) {
+    const int place = place_of(clock, chain);
+    return place < clock->count && clock->items[place].chain == chain ? clock->items[place].number
+                                                                      : 0;
+}
+
+void ck_clock_advance(ck_clock *clock, ck_tick tick) {
+    const int place = place_of(clock, tick.chain);
+    if (place == clock->count || clock->items[place].chain != tick.chain) {
+        CK_APPEND(*clock, tick);
+        ck_tick *gap = &clock->items[place];
+        memmove(gap + 1, gap, (clock->count - 1 - place) * sizeof *gap);
+        *gap = tick;
+    } else if (tick.number > clock->items[place].number) {
+        clock->items[place] = tick;
+    }
+}
+
+void ck_clock_join(ck_clock *clock, const ck_clock *other) {
+    for (int i = 0; i < other->count; i++) {
+        ck_clock_advance(clock, other->items[i]);
+    }
+}

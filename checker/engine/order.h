@@ -1,0 +1,55 @@
+// The happens-before engine: which earlier accesses may still be running when another begins.
+// It knows timelines, but nothing of CUDA, OpenMP or time.
+#ifndef CK_ENGINE_ORDER_H
+#define CK_ENGINE_ORDER_H
+
+#include "checker/engine/access.h"
+
+// Past this many pieces of unfinished accesses, the older half is dropped.
+enum {
+    CK_MOST_PENDING = 1 << 20
+};
+
+typedef struct ck_order ck_order;
+
+typedef struct {
+    const ck_access *earlier;
+    ck_meeting meeting;
+} ck_conflict;
+
+// Valid until the next call for that engine.
+typedef struct {
+    const ck_conflict *items;
+    int count;
+} ck_conflicts;
+
+ck_order *ck_order_create(void);
+void ck_order_destroy(ck_order *order);
+
+// Makes `timeline` a root, as the host and a task are. Any other timeline must acquire from a root
+// before it acts. So an access that happens before all roots can be forgotten.
+void ck_order_begin(ck_order *order, ck_timeline timeline);
+
+// `timeline` is from now on as if it had never been used. Its accesses remain.
+void ck_order_end(ck_order *order, ck_timeline timeline);
+
+// All that `before` has done or acquired happens before what `after` does next. This is a release
+// where `after` is a mark, and an acquire where `before` is one.
+void ck_order_join(ck_order *order, ck_timeline before, ck_timeline after);
+
+// Returns the earlier accesses that don't happen before this one, and may touch the same bytes,
+// unless both only read or both are atomic. An access that is repeated in order counts once.
+ck_conflicts ck_order_access(ck_order *order, const ck_access *access);
+
+// Forgets the accesses that reach into `range`, except those from `kept_site`.
+void ck_order_forget(ck_order *order, ck_range range, int kept_site);
+
+// Marks as CK_DOUBTFUL what happens before `timeline`; with 0, every access so far.
+void ck_order_doubt(ck_order *order, ck_timeline timeline);
+
+// The accesses that don't happen before `timeline`, oldest first, with no meetings.
+ck_conflicts ck_order_pending(ck_order *order, ck_timeline timeline);
+
+bool ck_order_has_dropped(const ck_order *order);
+
+#endif

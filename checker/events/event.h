@@ -1,0 +1,89 @@
+// What the sources tell the analyses. An event names no outside system, so a log of them can be
+// judged again anywhere.
+#ifndef CK_EVENTS_EVENT_H
+#define CK_EVENTS_EVENT_H
+
+#include "checker/engine/access.h"
+
+// All host threads, and all tasks but `nowait` constructs.
+#define CK_HOST ((ck_timeline)1)
+
+typedef enum {
+    CK_BEGIN, // of a `nowait` construct's timeline
+    CK_END,   // of any timeline or mark
+    CK_JOIN,
+    CK_DOUBT, // the host may have waited for the timeline; or for everything, with 0
+    CK_ACCESS,
+    CK_FOOTPRINT, // an access that may reach over several buffers, and into a runtime's own memory
+    CK_ALLOCATE,
+    CK_FREE,
+    CK_ESCAPE,
+    CK_FACT,
+    CK_EVENT_KINDS,
+} ck_event_kind;
+
+typedef struct {
+    ck_timeline before;
+    ck_timeline after;
+} ck_join;
+
+enum {
+    CK_UNSET = 1 << 0,    // it starts with no values, and only what the sources see can write it
+    CK_WHOLE = 1 << 1,    // an array can't go on into a neighbour
+    CK_RECYCLED = 1 << 2, // a runtime hands it out again, unseen
+};
+
+// A free needs only the range and the site.
+typedef struct {
+    ck_range range;
+    int site;
+    int flags;
+    char name[80]; // as the compiler spells a mapped item or a variable
+} ck_allocation;
+
+// Something may have read and written the buffer at `address`, or all buffers with 0.
+typedef struct {
+    int64_t address;
+    int lasting; // and may go on doing so
+} ck_escape;
+
+typedef enum {
+    CK_CALL_FAILED,     // with the status `number`
+    CK_FAILURE_HANDLED, // the program has dealt with the failure at `site`
+    CK_WORKSPACE_SHORT, // `number` elements are needed
+    CK_WORKSPACE_BYTES_SHORT,
+    CK_INFO_FAILED,     // the devInfo at `address` is `number`
+    CK_ASYMMETRIC,      // the input of a C2R transform is not Hermitian
+    CK_FILL_READ,       // an input still has some of the NaN that shaking put there
+    CK_HOST_ADDRESS,
+    CK_OTHER_DEVICE,
+    CK_FACT_KINDS,
+} ck_fact_kind;
+
+// Something that a source learnt from a status, a size or the data.
+typedef struct {
+    ck_fact_kind what;
+    int site;
+    ck_mode mode;
+    int doubtful;
+    int64_t address; // in the buffer concerned, or 0
+    int64_t number;
+} ck_fact;
+
+typedef struct {
+    ck_event_kind kind;
+    union {
+        ck_timeline timeline;
+        ck_join join;
+        ck_access access;
+        ck_allocation allocation;
+        ck_escape escape;
+        ck_fact fact;
+    };
+} ck_event;
+
+static inline bool ck_event_has_bytes(const ck_event *event) {
+    return event->kind == CK_ACCESS || event->kind == CK_FOOTPRINT;
+}
+
+#endif

@@ -1,0 +1,23 @@
+// Diverts the program's calls, by rewriting its tables of imported functions.
+//
+// A preloaded definition would catch only the names that it was built with. This catches every
+// routine of any version, and leaves the libraries' calls of one another alone.
+#ifndef CK_INTERPOSE_IMPORTS_H
+#define CK_INTERPOSE_IMPORTS_H
+
+#include "checker/interpose/modules.h"
+
+typedef struct {
+    bool (*may_want)(const char *name);
+    void *(*replacement)(const char *name, void *real); // NULL leaves the import alone
+} ck_diversion;
+
+// Diverts the imports of the program's modules that are new since the last time. `changes` is what
+// ck_imports_wait_for_loader gave. Returns false, and does nothing, if that is out of date.
+bool ck_imports_divert(ck_diversion diversion, uint64_t changes);
+
+// Waits for a module that another thread is still loading. That thread may be running a
+// constructor, so the caller must hold no lock that one could need.
+uint64_t ck_imports_wait_for_loader(void);
+
+#endif

@@ -1,0 +1,188 @@
+#include "checker/interpose/modules.h"
+
+#include "checker/engine/index.h"
+#include "checker/engine/memory.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+// Whole names, so that a user's libnvec or libcuda_tools is the program's.
+static const char *const vendors[] = {
+    [CK_OF_SYSTEM] = "@(lib@(c|m|dl|rt|pthread|gcc_s|ffi|omp|omp5|iomp5|gomp|shakedown_check)|"
+                     "ld-linux*|linux-vdso)",
+    [CK_OF_CUDA] = "lib@(cuda|cudart|cupti|nvidia-*|sanitizer-public|nvrtc|nvrtc-builtins|"
+                   "nvJitLink|nvvm)",
+    [CK_OF_OFFLOAD] = "lib@(omptarget?(.rtl.*)|gomp-plugin-*|LLVM?(-+([0-9])|Offload))",
+    [CK_OF_LIBRARY] = "lib@(cublas?(Lt|mp)|cufft?(w|Mp)|cusolver?(Mg|Mp)|cusparse?(Lt)|curand|"
+                      "cudss|cutensor?(Mg)|nccl|cudnn?(_@(adv|cnn|ops|graph|heuristic|engines)*))",
+    [CK_OF_MPI] = "@(lib@(mpi?(_@(cxx|mpifh|usempi*|cray|gtl_cuda|gnu*))|mpich?(fort|cxx)|mpifort|"
+                  "mpicxx|uc[cmpst]|uc[mt]_@(cuda|ib|cma|rdmacm|xpmem|knem)*|fabric|hwloc|pmix|"
+                  "open-@(pal|rte))|mca_*)",
+};
+
+enum {
+    VERSION_HIDDEN = 0x8000
+};
+
+typedef struct {
+    uint64_t key;
+    const char *path;
+    const char *name;
+    ck_owner owner;
+} known_file;
+
+static CK_LIST(ck_module) modules;
+static uint64_t changes_seen;
+
+// Python's wheels add a hash to the names of the libraries that they bring.
+static char *name_of(const char *path) {
+    char *name = ck_allocated(strdup(basename(path)));
+    char *suffix = strstr(name, ".so");
+    if (suffix != NULL) {
+        *suffix = '\0';
+    }
+    char *hash = strrchr(name, '-');
+    if (hash != NULL && strlen(hash + 1) == 8 && strspn(hash + 1, "0123456789abcdef") == 8) {
+        *hash = '\0';
+    }
+    return name;
+}
+
+static const known_file *describe_file(const char *path) {
+    static ck_index files;
+    known_file *file = ck_index_get(&files, ck_key_of_text(0, path), sizeof *file);
+    if (file->path == NULL) {
+        file->path = ck_allocated(strdup(path));
+        file->name = name_of(path);
+        for (ck_owner owner = CK_OF_SYSTEM; owner <= CK_OF_MPI; owner++) {
+            if (fnmatch(vendors[owner], file->name, FNM_EXTMATCH) == 0) {
+                file->owner = owner;
+            }
+        }
+    }
+    return file;
+}
+
+static int list_module(struct dl_phdr_info *info, size_t size, void *unused) {
+    (void)size;
+    (void)unused;
+    const known_file *file = describe_file(info->dlpi_name);
+    ck_module module = {{INT64_MAX, 0}, (int64_t)info->dlpi_addr, file->path, file->name,
+                        .owner = file->owner};
+    for (int i = 0; i < info->dlpi_phnum; i++) {
+        const ElfW(Phdr) *header = &info->dlpi_phdr[i];
+        const int64_t start = module.base + (int64_t)header->p_vaddr;
+        if (header->p_type == PT_DYNAMIC) {
+            module.dynamic = ck_address(start);
+        } else if (header->p_type == PT_LOAD) {
+            module.range.start = ck_least(module.range.start, start);
+            module.range.end = ck_greatest(module.range.end, start + (int64_t)header->p_memsz);
+        }
+    }
+    CK_APPEND(modules, module);
+    changes_seen = info->dlpi_adds + info->dlpi_subs;
+    return 0;
+}
+
+static int read_changes(struct dl_phdr_info *info, size_t size, void *changes) {
+    (void)size;
+    *(uint64_t *)changes = info->dlpi_adds + info->dlpi_subs;
+    return 1;
+}
+
+uint64_t ck_modules_changes(void) {
+    uint64_t changes = 0;
+    dl_iterate_phdr(read_changes, &changes);
+    return changes;
+}
+
+ck_modules ck_modules_now(void) {
+    if (ck_modules_changes() != changes_seen) {
+        modules.count = 0;
+        dl_iterate_phdr(list_module, NULL);
+    }
+    return (ck_modules){modules.items, modules.count, changes_seen};
+}
+
+const ck_module *ck_module_at(const void *address) {
+    const ck_modules all = ck_modules_now();
+    for (int i = 0; i < all.count; i++) {
+        const ck_range range = all.items[i].range;
+        if (range.start <= (int64_t)address && (int64_t)address < range.end) {
+            return &all.items[i];
+        }
+    }
+    return NULL;
+}
+
+int64_t ck_module_entry(const ck_module *module, int tag) {
+    for (const ElfW(Dyn) *entry = module->dynamic; entry && entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == tag) {
+            return (int64_t)entry->d_un.d_val;
+        }
+    }
+    return 0;
+}
+
+// The loader has added the base to these, except in the kernel's own module.
+const void *ck_module_table(const ck_module *module, int tag) {
+    const int64_t address = ck_module_entry(module, tag);
+    return ck_address(address != 0 && address < module->base ? address + module->base : address);
+}
+
+static void *function_at(const ck_module *module, uint32_t number, const char *name) {
+    const ElfW(Sym) *symbol = (const ElfW(Sym) *)ck_module_table(module, DT_SYMTAB) + number;
+    const char *names = ck_module_table(module, DT_STRTAB);
+    const ElfW(Half) *versions = ck_module_table(module, DT_VERSYM);
+    const bool found = symbol->st_shndx != SHN_UNDEF && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
+                       (versions == NULL || (versions[number] & VERSION_HIDDEN) == 0) &&
+                       strcmp(names + symbol->st_name, name) == 0;
+    return found ? ck_address(module->base + (int64_t)symbol->st_value) : NULL;
+}
+
+// The table is: buckets, first symbol, filter words, shift; the filter; the buckets; the hashes.
+static void *find_by_gnu_hash(const ck_module *module, const uint32_t *table, const char *name) {
+    uint32_t hash = 5381;
+    for (const char *letter = name; *letter != '\0'; letter++) {
+        hash = 33 * hash + (unsigned char)*letter;
+    }
+    const uint32_t *buckets = table + 4 + 2 * (size_t)table[2];
+    const uint32_t *hashes = buckets + table[0];
+    void *function = NULL;
+    for (uint32_t number = buckets[hash % table[0]]; number != 0 && function == NULL; number++) {
+        const uint32_t entry = hashes[number - table[1]];
+        function = (entry | 1) == (hash | 1) ? function_at(module, number, name) : NULL;
+        if (entry & 1) {
+            break;
+        }
+    }
+    return function;
+}
+
+void *ck_module_function(const ck_module *module, const char *name) {
+    const uint32_t *gnu_table = ck_module_table(module, DT_GNU_HASH);
+    if (gnu_table != NULL) {
+        return find_by_gnu_hash(module, gnu_table, name);
+    }
+    // The older table's second word is the number of symbols.
+    const uint32_t *table = ck_module_table(module, DT_HASH);
+    void *function = NULL;
+    for (uint32_t number = 1; table != NULL && number < table[1] && function == NULL; number++) {
+        function = function_at(module, number, name);
+    }
+    return function;
+}
+
+void *ck_find_function(const char *name) {
+    const ck_modules all = ck_modules_now();
+    void *function = NULL;
+    for (int i = 0; i < all.count && function == NULL; i++) {
+        function = ck_module_function(&all.items[i], name);
+    }
+    return function;
+}
+
+void *ck_find_function_beside(const void *known, const char *name) {
+    const ck_module *module = ck_module_at(known);
+    return module != NULL ? ck_module_function(module, name) : NULL;
+}

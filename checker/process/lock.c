@@ -1,0 +1,53 @@
+#include "checker/process/lock.h"
+
+#include "offload/timer.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool aside;
+
+void ck_lock(void) {
+    pthread_mutex_lock(&lock);
+}
+
+void ck_unlock(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+bool ck_lock_within(double seconds) {
+    const struct timespec deadline = sd_timespec(sd_seconds() + seconds);
+    return pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &deadline) == 0;
+}
+
+void ck_aside_begin(void) {
+    aside = true;
+    ck_unlock();
+}
+
+void ck_aside_end(void) {
+    ck_lock();
+    aside = false;
+}
+
+bool ck_is_aside(void) {
+    return aside;
+}
+
+void ck_pause(double seconds) {
+    ck_unlock();
+    sd_sleep_until(sd_seconds() + seconds);
+    ck_lock();
+}
+
+bool ck_start_thread(void *(*run)(void *)) {
+    sigset_t all;
+    sigset_t before;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const bool started = pthread_create(&thread, NULL, run, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}

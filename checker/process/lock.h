@@ -1,0 +1,35 @@
+// The checker's one lock, under which all of its code runs.
+//
+// The driver calls the checker while it holds locks of its own. So the checker lets go of this one
+// around every call into CUDA, a library or a runtime, and must expect changes meanwhile.
+#ifndef CK_PROCESS_LOCK_H
+#define CK_PROCESS_LOCK_H
+
+#include <stdbool.h>
+
+void ck_lock(void);
+void ck_unlock(void);
+
+// For the end of a process, which may come in a signal handler while its own thread has the lock.
+bool ck_lock_within(double seconds);
+
+// Bracket the checker's own calls, of which the driver's reports are to be ignored.
+void ck_aside_begin(void);
+void ck_aside_end(void);
+bool ck_is_aside(void);
+
+#define CK_ASIDE(call)                                                                             \
+    ({                                                                                             \
+        ck_aside_begin();                                                                          \
+        const __auto_type ck_aside_result = (call);                                                \
+        ck_aside_end();                                                                            \
+        ck_aside_result;                                                                           \
+    })
+
+// Lets other threads in for a while.
+void ck_pause(double seconds);
+
+// Starts a thread on which none of the program's signals can land.
+bool ck_start_thread(void *(*run)(void *));
+
+#endif

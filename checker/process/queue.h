@@ -1,0 +1,24 @@
+// The way from the sources to the analyses.
+//
+// A kernel's footprint arrives long after its launch. Its place is kept meanwhile, and later events
+// queue up behind it, so the analyses see everything in the program's order.
+#ifndef CK_PROCESS_QUEUE_H
+#define CK_PROCESS_QUEUE_H
+
+#include "checker/events/event.h"
+
+typedef struct ck_place ck_place;
+
+void ck_emit(const ck_event *event);
+
+ck_place *ck_place_keep(void);
+void ck_place_add(ck_place *place, const ck_event *event);
+void ck_place_close(ck_place *place);
+
+// The number of events that are held up.
+int64_t ck_queue_length(void);
+
+// Starts a record of findings in the log.
+void ck_queue_start(void);
+
+#endif

@@ -1,0 +1,25 @@
+// What `shakedown check` asks for, through the environment.
+#ifndef CK_PROCESS_SETTINGS_H
+#define CK_PROCESS_SETTINGS_H
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *folder;    // for the logs; without one, the checker does nothing
+    const char *sanitizer; // the file of NVIDIA's Sanitizer API, or empty
+    const char *probes;    // the folder of the device-side code
+    bool order_only;
+    bool observe_libraries;
+    bool trace;
+    bool events;
+    double hang_seconds;
+} ck_settings;
+
+extern ck_settings ck_options;
+
+void ck_settings_read(void);
+
+// The rank that the launcher gave this process, or 0.
+int ck_rank(void);
+
+#endif

@@ -1,0 +1,146 @@
+#include "checker/process/sites.h"
+
+#include "checker/engine/index.h"
+#include "checker/engine/memory.h"
+#include "checker/process/log.h"
+#include "checker/process/python_stack.h"
+#include "offload/random.h"
+
+#include <execinfo.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+enum {
+    MOST_KEPT_FRAMES = 32
+};
+
+// Its module may be unloaded before it is needed.
+typedef struct {
+    const char *path;
+    int64_t offset;
+} frame;
+
+typedef struct {
+    uint64_t key;
+    int number;
+    const char *routine;
+    const char *construct;
+    const char *kernel;
+    const char *script;
+    CK_LIST(frame) frames;
+    bool logged;
+    uint64_t requests;
+} site_record;
+
+static ck_index by_key;
+static CK_LIST(site_record *) by_number;
+
+void ck_stack_sift(ck_stack *stack) {
+    const int all = stack->count;
+    stack->count = 0;
+    stack->called = CK_OF_PROGRAM;
+    for (int i = 0; i < all && stack->count < MOST_KEPT_FRAMES; i++) {
+        const ck_module *module = ck_module_at(stack->frames[i]);
+        if (module != NULL && module->owner == CK_OF_PROGRAM) {
+            stack->frames[stack->count++] = stack->frames[i];
+        } else if (module != NULL && module->owner >= CK_OF_OFFLOAD && stack->count == 0) {
+            stack->called = module->owner;
+            stack->called_name = module->name;
+        }
+    }
+}
+
+void ck_stack_capture(ck_stack *stack) {
+    stack->count = backtrace(stack->frames, CK_MOST_FRAMES);
+    ck_stack_sift(stack);
+    stack->script = ck_python_stack();
+}
+
+static const char *copy_of(const char *text) {
+    return text != NULL ? ck_allocated(strdup(text)) : NULL;
+}
+
+static void enter(site_record *site) {
+    CK_APPEND(by_number, site); // NOLINT(bugprone-sizeof-expression)
+    site->number = by_number.count;
+}
+
+int ck_site_from(const char *routine, const char *construct, const ck_stack *stack) {
+    uint64_t key = sd_random_bits((uintptr_t)routine, (uintptr_t)construct);
+    for (int i = 0; i < stack->count; i++) {
+        key = sd_random_bits(key, (uintptr_t)stack->frames[i]);
+    }
+    key = ck_key_of_text(key, stack->script != NULL ? stack->script : "");
+    site_record *site = ck_index_get(&by_key, key, sizeof *site);
+    if (site->number != 0) {
+        return site->number;
+    }
+    enter(site);
+    site->routine = routine;
+    site->construct = copy_of(construct);
+    site->script = copy_of(stack->script);
+    for (int i = 0; i < stack->count; i++) {
+        // A return address belongs to the next line as often as to that of the call.
+        const int64_t address = (int64_t)stack->frames[i] - 1;
+        const ck_module *module = ck_module_at(stack->frames[i]);
+        if (module != NULL) {
+            CK_APPEND(site->frames, ((frame){module->path, address - module->base}));
+        }
+    }
+    return site->number;
+}
+
+int ck_site_of_kernel(int site, const char *kernel) {
+    const site_record *caller = by_number.items[site - 1];
+    const uint64_t key = ck_key_of_text(caller->key, kernel);
+    site_record *launch = ck_index_get(&by_key, key, sizeof *launch);
+    if (launch->number == 0) {
+        *launch = *caller;
+        launch->key = key;
+        launch->kernel = copy_of(kernel);
+        launch->logged = false;
+        enter(launch);
+    }
+    return launch->number;
+}
+
+const char *ck_site_routine(int site) {
+    return by_number.items[site - 1]->routine;
+}
+
+static void log_frame(int site, frame place) {
+    char path[PATH_MAX];
+    const bool found = realpath(place.path[0] == '\0' ? "/proc/self/exe" : place.path, path);
+    ck_log("frame\t%d\t%" PRId64 "\t%s", site, place.offset, found ? path : place.path);
+}
+
+static void log_script(int site, const char *script) {
+    for (const char *end = NULL; (end = strchr(script, '\n')) != NULL; script = end + 1) {
+        ck_log("script\t%d\t%.*s", site, (int)(end - script), script);
+    }
+}
+
+int ck_site_logged(int site) {
+    site_record *record = site > 0 ? by_number.items[site - 1] : NULL;
+    if (record == NULL || record->logged) {
+        return site;
+    }
+    record->logged = true;
+    ck_log("site\t%d\t%s\t%s", site, record->routine, record->kernel ? record->kernel : "");
+    if (record->construct != NULL) {
+        ck_log("construct\t%d\t%s", site, record->construct);
+    }
+    if (record->script != NULL) {
+        log_script(site, record->script);
+    }
+    for (int i = 0; i < record->frames.count; i++) {
+        log_frame(site, record->frames.items[i]);
+    }
+    return site;
+}
+
+bool ck_site_is_due(int site) {
+    const uint64_t requests = ++by_number.items[site - 1]->requests;
+    return requests <= 4 || (requests & (requests - 1)) == 0;
+}

@@ -1,0 +1,40 @@
+// Places in the program: a routine and a call stack, each stored once and known by a number above 0.
+#ifndef CK_PROCESS_SITES_H
+#define CK_PROCESS_SITES_H
+
+#include "checker/interpose/modules.h"
+
+enum {
+    CK_MOST_FRAMES = 96
+};
+
+typedef struct {
+    void *frames[CK_MOST_FRAMES]; // the program's own, innermost first
+    int count;
+    ck_owner called;         // the library or runtime that the program is in, if any
+    const char *called_name; // its module's
+    const char *script;      // Python's traceback, or NULL
+} ck_stack;
+
+// This thread's. Its script lasts until the next call.
+void ck_stack_capture(ck_stack *stack);
+
+// From what backtrace() has left in `frames` and `count`.
+void ck_stack_sift(ck_stack *stack);
+
+// `routine` must last. `construct` is Clang's record of a construct's place, or NULL.
+int ck_site_from(const char *routine, const char *construct, const ck_stack *stack);
+
+// The launch of one kernel from `site`.
+int ck_site_of_kernel(int site, const char *kernel);
+
+const char *ck_site_routine(int site);
+
+// Makes sure that the log describes the site, and returns it. Takes 0 too.
+int ck_site_logged(int site);
+
+// True for a site's first four requests, and then ever more rarely. This bounds the cost of checks
+// that read device memory.
+bool ck_site_is_due(int site);
+
+#endif

@@ -1,0 +1,24 @@
+// How much was checked, and how much could not be.
+#ifndef CK_PROCESS_TOTALS_H
+#define CK_PROCESS_TOTALS_H
+
+typedef enum {
+    CK_LAUNCHES_SEEN,
+    CK_LAUNCHES_UNOBSERVED, // of the program's own kernels, judged by their arguments
+    CK_GRAPHS_IN_TURN,      // launches of graphs whose edges were not known
+    CK_LIBRARY_CALLS,
+    CK_COPIES,
+    CK_REGIONS,
+    CK_MAPS,
+    CK_MESSAGES,
+    CK_TOTALS,
+} ck_total;
+
+void ck_count(ck_total total);
+
+// A call of a routine that has no row. `name` must last.
+void ck_count_unmodelled(const char *name);
+
+void ck_totals_finish(void);
+
+#endif

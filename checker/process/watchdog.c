@@ -1,0 +1,182 @@
+#include "checker/process/watchdog.h"
+
+#include "checker/analyses/analyses.h"
+#include "checker/engine/memory.h"
+#include "checker/process/lock.h"
+#include "checker/process/log.h"
+#include "checker/process/settings.h"
+#include "checker/process/sites.h"
+#include "offload/timer.h"
+
+#include <execinfo.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const double tick_seconds = 0.25;
+// Time for the other ranks to report, before the launcher hears of an exit and ends them.
+static const double grace_seconds = 2;
+
+enum {
+    MOST_LISTED = 32 // of the pending accesses
+};
+
+typedef struct {
+    int id;
+    ck_activity inside;
+    const char *last;
+} thread_record;
+
+static CK_LIST(thread_record) threads;
+static _Thread_local int own_number = -1;
+static uint64_t progress;
+static bool polled;
+static void (*finish_process)(void);
+
+static ck_stack sampled;
+static atomic_int sampled_count;
+
+static void sample_stack(int signal) {
+    (void)signal;
+    sampled_count = backtrace(sampled.frames, CK_MOST_FRAMES);
+}
+
+static void report_thread(const thread_record *thread) {
+    sampled_count = 0;
+    if (tgkill(getpid(), thread->id, SIGRTMAX) != 0) {
+        return;
+    }
+    const double deadline = sd_seconds() + tick_seconds;
+    while (sampled_count == 0 && sd_seconds() < deadline) {
+        sched_yield();
+    }
+    sampled.count = sampled_count;
+    ck_stack_sift(&sampled);
+    const bool in_call = thread->inside.name != NULL;
+    const int site = ck_site_from(in_call ? thread->inside.name : thread->last, NULL, &sampled);
+    ck_log("stuck\t%d\t%d\t%d", ck_site_logged(site), in_call, thread->id == getpid());
+}
+
+static void report_pending(void) {
+    const ck_conflicts pending = ck_analyses_pending();
+    int listed = 0;
+    for (int i = 0; i < pending.count && listed < MOST_LISTED; i++) {
+        const ck_access *access = pending.items[i].earlier;
+        if (access->actor == CK_BY_STREAM) {
+            ck_log("pending\t%d\t%" PRIu64, ck_site_logged(access->site), access->timeline);
+            listed++;
+        }
+    }
+}
+
+static _Noreturn void end_in_a_hang(void) {
+    finish_process();
+    sigaction(SIGRTMAX, &(struct sigaction){.sa_handler = sample_stack, .sa_flags = SA_RESTART},
+              NULL);
+    for (int i = 0; i < threads.count; i++) {
+        report_thread(&threads.items[i]);
+    }
+    report_pending();
+    sd_sleep_until(sd_seconds() + grace_seconds);
+    _Exit(1);
+}
+
+// The processes of a job share two files. One grows while any of them makes progress, and the other
+// once any has found the job hung. Opening them anew lets a network file system show that.
+static off_t shared_count(const char *name, bool increase) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", ck_options.folder, name);
+    const int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    struct stat status = {0};
+    if (file >= 0) {
+        if (!increase || write(file, ".", 1) == 1) {
+            fstat(file, &status);
+        }
+        close(file);
+    }
+    return status.st_size;
+}
+
+// A process that is in none of the watched calls is taken to be computing.
+static bool is_waiting(void) {
+    bool waiting = polled;
+    for (int i = 0; i < threads.count; i++) {
+        waiting |= threads.items[i].inside.name != NULL;
+    }
+    return waiting;
+}
+
+static void *watch(void *unused) {
+    uint64_t own_progress = 0;
+    off_t job_progress = 0;
+    double quiet_since = sd_seconds();
+    // Long limits need no fine ticks, and many ranks would load the file system.
+    const double tick = ck_options.hang_seconds > 30 ? 4 * tick_seconds : tick_seconds;
+    while (true) {
+        sd_sleep_until(sd_seconds() + tick);
+        ck_lock();
+        const bool advanced = progress != own_progress;
+        const bool waiting = is_waiting();
+        own_progress = progress;
+        polled = false;
+        ck_unlock();
+
+        const off_t count = shared_count("progress", advanced);
+        if (count != job_progress) {
+            job_progress = count;
+            quiet_since = sd_seconds();
+        }
+        const bool hung = waiting && sd_seconds() - quiet_since > ck_options.hang_seconds;
+        if (shared_count("hung", hung) > 0) {
+            ck_lock();
+            end_in_a_hang();
+        }
+    }
+    return unused;
+}
+
+static int number_this_thread(void) {
+    for (int i = 0; i < threads.count; i++) {
+        if (tgkill(getpid(), threads.items[i].id, 0) != 0) {
+            threads.items[i] = (thread_record){.id = gettid()};
+            return i;
+        }
+    }
+    CK_APPEND(threads, ((thread_record){.id = gettid()}));
+    if (threads.count == 1 && !ck_start_thread(watch)) {
+        ck_log_limit("watchdog");
+    }
+    return threads.count - 1;
+}
+
+ck_activity ck_watchdog_enter(ck_activity activity) {
+    if (own_number < 0) {
+        own_number = number_this_thread();
+    }
+    thread_record *thread = &threads.items[own_number];
+    const ck_activity outer = thread->inside;
+    thread->inside = activity.runs_program ? (ck_activity){0} : activity;
+    thread->last = activity.name;
+    polled |= activity.polls;
+    progress += !activity.polls;
+    return outer;
+}
+
+void ck_watchdog_leave(ck_activity outer) {
+    thread_record *thread = &threads.items[own_number];
+    progress += thread->inside.name != NULL && !thread->inside.polls;
+    thread->inside = outer;
+}
+
+void ck_watchdog_before_the_end(void (*finish)(void)) {
+    finish_process = finish;
+}
+
+bool ck_watchdog_is_running(void) {
+    return threads.count > 0;
+}

@@ -1,0 +1,82 @@
+#include "checker/sources/blocks.h"
+
+#include "checker/engine/ranges.h"
+#include "checker/process/queue.h"
+#include "checker/sources/operation.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LARGEST_POINTER_TABLE = 1 << 16
+};
+
+static ck_ranges of_cuda;
+static ck_ranges of_openmp;
+static ck_range all_so_far = {INT64_MAX, 0};
+
+static ck_ranges *ranges_for(const ck_block *block) {
+    return block->kind == CK_OF_OPENMP ? &of_openmp : &of_cuda;
+}
+
+ck_event ck_block_enter(ck_block block, int site, int flags, const char *name) {
+    *(ck_block *)ck_ranges_add(ranges_for(&block), block.range, sizeof block) = block;
+    all_so_far.start = ck_least(all_so_far.start, block.range.start);
+    all_so_far.end = ck_greatest(all_so_far.end, block.range.end);
+
+    ck_event event = {CK_ALLOCATE, .allocation = {block.range, site, .flags = flags}};
+    snprintf(event.allocation.name, sizeof event.allocation.name, "%s", name != NULL ? name : "");
+    return event;
+}
+
+void ck_block_add(ck_block block, int site, int flags, const char *name) {
+    if (block.range.start >= block.range.end) {
+        return;
+    }
+    const ck_event event = ck_block_enter(block, site, flags, name);
+    if (!block.is_private) {
+        ck_emit(&event);
+    }
+}
+
+void ck_block_remove(ck_block *block, int site) {
+    ck_emit(&(ck_event){CK_FREE, .allocation = {block->range, .site = site}});
+    ck_ranges_remove(ranges_for(block), block);
+}
+
+void ck_blocks_remove_of_context(void *context) {
+    ck_range rest = all_so_far;
+    for (ck_block *block = NULL; (block = ck_ranges_first_in(&of_cuda, rest)) != NULL;) {
+        rest.start = block->range.end;
+        if (block->context == context && !block->is_pooled) {
+            ck_block_remove(block, 0);
+        }
+    }
+}
+
+ck_block *ck_cuda_block_at(int64_t address) {
+    return ck_ranges_at(&of_cuda, address);
+}
+
+ck_block *ck_block_at(int64_t address) {
+    if (address < all_so_far.start || address >= all_so_far.end) {
+        return NULL;
+    }
+    ck_block *block = ck_ranges_at(&of_openmp, address);
+    return block != NULL ? block : ck_cuda_block_at(address);
+}
+
+void ck_blocks_see_upload(const void *data, int64_t bytes, int64_t target) {
+    for (int64_t at = 0; bytes <= LARGEST_POINTER_TABLE && at + 8 <= bytes; at += 8) {
+        int64_t word = 0;
+        memcpy(&word, (const char *)data + at, sizeof word);
+        if (ck_block_at(word) == NULL) {
+            continue;
+        }
+        ck_emit_escape(word, true);
+        ck_block *table = ck_block_at(target);
+        if (table != NULL) {
+            table->holds_pointers = true;
+        }
+    }
+}

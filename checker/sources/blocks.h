@@ -1,0 +1,40 @@
+// The memory that devices can reach, as it is now. The analyses hear of it later, in order.
+#ifndef CK_SOURCES_BLOCKS_H
+#define CK_SOURCES_BLOCKS_H
+
+#include "checker/events/event.h"
+
+typedef enum {
+    CK_ON_DEVICE,
+    CK_PINNED,
+    CK_MANAGED,
+    CK_OF_OPENMP, // a mapping's storage, or from omp_target_alloc; it may lie in one of CUDA's
+} ck_block_kind;
+
+typedef struct {
+    ck_range range;
+    ck_block_kind kind;
+    void *context;       // CUDA's
+    int device;          // by OpenMP's numbers for its own; -1 where any GPU may reach it
+    int64_t host;        // the start of the item that it is mapped to
+    bool is_private;     // a library's own, which the analyses are not told of
+    bool is_pooled;      // allocated in a stream
+    bool holds_pointers; // and so differs from run to run
+} ck_block;
+
+// `name` may be NULL. The second leaves it to the caller to tell the analyses.
+void ck_block_add(ck_block block, int site, int flags, const char *name);
+ck_event ck_block_enter(ck_block block, int site, int flags, const char *name);
+
+void ck_block_remove(ck_block *block, int site);
+void ck_blocks_remove_of_context(void *context);
+
+// NULL where there is none. The first prefers OpenMP's. Valid while the lock is held.
+ck_block *ck_block_at(int64_t address);
+ck_block *ck_cuda_block_at(int64_t address);
+
+// An upload of a few bytes may be a table of pointers, through which an unobserved kernel can
+// reach their blocks. `target` is where they go, or 0.
+void ck_blocks_see_upload(const void *data, int64_t bytes, int64_t target);
+
+#endif

@@ -1,0 +1,74 @@
+// One diverted call from the program to OpenMP's runtime, a library or MPI.
+//
+// A handler runs under the checker's lock, which ck_forward lets go of during the real call.
+#ifndef CK_SOURCES_CALL_H
+#define CK_SOURCES_CALL_H
+
+#include "checker/interpose/modules.h"
+#include "checker/interpose/trampoline.h"
+#include "checker/sources/operation.h"
+
+#include <string.h>
+
+// The longest prototype among the diverted routines has fewer integer and pointer arguments.
+enum {
+    CK_WORDS = 48
+};
+
+typedef struct ck_call ck_call;
+typedef void ck_handler(ck_call *call);
+
+typedef struct {
+    ck_activity activity;
+    void *real;
+    ck_handler *handler;
+    const void *row; // of the handler's table
+    ck_author author;
+    bool is_construct; // its first argument is a source location
+} ck_routine;
+
+struct ck_call {
+    const ck_routine *routine;
+    ck_operation operation;
+    int64_t words[CK_WORDS]; // a handler may change the first six
+    int error; // the program's errno
+    int64_t result;
+    ck_registers *registers;
+};
+
+// A handler for the names that match a pattern. A table of them ends with {0}.
+typedef struct {
+    const char *names;
+    ck_handler *handler;
+} ck_hook;
+
+bool ck_name_matches(const char *pattern, const char *name);
+
+// Sets the routine's handler, and returns whether the table has one.
+bool ck_hook_up(ck_routine *routine, const ck_hook *table);
+
+// A function that runs a call of `routine`, which is copied. NULL once there are too many.
+void *ck_stub_for(const ck_routine *routine);
+
+// Runs the handler of a call that came through stub `number`.
+void ck_call_run(int number, ck_registers *registers);
+
+// Passes such a call straight on. It needs no lock.
+void ck_call_pass_on(int number, ck_registers *registers);
+
+// Calls the real routine. Returns whether it gave 0.
+bool ck_forward(ck_call *call);
+
+static inline int ck_int(const ck_call *call, int index) {
+    return (int)call->words[index];
+}
+
+static inline void *ck_pointer(const ck_call *call, int index) {
+    return ck_address(call->words[index]);
+}
+
+static inline bool ck_is_named(const ck_call *call, const char *part) {
+    return strstr(call->routine->activity.name, part) != NULL;
+}
+
+#endif

@@ -1,0 +1,65 @@
+// Calls of CUDA's runtime and driver. The work that the driver reports comes between their entry
+// and their exit, and the checker can make calls of its own only at those two points.
+#ifndef CK_SOURCES_DRIVER_API_H
+#define CK_SOURCES_DRIVER_API_H
+
+#include "checker/sources/driver/sanitizer.h"
+#include "checker/sources/driver/streams.h"
+
+typedef struct ck_api_call ck_api_call;
+
+typedef struct {
+    const char *name;
+    void (*enter)(ck_api_call *call);
+    void (*exit)(ck_api_call *call);
+    size_t stream_at; // one more than the offset of a stream among its parameters, or 0
+    bool queues_work;
+} ck_api_row;
+
+#define CK_STREAM_AT(name, member) .stream_at = (offsetof(name##_params, member) + 1)
+
+// A call of the driver.
+struct ck_api_call {
+    const char *name;
+    const ck_api_row *row; // an empty one for most
+    const void *parameters;
+    ck_operation *operation;
+    ck_context *context;
+    void *default_stream; // what a stream of 0 means in it
+    ck_stream *stream;    // where its row tells
+    bool is_capturing;
+    CUresult status; // at its exit
+
+    ck_wait wait;
+    bool is_waiting;
+    ck_span written; // by a copy, for the trace
+    ck_span read;
+    bool is_upload;
+    ck_access launch; // its site is 0 where there was none
+    struct ck_observation *observation;
+    struct ck_graph_run *graph; // which it is launching
+    Sanitizer_GraphExecData new_graph;
+    ck_stream *new_stream;
+    ck_context *new_context;
+    int64_t new_block;
+};
+
+void ck_api_see(bool of_driver, Sanitizer_CallbackId id, const Sanitizer_CallbackData *data);
+
+// NULL outside one.
+ck_api_call *ck_api_call_now(void);
+
+// Bracket a report that comes outside any call.
+ck_api_call *ck_api_open_unannounced(void);
+void ck_api_close_unannounced(void);
+
+// The driver's reports give 0 for both default streams.
+ck_stream *ck_api_stream(const ck_api_call *call, void *context, void *handle);
+
+// Sets the call's stream from the handle that it was given.
+void ck_api_use_stream(ck_api_call *call, void *handle);
+
+// The call will return only once `wait` is over.
+void ck_api_wait(ck_api_call *call, ck_wait wait);
+
+#endif

@@ -1,0 +1,103 @@
+#include "checker/sources/driver/attach.h"
+
+#include "checker/process/log.h"
+#include "checker/process/settings.h"
+#include "checker/sources/driver/api.h"
+#include "checker/sources/driver/calls.h"
+#include "checker/sources/driver/copies.h"
+#include "checker/sources/driver/graphs.h"
+#include "checker/sources/driver/launches.h"
+#include "checker/sources/driver/resources.h"
+#include "checker/sources/driver/waits.h"
+#include "checker/sources/footprint/observer.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+ck_sanitizer_calls ck_sanitizer;
+
+static void see_work(ck_api_call *call, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
+                     const void *data) {
+    if (domain == SANITIZER_CB_DOMAIN_RESOURCE) {
+        ck_resource_see(call, id, data);
+    } else if (domain == SANITIZER_CB_DOMAIN_GRAPHS || call->graph != NULL) {
+        ck_graph_see(call, domain, id, data);
+    } else if (domain == SANITIZER_CB_DOMAIN_LAUNCH && id == SANITIZER_CBID_LAUNCH_BEGIN) {
+        ck_launch_see(call, data);
+    } else if (domain == SANITIZER_CB_DOMAIN_MEMCPY) {
+        ck_copy_see(call, data);
+    } else if (domain == SANITIZER_CB_DOMAIN_MEMSET) {
+        ck_memset_see(call, data);
+    } else if (domain == SANITIZER_CB_DOMAIN_EVENTS) {
+        ck_event_see(call, id, data);
+    } else if (domain == SANITIZER_CB_DOMAIN_SYNCHRONIZE) {
+        ck_synchronisation_see(call, id, data);
+    }
+}
+
+static void on_callback(void *unused, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
+                        const void *data) {
+    (void)unused;
+    if (ck_is_aside()) {
+        if (domain == SANITIZER_CB_DOMAIN_GRAPHS) {
+            ck_graph_see_own_upload(id, data);
+        }
+        return;
+    }
+    const int error = errno;
+    ck_lock();
+    ck_cuda_is_heard = true;
+    if (domain == SANITIZER_CB_DOMAIN_RUNTIME_API || domain == SANITIZER_CB_DOMAIN_DRIVER_API) {
+        ck_api_see(domain == SANITIZER_CB_DOMAIN_DRIVER_API, id, data);
+    } else if (ck_api_call_now() != NULL) {
+        see_work(ck_api_call_now(), domain, id, data);
+    } else {
+        // NVIDIA's libraries have ways into the driver that it doesn't announce.
+        see_work(ck_api_open_unannounced(), domain, id, data);
+        ck_api_close_unannounced();
+    }
+    ck_unlock();
+    errno = error;
+}
+
+#define FIND_CALL(name)                                                                            \
+    ck_sanitizer.name = (__typeof__(ck_sanitizer.name))dlsym(library, #name);                      \
+    whole &= ck_sanitizer.name != NULL;
+
+// Returns what went wrong, or NULL.
+static const char *subscribe(void) {
+    if (ck_options.sanitizer[0] == '\0') {
+        return "it was not found";
+    }
+    void *library = dlopen(ck_options.sanitizer, RTLD_NOW);
+    if (library == NULL) {
+        return dlerror();
+    }
+    bool whole = true;
+    CK_EACH_SANITIZER_CALL(FIND_CALL)
+    if (!whole) {
+        return dlerror();
+    }
+    Sanitizer_SubscriberHandle subscriber = NULL;
+    const SanitizerResult result = ck_sanitizer.sanitizerSubscribe(&subscriber, on_callback, NULL);
+    if (result == SANITIZER_ERROR_MAX_LIMIT_REACHED) {
+        return "another tool has it";
+    }
+    const bool enabled = result == SANITIZER_SUCCESS &&
+                         ck_sanitizer.sanitizerEnableAllDomains(1, subscriber) == SANITIZER_SUCCESS;
+    return enabled ? NULL : "it refuses this driver";
+}
+
+void ck_driver_attach(void) {
+    ck_lock();
+    ck_cuda_find_calls();
+    const char *problem = CK_ASIDE(subscribe());
+    if (problem != NULL) {
+        ck_log("unattached\t%s", problem);
+    }
+    ck_unlock();
+}
+
+void ck_driver_finish(void) {
+    ck_observer_settle();
+}

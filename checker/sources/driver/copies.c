@@ -1,0 +1,235 @@
+#include "checker/sources/driver/copies.h"
+
+#include "checker/interpose/modules.h"
+#include "checker/process/settings.h"
+#include "checker/process/totals.h"
+#include "checker/sources/blocks.h"
+#include "checker/sources/driver/own_work.h"
+#include "checker/sources/trace.h"
+
+static ck_span rows_of(uint64_t start, uint64_t width, uint64_t rows, uint64_t pitch) {
+    return ck_span_repeat(ck_span_of((int64_t)start, (int64_t)width), (int64_t)rows, (int64_t)pitch);
+}
+
+ck_copy ck_copy_of(const Sanitizer_MemcpyData *data) {
+    const Sanitizer_MemcpyDirection way = data->direction;
+    const bool on_host = way == SANITIZER_MEMCPY_DIRECTION_HOST_TO_HOST;
+    return (ck_copy){
+        .target = rows_of(data->dstAddress, data->width, data->height, data->dstPitch),
+        .source = rows_of(data->srcAddress, data->width, data->height, data->srcPitch),
+        .to_host = on_host || way == SANITIZER_MEMCPY_DIRECTION_DEVICE_TO_HOST,
+        .from_host = on_host || way == SANITIZER_MEMCPY_DIRECTION_HOST_TO_DEVICE,
+        .is_whole = data->depth <= 1,
+    };
+}
+
+ck_copy ck_copy_of_memset(const Sanitizer_MemsetData *data) {
+    const ck_block *block = ck_cuda_block_at((int64_t)data->address);
+    return (ck_copy){
+        .target = rows_of(data->address, data->width * data->elementSize,
+                          data->height > 0 ? data->height : 1, data->pitch),
+        .to_host = block != NULL && block->kind == CK_PINNED,
+        .is_whole = true,
+    };
+}
+
+static bool is_pageable(const ck_span *span, bool on_host) {
+    return on_host && ck_cuda_block_at(span->start) == NULL;
+}
+
+// The driver is done with pageable memory when the call returns.
+static void emit_side(ck_access access, ck_author author, const ck_span *span, bool on_host) {
+    const ck_block *block = ck_block_at(span->start);
+    const bool is_programs = block != NULL && !block->is_private;
+    if (!is_pageable(span, on_host) && (is_programs || author == CK_FROM_PROGRAM)) {
+        ck_emit_access(access, *span);
+    }
+}
+
+void ck_copy_emit(const ck_copy *copy, ck_access access, ck_author author) {
+    // The end of a map copies its data back whether the program wants that or not.
+    const bool is_openmp = author >= CK_FROM_LLVM;
+    const int flags = access.flags | (is_openmp ? 0 : CK_SIZED);
+    access.mode = CK_READ;
+    access.flags = flags | (is_openmp ? 0 : CK_DELIBERATE);
+    emit_side(access, author, &copy->source, copy->from_host);
+    access.mode = CK_WRITE;
+    access.flags = flags & ~CK_DELIBERATE;
+    emit_side(access, author, &copy->target, copy->to_host);
+    if (!copy->is_whole) {
+        ck_emit_escape(copy->source.start, false);
+        ck_emit_escape(copy->target.start, false);
+    }
+}
+
+// From "API synchronization behavior" in the runtime's manual. A plain upload from pageable memory
+// waits for the stream, but may return before its own data has landed. A copy to pageable memory
+// is only said to perhaps block, but it always does.
+static bool blocks(const ck_copy *copy, bool asynchronous, bool is_openmp) {
+    if (asynchronous) {
+        return is_pageable(&copy->target, copy->to_host) || (copy->to_host && copy->from_host);
+    }
+    const bool from_pinned = copy->from_host && !is_pageable(&copy->source, true);
+    return copy->to_host || from_pinned || is_openmp;
+}
+
+static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bool asynchronous) {
+    ck_operation *operation = call->operation;
+    const ck_author author = ck_author_of(operation);
+    const bool is_borrowed = ck_stream_is_borrowed(operation, stream);
+    const bool is_blocking = blocks(copy, asynchronous, ck_is_openmp(operation)) && !is_borrowed;
+    if (!is_blocking && !asynchronous && copy->from_host && !is_borrowed) {
+        ck_api_wait(call, (ck_wait){.stream = stream});
+    }
+    if (author == CK_FROM_ROW) {
+        ck_stream_queue_for(operation, stream);
+        operation->uses_workspace |= copy->target.start >= operation->workspace.start &&
+                                     copy->target.start < operation->workspace.end;
+    } else {
+        ck_access access = ck_stream_access(operation, stream);
+        access.flags |= operation->is_deliberate ? CK_DELIBERATE : 0;
+        ck_count(CK_COPIES);
+        ck_copy_emit(copy, access, author);
+    }
+    if (is_blocking) {
+        ck_api_wait(call, (ck_wait){.stream = stream});
+    }
+    if (author == CK_FROM_PROGRAM || author == CK_FROM_LIBRARY) {
+        call->stream = stream;
+        call->written = copy->target;
+        call->read = copy->source;
+        call->is_upload = copy->from_host && !copy->to_host;
+    }
+}
+
+void ck_copy_see(ck_api_call *call, const Sanitizer_MemcpyData *data) {
+    const ck_copy copy = ck_copy_of(data);
+    if (call->row->exit == NULL) {
+        submit(call, ck_api_stream(call, data->apiContext, data->apiStream), &copy, data->isAsync);
+    }
+}
+
+void ck_memset_see(ck_api_call *call, const Sanitizer_MemsetData *data) {
+    ck_copy copy = ck_copy_of_memset(data);
+    submit(call, ck_api_stream(call, data->context, data->stream), &copy, data->isAsync);
+}
+
+// The driver reports no copy that involves an array, and no distance between planes. So copies that
+// may have either are read from their parameters, once they are known to have succeeded.
+static void submit_described(ck_api_call *call, const ck_copy *copy) {
+    if (call->status == CUDA_SUCCESS && !call->is_capturing) {
+        ck_stream *stream = call->stream ?: ck_api_stream(call, call->context->handle, NULL);
+        submit(call, stream, copy, call->stream != NULL);
+    }
+}
+
+typedef struct {
+    CUmemorytype type;
+    const void *host;
+    CUdeviceptr device;
+    size_t x;
+    size_t y;
+    size_t z;
+    size_t pitch;
+    size_t height;
+} side;
+
+static ck_span span_of(side at, const size_t extent[3], bool *on_host) {
+    const uint64_t base = at.type == CU_MEMORYTYPE_HOST ? (uintptr_t)at.host : at.device;
+    const ck_block *block = ck_cuda_block_at((int64_t)base);
+    const bool is_host_memory = block == NULL || block->kind == CK_PINNED;
+    *on_host = at.type == CU_MEMORYTYPE_HOST || (at.type == CU_MEMORYTYPE_UNIFIED && is_host_memory);
+    if (at.type == CU_MEMORYTYPE_ARRAY) {
+        return (ck_span){0};
+    }
+    const uint64_t start = base + (at.z * at.height + at.y) * at.pitch + at.x;
+    return ck_span_repeat(rows_of(start, extent[0], extent[1], at.pitch), (int64_t)extent[2],
+                          (int64_t)(at.pitch * at.height));
+}
+
+static void submit_box(ck_api_call *call, side target, side source, const size_t extent[3]) {
+    ck_copy copy = {.is_whole = true};
+    copy.target = span_of(target, extent, &copy.to_host);
+    copy.source = span_of(source, extent, &copy.from_host);
+    submit_described(call, &copy);
+}
+
+#define PLANE_SIDE(given, of)                                                                      \
+    .type = (given)->of##MemoryType, .host = (given)->of##Host, .device = (given)->of##Device,     \
+    .x = (given)->of##XInBytes, .y = (given)->of##Y, .pitch = (given)->of##Pitch
+#define BOX_SIDE(given, of)                                                                        \
+    PLANE_SIDE(given, of), .z = (given)->of##Z, .height = (given)->of##Height
+
+static void copy_plane(ck_api_call *call) {
+    const CUDA_MEMCPY2D *given = *(void *const *)call->parameters;
+    if (given != NULL) {
+        submit_box(call, (side){PLANE_SIDE(given, dst)}, (side){PLANE_SIDE(given, src)},
+                   (size_t[]){given->WidthInBytes, given->Height, 1});
+    }
+}
+
+// CUDA_MEMCPY3D_PEER has these members in the same places.
+static void copy_box(ck_api_call *call) {
+    const CUDA_MEMCPY3D *given = *(void *const *)call->parameters;
+    if (given != NULL) {
+        submit_box(call, (side){BOX_SIDE(given, dst)}, (side){BOX_SIDE(given, src)},
+                   (size_t[]){given->WidthInBytes, given->Height, given->Depth});
+    }
+}
+
+static void copy_array_to_host(ck_api_call *call) {
+    const cuMemcpyAtoH_v2_params *given = call->parameters;
+    const ck_span target = ck_span_of((int64_t)given->dstHost, (int64_t)given->ByteCount);
+    submit_described(call, &(ck_copy){target, .to_host = true, .is_whole = true});
+}
+
+static void copy_array_to_device(ck_api_call *call) {
+    const cuMemcpyAtoD_v2_params *given = call->parameters;
+    const ck_span target = ck_span_of((int64_t)given->dstDevice, (int64_t)given->ByteCount);
+    submit_described(call, &(ck_copy){target, .is_whole = true});
+}
+
+void ck_copy_finish(ck_api_call *call) {
+    if (call->written.width == 0 || call->status != CUDA_SUCCESS) {
+        return;
+    }
+    if (call->is_upload && (ck_options.trace || ck_options.order_only)) {
+        ck_blocks_see_upload(ck_address(call->read.start), call->read.width, call->written.start);
+    }
+    if (ck_options.trace) {
+        ck_traced traced = ck_trace_begin((ck_digest){0});
+        if (ck_stream_drain(call->stream)) {
+            ck_trace_add_span(&traced.input, &call->read, 0);
+            ck_trace_add_span(&traced.output, &call->written, 0);
+        }
+        ck_trace_end(&traced, ck_site_of(call->operation), call->stream->track);
+    }
+}
+
+#define QUEUED(routine, handler)                                                                   \
+    {#routine, .exit = (handler), CK_STREAM_AT(routine, hStream), .queues_work = true}
+
+const ck_api_row ck_copy_rows[] = {
+    QUEUED(cuMemcpyAsync, NULL),
+    QUEUED(cuMemcpyPeerAsync, NULL),
+    QUEUED(cuMemcpyHtoDAsync_v2, NULL),
+    QUEUED(cuMemcpyDtoHAsync_v2, NULL),
+    QUEUED(cuMemcpyDtoDAsync_v2, NULL),
+    QUEUED(cuMemcpyAtoHAsync_v2, copy_array_to_host),
+    QUEUED(cuMemcpy2DAsync_v2, copy_plane),
+    QUEUED(cuMemcpy3DAsync_v2, copy_box),
+    QUEUED(cuMemcpy3DPeerAsync, copy_box),
+    QUEUED(cuMemsetD8Async, NULL),
+    QUEUED(cuMemsetD16Async, NULL),
+    QUEUED(cuMemsetD32Async, NULL),
+    QUEUED(cuMemsetD2D8Async, NULL),
+    QUEUED(cuMemsetD2D16Async, NULL),
+    QUEUED(cuMemsetD2D32Async, NULL),
+    {"cuMemcpyAtoH_v2", .exit = copy_array_to_host},
+    {"cuMemcpyAtoD_v2", .exit = copy_array_to_device},
+    {"cuMemcpy2D_v2", .exit = copy_plane},
+    {"cuMemcpy2DUnaligned_v2", .exit = copy_plane},
+    {"cuMemcpy3D_v2", .exit = copy_box},
+    {"cuMemcpy3DPeer", .exit = copy_box},
+    {0},
+};

@@ -1,0 +1,179 @@
+#include "checker/sources/driver/graph_shape.h"
+
+#include "checker/sources/driver/calls.h"
+
+#include <cuda.h>
+
+typedef struct {
+    uint64_t handle;
+    int entry; // these differ for a child graph
+    int exit;
+} node_ends;
+
+typedef struct {
+    void **items;
+    size_t count;
+} handles;
+
+static handles nodes_of(void *graph) {
+    handles nodes = {0};
+    (void)CK_CUDA(cuGraphGetNodes, graph, NULL, &nodes.count);
+    nodes.items = (void **)ck_allocated(calloc(nodes.count + 1, sizeof(void *)));
+    if (nodes.count > 0 && CK_CUDA(cuGraphGetNodes, graph, nodes.items, &nodes.count) != 0) {
+        nodes.count = 0;
+    }
+    return nodes;
+}
+
+static int type_of(void *node) {
+    int type = -1;
+    (void)CK_CUDA(cuGraphNodeGetType, node, &type);
+    return type;
+}
+
+static void *child_of(void *node) {
+    void *child = NULL;
+    if (type_of(node) == CU_GRAPH_NODE_TYPE_GRAPH) {
+        (void)CK_CUDA(cuGraphChildGraphNodeGetGraph, node, &child);
+    }
+    return child;
+}
+
+static void add_edge(ck_graph_shape *shape, int from, int to) {
+    CK_APPEND(shape->nodes.items[from].successors, to);
+    shape->nodes.items[to].predecessors++;
+}
+
+static ck_addresses arguments_of(void *node) {
+    CUDA_KERNEL_NODE_PARAMS_v2 kernel = {0};
+    if (CK_CUDA(cuGraphKernelNodeGetParams_v2, node, &kernel) != 0) {
+        return (ck_addresses){0};
+    }
+    void *function = kernel.func != NULL ? (void *)kernel.func : (void *)kernel.kern;
+    return ck_arguments_scan(function, kernel.kernelParams, kernel.extra);
+}
+
+static void add_graph(ck_graph_shape *shape, void *graph);
+
+static void add_node(ck_graph_shape *shape, void *handle) {
+    ck_node node = {.type = type_of(handle)};
+    if (node.type == CU_GRAPH_NODE_TYPE_KERNEL) {
+        node.arguments = arguments_of(handle);
+    }
+    node.note = ck_note_of(handle);
+    shape->has_conditions |= node.type == CU_GRAPH_NODE_TYPE_CONDITIONAL;
+    const int entry = shape->nodes.count;
+    CK_APPEND(shape->nodes, node);
+
+    void *child = node.type == CU_GRAPH_NODE_TYPE_GRAPH ? child_of(handle) : NULL;
+    if (child != NULL) {
+        add_graph(shape, child);
+        const int exit = shape->nodes.count;
+        CK_APPEND(shape->nodes, ((ck_node){.type = CU_GRAPH_NODE_TYPE_EMPTY}));
+        add_edge(shape, entry, exit);
+        for (int inner = entry + 1; inner < exit; inner++) {
+            add_edge(shape, entry, inner);
+            add_edge(shape, inner, exit);
+        }
+    }
+    *(node_ends *)ck_index_get(&shape->by_handle, (uintptr_t)handle, sizeof(node_ends)) =
+        (node_ends){(uintptr_t)handle, entry, shape->nodes.count - 1};
+}
+
+static void add_edges(ck_graph_shape *shape, void *graph) {
+    size_t count = 0;
+    shape->is_whole &= CK_CUDA(cuGraphGetEdges_v2, graph, NULL, NULL, NULL, &count) == 0;
+    if (count == 0) {
+        return;
+    }
+    void **ends = (void **)ck_allocated(calloc(2 * count, sizeof(void *)));
+    CUgraphEdgeData *details = ck_allocated(calloc(count, sizeof *details));
+    void **from = ends;
+    void **to = ends + count;
+    shape->is_whole &= CK_CUDA(cuGraphGetEdges_v2, graph, from, to, details, &count) == 0;
+    for (size_t i = 0; shape->is_whole && i < count; i++) {
+        const node_ends *source = ck_index_find(&shape->by_handle, (uintptr_t)from[i]);
+        const node_ends *target = ck_index_find(&shape->by_handle, (uintptr_t)to[i]);
+        shape->is_whole &= source != NULL && target != NULL;
+        if (shape->is_whole) {
+            add_edge(shape, source->exit, target->entry);
+        }
+    }
+    free((void *)ends);
+    free(details);
+}
+
+static void add_graph(ck_graph_shape *shape, void *graph) {
+    const handles nodes = nodes_of(graph);
+    for (size_t i = 0; i < nodes.count; i++) {
+        add_node(shape, nodes.items[i]);
+    }
+    free((void *)nodes.items);
+    add_edges(shape, graph);
+}
+
+static void sort(ck_graph_shape *shape) {
+    int *reached = ck_allocated(calloc(shape->nodes.count + 1, sizeof *reached));
+    for (int i = 0; i < shape->nodes.count; i++) {
+        if (shape->nodes.items[i].predecessors == 0) {
+            CK_APPEND(shape->sorted, i);
+        }
+    }
+    for (int i = 0; i < shape->sorted.count; i++) {
+        const ck_node *node = &shape->nodes.items[shape->sorted.items[i]];
+        for (int k = 0; k < node->successors.count; k++) {
+            const int next = node->successors.items[k];
+            if (++reached[next] == shape->nodes.items[next].predecessors) {
+                CK_APPEND(shape->sorted, next);
+            }
+        }
+    }
+    free(reached);
+}
+
+ck_graph_shape ck_graph_shape_of(void *graph) {
+    ck_graph_shape shape = {.is_whole = true};
+    add_graph(&shape, graph);
+    sort(&shape);
+    return shape;
+}
+
+void ck_graph_copy_notes(void *original, void *clone) {
+    const handles nodes = nodes_of(original);
+    for (size_t i = 0; i < nodes.count; i++) {
+        void *twin = NULL;
+        if (CK_CUDA(cuGraphNodeFindInClone, &twin, nodes.items[i], clone) == 0) {
+            ck_note_copy(nodes.items[i], twin);
+        }
+    }
+    free((void *)nodes.items);
+}
+
+void ck_graph_forget_notes(void *graph) {
+    const handles nodes = nodes_of(graph);
+    for (size_t i = 0; i < nodes.count; i++) {
+        ck_note_forget(nodes.items[i]);
+        void *child = child_of(nodes.items[i]);
+        if (child != NULL) {
+            ck_graph_forget_notes(child);
+        }
+    }
+    free((void *)nodes.items);
+}
+
+int ck_graph_node_number(const ck_graph_shape *shape, void *handle) {
+    const node_ends *ends = ck_index_find(&shape->by_handle, (uintptr_t)handle);
+    return ends != NULL ? ends->entry : -1;
+}
+
+void ck_graph_shape_free(ck_graph_shape *shape) {
+    for (int i = 0; i < shape->nodes.count; i++) {
+        ck_node *node = &shape->nodes.items[i];
+        ck_accesses_free(&node->note.operands);
+        free(node->arguments.items);
+        free(node->successors.items);
+    }
+    free(shape->nodes.items);
+    free(shape->sorted.items);
+    ck_index_clear(&shape->by_handle);
+}

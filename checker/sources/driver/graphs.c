@@ -1,0 +1,229 @@
+#include "checker/sources/driver/graphs.h"
+
+#include "checker/interpose/modules.h"
+#include "checker/sources/driver/calls.h"
+#include "checker/sources/driver/graph_run.h"
+#include "checker/sources/driver/own_work.h"
+#include "checker/sources/footprint/observer.h"
+
+static ck_index graphs; // by their executables
+static _Thread_local ck_graph *uploading;
+
+static ck_graph *graph_of(void *executable) {
+    ck_graph *graph = ck_index_get(&graphs, (uintptr_t)executable, sizeof *graph);
+    graph->finished = graph->finished != 0 ? graph->finished : ck_new_numbers(1);
+    return graph;
+}
+
+static void forget(void *executable) {
+    ck_graph *graph = graph_of(executable);
+    ck_graph_shape_free(&graph->shape);
+    free(graph->order_of_steps.items);
+    ck_index_remove(&graphs, (uintptr_t)executable);
+}
+
+void ck_graphs_finish(ck_api_call *call) {
+    if (call->new_graph.graphExec == NULL || call->status != CUDA_SUCCESS) {
+        return;
+    }
+    const ck_graph_shape shape = ck_graph_shape_of(call->new_graph.graph);
+    forget(call->new_graph.graphExec);
+    ck_graph *graph = graph_of(call->new_graph.graphExec);
+    graph->original = call->new_graph.graph;
+    graph->shape = shape;
+    graph->timelines = ck_new_numbers(shape.nodes.count);
+}
+
+// The driver names a node by the program's handle only while the original graph exists. After that
+// the node is known by its place among the reports.
+static int node_number(ck_graph *graph, int place, const Sanitizer_GraphNodeLaunchData *data) {
+    int number = ck_graph_node_number(&graph->shape, data->node);
+    if (number >= 0 && place <= graph->order_of_steps.count) {
+        graph->order_of_steps.count = place;
+        CK_APPEND(graph->order_of_steps, number);
+    } else if (number < 0 && place < graph->order_of_steps.count) {
+        number = graph->order_of_steps.items[place];
+    }
+    return number >= 0 && graph->shape.nodes.items[number].type == (int)data->nodeType ? number : -1;
+}
+
+void ck_graph_see_own_upload(Sanitizer_CallbackId id, const void *data) {
+    if (uploading != NULL && id == SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN) {
+        node_number(uploading, uploading->order_of_steps.count, data);
+    }
+}
+
+typedef struct {
+    void *original;
+    ck_graph *found;
+} search;
+
+static void seek_instance(void *record, void *argument) {
+    ck_graph *graph = record;
+    search *sought = argument;
+    sought->found = graph->original == sought->original ? graph : sought->found;
+}
+
+// An upload gives the reports that a launch would.
+static void destroy(ck_api_call *call) {
+    void *original = ((const cuGraphDestroy_params *)call->parameters)->hGraph;
+    while (original != NULL) {
+        search sought = {.original = original};
+        ck_index_each(&graphs, seek_instance, &sought);
+        if (sought.found == NULL) {
+            ck_graph_forget_notes(original);
+            return;
+        }
+        sought.found->original = NULL;
+        if (sought.found->order_of_steps.count == 0) {
+            const int mode = ck_own_work_begin(call->context);
+            void *stream = ck_own_stream(call->context);
+            uploading = sought.found;
+            (void)CK_CUDA(cuGraphUpload, ck_address((int64_t)uploading->executable), stream);
+            uploading = NULL;
+            ck_own_work_end(mode);
+        }
+    }
+}
+
+static void see_node(ck_graph_run *run, const Sanitizer_GraphNodeLaunchData *data) {
+    ck_step step = {node_number(run->graph, run->steps.count, data), .type = (int)data->nodeType};
+    if (data->nodeType == CU_GRAPH_NODE_TYPE_KERNEL && !run->is_upload) {
+        step.kernel = data->launchData.functionName;
+        step.observation = ck_observation_begin(&data->launchData);
+    } else if (data->nodeType == CU_GRAPH_NODE_TYPE_MEMSET) {
+        step.copy = ck_copy_of_memset(&data->memsetData);
+    } else if (data->nodeType == CU_GRAPH_NODE_TYPE_MEM_ALLOC) {
+        const int64_t start = (int64_t)data->memAllocData.address;
+        step.allocated = (ck_range){start, start + (int64_t)data->memAllocData.size};
+    } else if (data->nodeType == CU_GRAPH_NODE_TYPE_MEM_FREE) {
+        step.freed = (int64_t)data->memFreeAddress;
+    }
+    CK_APPEND(run->steps, step);
+}
+
+// A node's copy or event comes in a report of its own.
+static void see_in_run(ck_graph_run *run, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
+                       const void *data) {
+    ck_step *last = run->steps.count > 0 ? &run->steps.items[run->steps.count - 1] : NULL;
+    if (domain == SANITIZER_CB_DOMAIN_GRAPHS && id == SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN) {
+        see_node(run, data);
+    } else if (domain == SANITIZER_CB_DOMAIN_MEMCPY && last != NULL) {
+        last->copy = ck_copy_of(data);
+    } else if (domain == SANITIZER_CB_DOMAIN_EVENTS && last != NULL) {
+        last->event = ((const Sanitizer_EventData *)data)->event;
+    }
+}
+
+void ck_graph_see(ck_api_call *call, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
+                  const void *data) {
+    if (call->graph != NULL) {
+        see_in_run(call->graph, domain, id, data);
+    } else if (id == SANITIZER_CBID_GRAPHS_GRAPHEXEC_CREATED) {
+        call->new_graph = *(const Sanitizer_GraphExecData *)data;
+    } else if (id == SANITIZER_CBID_GRAPHS_GRAPHEXEC_DESTROYING) {
+        forget(((const Sanitizer_GraphExecData *)data)->graphExec);
+    }
+}
+
+static void begin_run(ck_api_call *call) {
+    call->graph = CK_NEW(ck_graph_run);
+    call->graph->graph = graph_of(((const cuGraphLaunch_params *)call->parameters)->hGraph);
+    call->graph->is_upload = !call->row->queues_work;
+}
+
+// With another number of reports, their places no longer tell the nodes.
+static void check_places(ck_graph_run *run) {
+    const ck_graph *graph = run->graph;
+    for (int i = 0; i < run->steps.count; i++) {
+        if (graph->original == NULL && run->steps.count != graph->order_of_steps.count) {
+            run->steps.items[i].node = -1;
+        }
+    }
+}
+
+static void end_run(ck_api_call *call) {
+    ck_graph_run *run = call->graph;
+    if (!run->is_upload && run->steps.count > 0) {
+        check_places(run);
+        ck_graph_run_emit(run, call->operation, call->stream);
+    }
+    CK_LIST(ck_observation *) observations = {0};
+    for (int i = 0; i < run->steps.count; i++) {
+        if (run->steps.items[i].observation != NULL) {
+            // NOLINTNEXTLINE(bugprone-sizeof-expression)
+            CK_APPEND(observations, run->steps.items[i].observation);
+        }
+    }
+    ck_observations_collect(observations.items, observations.count, call->stream);
+    free((void *)observations.items);
+    free(run->steps.items);
+    free(run);
+    call->graph = NULL;
+}
+
+static void begin_capture(ck_api_call *call) {
+    (void)call;
+    ck_capture_may_begin();
+}
+
+// Each of these gives the node through its first parameter.
+static void add_node(ck_api_call *call) {
+    if (call->status == CUDA_SUCCESS) {
+        ck_note_add(**(void **const *)call->parameters, call->operation);
+    }
+}
+
+static void add_child(ck_api_call *call) {
+    const cuGraphAddChildGraphNode_params *given = call->parameters;
+    void *copy = NULL;
+    if (call->status == CUDA_SUCCESS &&
+        CK_CUDA(cuGraphChildGraphNodeGetGraph, *given->phGraphNode, &copy) == 0) {
+        ck_graph_copy_notes(given->childGraph, copy);
+    }
+}
+
+static void clone_graph(ck_api_call *call) {
+    const cuGraphClone_params *given = call->parameters;
+    if (call->status == CUDA_SUCCESS) {
+        ck_graph_copy_notes(given->originalGraph, *given->phGraphClone);
+    }
+}
+
+static void destroy_node(ck_api_call *call) {
+    ck_note_forget(((const cuGraphDestroyNode_params *)call->parameters)->hNode);
+}
+
+// Each of these has the executable for its first parameter.
+static void update(ck_api_call *call) {
+    if (call->status == CUDA_SUCCESS) {
+        graph_of(*(void *const *)call->parameters)->is_updated = true;
+    }
+}
+
+const ck_api_row ck_graph_rows[] = {
+    {"cuGraphLaunch", begin_run, end_run, CK_STREAM_AT(cuGraphLaunch, hStream), true},
+    {"cuGraphUpload", begin_run, end_run, CK_STREAM_AT(cuGraphUpload, hStream), false},
+    {"cuGraphDestroy", .enter = destroy},
+    {"cuGraphDestroyNode", .enter = destroy_node},
+    {"cuGraphClone", .exit = clone_graph},
+    {"cuStreamBeginCapture", .enter = begin_capture},
+    {"cuStreamBeginCapture_v2", .enter = begin_capture},
+    {"cuStreamBeginCaptureToGraph", .enter = begin_capture},
+    {"cuGraphAddNode", .exit = add_node},
+    {"cuGraphAddNode_v2", .exit = add_node},
+    {"cuGraphAddKernelNode", .exit = add_node},
+    {"cuGraphAddKernelNode_v2", .exit = add_node},
+    {"cuGraphAddMemcpyNode", .exit = add_node},
+    {"cuGraphAddMemsetNode", .exit = add_node},
+    {"cuGraphAddMemAllocNode", .exit = add_node},
+    {"cuGraphAddMemFreeNode", .exit = add_node},
+    {"cuGraphAddChildGraphNode", .exit = add_child},
+    {"cuGraphExecUpdate", .exit = update},
+    {"cuGraphExecUpdate_v2", .exit = update},
+    {"cuGraphExecNodeSetParams", .exit = update},
+    {"cuGraphExecKernelNodeSetParams", .exit = update},
+    {"cuGraphExecKernelNodeSetParams_v2", .exit = update},
+    {"cuGraphExecChildGraphNodeSetParams", .exit = update},
+    {0},
+};

@@ -1,0 +1,210 @@
+// The kernel that runs behind patched ones. It sends their pages to the host as runs of bytes, and
+// frees the pages. It needs no CUDA header.
+#include "checker/sources/footprint/shadow.h"
+
+#define DEVICE __attribute__((device))
+#define SHARED __attribute__((shared))
+
+enum {
+    WORDS_PER_THREAD = CK_PAGE_WORDS / CK_COLLECTOR_THREADS,
+    // An irregular page is listed run by run up to these limits, and the rest is given by its ends.
+    RUNS_PER_PAGE = 2047,
+    RUNS_PER_LAUNCH = 16384,
+    MOST_POLLS = 10000000, // of host memory, which makes several seconds
+};
+
+// An edge is the offset in the page at which a run starts or ends.
+struct page_edges {
+    unsigned of_thread[CK_COLLECTOR_THREADS];
+    unsigned first[2 * RUNS_PER_PAGE + 2];
+    unsigned last[2];
+    bool irregular;
+};
+
+static SHARED page_edges edges;
+
+static DEVICE unsigned thread() {
+    return __nvvm_read_ptx_sreg_tid_x();
+}
+
+// Calls `visit` with each edge in this thread's part of the page, in order.
+template <typename Visitor> static DEVICE void each_edge(const unsigned *page, Visitor visit) {
+    const unsigned first = thread() * WORDS_PER_THREAD;
+    unsigned carry = first == 0 ? 0 : page[first - 1] >> 31;
+    for (unsigned quad = first; quad < first + WORDS_PER_THREAD; quad += 4) {
+        typedef unsigned four_words __attribute__((ext_vector_type(4)));
+        const four_words words = *(const four_words *)&page[quad];
+        for (unsigned i = 0; i < 4; i++) {
+            for (unsigned left = words[i] ^ (words[i] << 1 | carry); left != 0; left &= left - 1) {
+                visit(32 * (quad + i) + __builtin_ctz(left));
+            }
+            carry = words[i] >> 31;
+        }
+    }
+    if (carry != 0 && thread() == CK_COLLECTOR_THREADS - 1) {
+        visit(32 * CK_PAGE_WORDS);
+    }
+}
+
+// Fills `edges`, and returns the number of runs. The page's own ends may cut its first and last run
+// short, so those two don't count as irregular.
+static DEVICE unsigned find_runs(const unsigned *page) {
+    unsigned own = 0;
+    each_edge(page, [&](unsigned) { own++; });
+    edges.of_thread[thread()] = own;
+    edges.irregular = false;
+    __syncthreads();
+
+    unsigned before = 0;
+    unsigned total = 0;
+    for (unsigned other = 0; other < CK_COLLECTOR_THREADS; other++) {
+        before += other < thread() ? edges.of_thread[other] : 0;
+        total += edges.of_thread[other];
+    }
+    unsigned number = before;
+    if (own > 0) {
+        each_edge(page, [&](unsigned edge) {
+            if (number < 2 * RUNS_PER_PAGE + 2) {
+                edges.first[number] = edge;
+            }
+            if (number + 2 >= total) {
+                edges.last[number % 2] = edge;
+            }
+            number++;
+        });
+    }
+    __syncthreads();
+
+    number = before;
+    if (own > 0 && total >= 8) {
+        const unsigned stride = edges.first[4] - edges.first[2];
+        each_edge(page, [&](unsigned edge) {
+            const unsigned expected = edges.first[2 + number % 2] + (number / 2 - 1) * stride;
+            if (number >= 2 && number + 2 < total && edge != expected) {
+                edges.irregular = true;
+            }
+            number++;
+        });
+    }
+    __syncthreads();
+    return total / 2;
+}
+
+// All threads of the block call this, and get the number of the first record.
+static DEVICE ck_word reserve(ck_shadow *shadow, volatile ck_ring *ring, unsigned count) {
+    static SHARED ck_word first;
+    if (thread() == 0) {
+        first = __atomic_fetch_add(&shadow->records_reserved, count, __ATOMIC_RELAXED);
+        int polls = 0;
+        while (first + count - ring->records_read > CK_RING_RECORDS && !ring->stalled) {
+            if (++polls == MOST_POLLS) {
+                ring->stalled = 1;
+            }
+        }
+    }
+    __syncthreads();
+    return first;
+}
+
+static DEVICE void send(volatile ck_ring *ring, ck_word number, ck_record record) {
+    ring->records[number % CK_RING_RECORDS].halves[0] = record.halves[0];
+    ring->records[number % CK_RING_RECORDS].halves[1] = record.halves[1];
+}
+
+static DEVICE ck_record record_of(ck_word key, unsigned kind, unsigned start, unsigned end) {
+    const ck_word page = key & ((1ULL << CK_MODE_SHIFT) - 1);
+    ck_record record = {};
+    record.fields.start = (page << CK_PAGE_BITS) + start;
+    record.fields.launch = key >> CK_LAUNCH_SHIFT;
+    record.fields.width = end - start;
+    record.fields.count = 1;
+    record.fields.mode = key >> CK_MODE_SHIFT;
+    record.fields.kind = kind;
+    return record;
+}
+
+// The first runs one by one, then one record for those in the middle, and then the last run.
+static DEVICE void send_page(ck_shadow *shadow, volatile ck_ring *ring, ck_word key,
+                             unsigned runs) {
+    const unsigned share = RUNS_PER_LAUNCH / shadow->launches[key >> CK_LAUNCH_SHIFT].pages + 1;
+    const bool periodic = runs >= 4 && !edges.irregular;
+    const unsigned most = periodic ? 1 : share < RUNS_PER_PAGE ? share : RUNS_PER_PAGE;
+    const unsigned listed = runs - 1 < most ? runs - 1 : most;
+    const unsigned middle = runs - 1 - listed;
+
+    const ck_word first = reserve(shadow, ring, listed + (middle > 0) + 1);
+    for (unsigned run = thread(); run < listed; run += CK_COLLECTOR_THREADS) {
+        send(ring, first + run,
+             record_of(key, CK_RECORD_EXACT, edges.first[2 * run], edges.first[2 * run + 1]));
+    }
+    if (thread() != 0) {
+        return;
+    }
+    if (periodic) {
+        ck_record record = record_of(key, CK_RECORD_EXACT, edges.first[2], edges.first[3]);
+        record.fields.stride = edges.first[4] - edges.first[2];
+        record.fields.count = middle;
+        send(ring, first + listed, record);
+    } else if (middle > 0) {
+        send(ring, first + listed,
+             record_of(key, CK_RECORD_SOME, edges.first[2 * listed], edges.last[0]));
+    }
+    send(ring, first + listed + (middle > 0),
+         record_of(key, CK_RECORD_EXACT, edges.last[0], edges.last[1]));
+}
+
+static DEVICE void collect_page(ck_shadow *shadow, volatile ck_ring *ring, unsigned slot,
+                                ck_word key) {
+    unsigned *page = (unsigned *)(shadow + 1) + slot * CK_PAGE_WORDS;
+    const unsigned runs = find_runs(page);
+    if (runs > 0) {
+        send_page(shadow, ring, key, runs);
+    }
+    for (unsigned word = thread(); word < CK_PAGE_WORDS; word += CK_COLLECTOR_THREADS) {
+        page[word] = 0;
+    }
+    // Another stream's kernel may take the slot at once.
+    __nvvm_membar_gl();
+    __syncthreads();
+    if (thread() == 0) {
+        *(volatile ck_word *)&shadow->keys[slot] = 0;
+    }
+}
+
+static DEVICE bool is_last_block(ck_launch_state *launch) {
+    static SHARED bool last;
+    if (thread() == 0) {
+        __nvvm_membar_gl();
+        const unsigned done = __atomic_fetch_add(&launch->blocks_done, 1, __ATOMIC_RELAXED);
+        last = done + 1 == (unsigned)__nvvm_read_ptx_sreg_nctaid_x();
+    }
+    __syncthreads();
+    return last;
+}
+
+// For `count` launches from `first` on, with one block for each CK_SLOTS_PER_BLOCK slots.
+extern "C" __attribute__((global)) void collect(ck_shadow *shadow, volatile ck_ring *ring,
+                                                unsigned first, unsigned count) {
+    static SHARED ck_word keys[CK_SLOTS_PER_BLOCK];
+    const unsigned first_slot = __nvvm_read_ptx_sreg_ctaid_x() * CK_SLOTS_PER_BLOCK;
+    if (thread() < CK_SLOTS_PER_BLOCK) {
+        keys[thread()] = *(volatile ck_word *)&shadow->keys[first_slot + thread()];
+    }
+    __syncthreads();
+    for (unsigned i = 0; i < CK_SLOTS_PER_BLOCK; i++) {
+        if ((keys[i] >> CK_LAUNCH_SHIFT) - first < count) {
+            collect_page(shadow, ring, first_slot + i, keys[i]);
+        }
+    }
+
+    if (!is_last_block(&shadow->launches[first])) {
+        return;
+    }
+    const ck_word number = reserve(shadow, ring, count);
+    for (unsigned i = thread(); i < count; i += CK_COLLECTOR_THREADS) {
+        ck_launch_state *launch = &shadow->launches[first + i];
+        const unsigned kind = launch->overflowed ? CK_RECORD_OVERFLOWED : CK_RECORD_DONE;
+        *launch = {};
+        send(ring, number + i, record_of((ck_word)(first + i) << CK_LAUNCH_SHIFT, kind, 0, 0));
+    }
+}

@@ -1,0 +1,106 @@
+#include "checker/sources/footprint/variables.h"
+
+#include "checker/engine/index.h"
+#include "checker/engine/memory.h"
+#include "checker/process/queue.h"
+#include "checker/sources/blocks.h"
+#include "checker/sources/driver/calls.h"
+
+#include <elf.h>
+#include <string.h>
+
+typedef struct {
+    void *module;
+    void *context;
+    int site;
+    char *name;
+} variable;
+
+typedef struct {
+    uint64_t module;
+    CK_LIST(int64_t) addresses;
+} module_record;
+
+static ck_index modules;
+
+// The launch that loaded the module comes before their addresses are known.
+static _Thread_local ck_place *place;
+static _Thread_local CK_LIST(variable) noted;
+
+// Names that start with $ or two underscores are the compiler's and the runtimes'.
+static void note_symbols(const char *image, const Elf64_Shdr *table, variable like) {
+    const Elf64_Ehdr *header = (const void *)image;
+    const Elf64_Shdr *sections = (const void *)(image + header->e_shoff);
+    const char *section_names = image + sections[header->e_shstrndx].sh_offset;
+    const char *names = image + sections[table->sh_link].sh_offset;
+    const Elf64_Sym *symbols = (const void *)(image + table->sh_offset);
+    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
+        const char *name = names + symbols[i].st_name;
+        const bool is_global =
+            symbols[i].st_shndx < header->e_shnum &&
+            strncmp(section_names + sections[symbols[i].st_shndx].sh_name, ".nv.global", 10) == 0;
+        if (is_global && symbols[i].st_size > 0 && name[0] != '$' && strncmp(name, "__", 2) != 0) {
+            like.name = ck_allocated(strdup(name));
+            CK_APPEND(noted, like);
+        }
+    }
+}
+
+void ck_variables_note(const Sanitizer_ResourceModuleData *data, int site) {
+    const Elf64_Ehdr *header = (const void *)data->pCubin;
+    if (header == NULL || data->cubinSize < sizeof *header ||
+        memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_shstrndx >= header->e_shnum ||
+        header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) > data->cubinSize) {
+        return;
+    }
+    const Elf64_Shdr *sections = (const void *)(data->pCubin + header->e_shoff);
+    for (int i = 0; i < header->e_shnum; i++) {
+        if (sections[i].sh_type == SHT_SYMTAB) {
+            note_symbols(data->pCubin, &sections[i], (variable){data->module, data->context, .site = site});
+        }
+    }
+    if (noted.count > 0 && place == NULL) {
+        place = ck_place_keep();
+    }
+}
+
+static void locate(const variable *sought) {
+    int64_t start = 0;
+    size_t bytes = 0;
+    if (CK_CUDA(cuModuleGetGlobal_v2, &start, &bytes, sought->module, sought->name) != 0 ||
+        ck_block_at(start) != NULL) {
+        return;
+    }
+    const ck_block block = {{start, start + (int64_t)bytes}, CK_ON_DEVICE, sought->context, .device = -1};
+    const ck_event event = ck_block_enter(block, sought->site, 0, sought->name);
+    ck_place_add(place, &event);
+    module_record *record = ck_index_get(&modules, (uintptr_t)sought->module, sizeof *record);
+    CK_APPEND(record->addresses, start);
+}
+
+void ck_variables_locate(void) {
+    for (int i = 0; i < noted.count; i++) {
+        locate(&noted.items[i]);
+        free(noted.items[i].name);
+    }
+    noted.count = 0;
+    if (place != NULL) {
+        ck_place_close(place);
+        place = NULL;
+    }
+}
+
+void ck_variables_forget(void *module) {
+    module_record *record = ck_index_find(&modules, (uintptr_t)module);
+    if (record == NULL) {
+        return;
+    }
+    for (int i = 0; i < record->addresses.count; i++) {
+        ck_block *block = ck_cuda_block_at(record->addresses.items[i]);
+        if (block != NULL) {
+            ck_block_remove(block, 0);
+        }
+    }
+    free(record->addresses.items);
+    ck_index_remove(&modules, (uintptr_t)module);
+}

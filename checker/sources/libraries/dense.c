@@ -1,0 +1,167 @@
+#include "checker/sources/libraries/dense.h"
+
+#include "checker/engine/index.h"
+#include "checker/process/lock.h"
+#include "checker/process/settings.h"
+#include "checker/sources/contents.h"
+#include "checker/sources/driver/own_work.h"
+#include "checker/sources/libraries/dense_rows.h"
+#include "checker/sources/libraries/work.h"
+
+typedef struct {
+    uint64_t key;
+    ck_context *context;
+    ck_range workspace;
+} handle_record;
+
+typedef struct {
+    const ck_dense_routine *routine;
+    int (*get_stream)(int64_t, void **);
+    int (*get_pointer_mode)(int64_t, int *); // NULL for cuSOLVER
+} dense_row;
+
+static ck_index handles;
+
+static void create(ck_call *call) {
+    if (ck_library_call_succeeds(call)) {
+        const uint64_t made = *(uint64_t *)ck_pointer(call, 0);
+        ck_context *context = ck_context_now();
+        *(handle_record *)ck_index_get(&handles, made, sizeof(handle_record)) =
+            (handle_record){made, .context = context};
+    }
+}
+
+// cuBLAS's manual says that this waits for the device. cuSOLVER's doesn't.
+static void destroy(ck_call *call) {
+    const handle_record *handle = ck_index_find(&handles, call->words[0]);
+    ck_wait wait = {.context = handle != NULL ? handle->context : NULL};
+    ck_index_remove(&handles, call->words[0]);
+    if (wait.context == NULL || !ck_is_named(call, "cublas")) {
+        ck_library_call(call);
+        return;
+    }
+    ck_wait_begin(&wait);
+    ck_wait_end(&wait, ck_library_call_succeeds(call));
+}
+
+// Setting the stream also goes back to cuBLAS's own workspace.
+static void set_workspace(ck_call *call) {
+    handle_record *handle =
+        ck_library_call_succeeds(call) ? ck_index_find(&handles, call->words[0]) : NULL;
+    if (handle != NULL) {
+        const int64_t *word = call->words;
+        handle->workspace =
+            ck_is_named(call, "Workspace") ? (ck_range){word[1], word[1] + word[2]} : (ck_range){0};
+    }
+}
+
+// Returns the number of elements or bytes, or 0 if that can't be learnt.
+static int64_t ask_for_size(const ck_call *call, ck_dense_size_query *query) {
+    void *function = ck_find_function_beside(call->routine->real, query->routine);
+    if (function == NULL) {
+        return 0;
+    }
+    ck_registers registers = {.stack = query->words + CK_REGISTER_WORDS};
+    memcpy(registers.words, query->words, CK_REGISTER_WORDS * sizeof(int64_t));
+    ck_aside_begin();
+    ck_invoke(function, &registers, sizeof query->words / sizeof(int64_t) - CK_REGISTER_WORDS);
+    ck_aside_end();
+    return (int)registers.result_words[0] == 0 ? query->answers[0] : 0;
+}
+
+static void check_workspace(ck_call *call, const ck_dense_routine *routine, ck_work *work) {
+    ck_dense_size_query query;
+    if (ck_options.order_only || !ck_dense_describe_size_query(routine, call->words, &query) ||
+        ck_stream_is_capturing(work->stream)) {
+        return;
+    }
+    const int64_t needed = ask_for_size(call, &query);
+    if (query.given >= 0 && needed > query.given) {
+        const ck_fact_kind what = query.in_bytes ? CK_WORKSPACE_BYTES_SHORT : CK_WORKSPACE_SHORT;
+        ck_emit_fact((ck_fact){what, ck_site_of(&call->operation), CK_WRITE,
+                               .address = query.workspace, .number = needed});
+    }
+    // Without a size in the call, the buffer's end shows whether there is room.
+    for (int i = 0; query.given < 0 && needed > 0 && i < work->count; i++) {
+        ck_span *span = &work->operands[i].span;
+        if (span->start == query.workspace && (work->operands[i].flags & CK_SCRATCH)) {
+            span->width *= needed;
+        }
+    }
+}
+
+// Waiting for devInfo would undo the hold that shaking has just put on the stream.
+static void watch_info(ck_call *call, int64_t address, ck_stream *stream) {
+    if (ck_options.order_only || sd_shake_current().enabled || !ck_stream_drain(stream)) {
+        return;
+    }
+    int *info = ck_contents_copy((ck_range){address, address + (int64_t)sizeof(int)});
+    if (info != NULL && *info != 0) {
+        ck_emit_fact((ck_fact){CK_INFO_FAILED, ck_site_of(&call->operation), .address = address,
+                               .number = *info});
+    }
+    free(info);
+}
+
+// The library is asked, as another library may have set the handle up.
+static bool read_handle(const dense_row *row, int64_t handle, void **stream, int *pointer_mode) {
+    return CK_ASIDE(row->get_stream(handle, stream)) == 0 &&
+           (row->get_pointer_mode == NULL || CK_ASIDE(row->get_pointer_mode(handle, pointer_mode)) == 0);
+}
+
+static void run_dense(ck_call *call) {
+    const dense_row *row = call->routine->row;
+    void *stream = NULL;
+    int pointer_mode = 0;
+    ck_dense_use use;
+    if (!read_handle(row, call->words[0], &stream, &pointer_mode) ||
+        !ck_dense_describe_call(row->routine, call->words, pointer_mode != 0, &use)) {
+        ck_library_call(call);
+        return;
+    }
+    const handle_record *known = ck_index_find(&handles, call->words[0]);
+    const handle_record handle = known != NULL ? *known : (handle_record){0};
+    call->operation.workspace = handle.workspace;
+    ck_work work = {ck_stream_of(handle.context ?: ck_context_now(), stream),
+                    handle.context != NULL ? handle.context->device : -1, .blocks = use.blocks};
+    for (const ck_dense_operand *it = use.operands; it < use.operands + use.count; it++) {
+        ck_work_add(&work, (ck_operand){it->name, it->span, it->reads, it->writes, it->partial,
+                                        it->scratch ? CK_SCRATCH : 0, it->real_bytes, it->table,
+                                        it->table_length});
+    }
+    check_workspace(call, row->routine, &work);
+    if (ck_work_submit(call, &work) && use.info != 0) {
+        watch_info(call, use.info, work.stream);
+    }
+}
+
+static const ck_hook hooks[] = {
+    {"@(cublasCreate_v2|cusolverDnCreate)", create},
+    {"@(cublasDestroy_v2|cusolverDnDestroy)", destroy},
+    {"cublasSet@(Workspace|Stream)_v2", set_workspace},
+    {0},
+};
+
+static const dense_row *row_for(const ck_routine *routine, const ck_dense_routine *found) {
+    static ck_index rows;
+    const char *name = routine->activity.name;
+    const bool is_blas = strncmp(name, "cublas", 6) == 0;
+    const dense_row row = {
+        found,
+        ck_find_function_beside(routine->real, is_blas ? "cublasGetStream_v2" : "cusolverDnGetStream"),
+        is_blas ? ck_find_function_beside(routine->real, "cublasGetPointerMode_v2") : NULL,
+    };
+    struct {
+        uint64_t key;
+        dense_row row;
+    } *kept = ck_index_get(&rows, ck_key_of_text((uintptr_t)routine->real, name), sizeof *kept);
+    kept->row = row;
+    return row.get_stream != NULL ? &kept->row : NULL;
+}
+
+bool ck_dense_claim(ck_routine *routine) {
+    const ck_dense_routine *found = ck_dense_find(routine->activity.name);
+    routine->row = found != NULL ? row_for(routine, found) : NULL;
+    routine->handler = run_dense;
+    return routine->row != NULL || ck_hook_up(routine, hooks);
+}

@@ -1,0 +1,109 @@
+#include "checker/sources/operation.h"
+
+#include "checker/process/queue.h"
+#include "checker/process/sites.h"
+
+static _Thread_local ck_operation *current;
+static _Thread_local ck_task task = {.timeline = CK_HOST};
+static uint64_t last_number = CK_HOST;
+
+void ck_operation_enter(ck_operation *operation) {
+    operation->outer = current;
+    operation->outer_activity = ck_watchdog_enter(operation->activity);
+    current = operation;
+}
+
+void ck_operation_leave(ck_operation *operation) {
+    ck_watchdog_leave(operation->outer_activity);
+    current = operation->outer;
+}
+
+ck_operation *ck_operation_now(void) {
+    return current != NULL && !current->activity.runs_program ? current : NULL;
+}
+
+static void read_stack(ck_operation *operation) {
+    ck_stack stack;
+    ck_stack_capture(&stack);
+    const char *name = operation->activity.name;
+    if (operation->author == CK_FROM_STACK && stack.called == CK_OF_PROGRAM) {
+        operation->author = CK_FROM_PROGRAM;
+    } else if (operation->author == CK_FROM_STACK) {
+        operation->author = stack.called == CK_OF_OFFLOAD ? CK_FROM_RUNTIME : CK_FROM_LIBRARY;
+        name = stack.called_name;
+    }
+    operation->site = ck_site_from(name, operation->construct, &stack);
+}
+
+static bool is_deferred(const ck_operation *operation) {
+    return operation->author == CK_FROM_LLVM && task.site != 0;
+}
+
+int ck_site_of(ck_operation *operation) {
+    if (is_deferred(operation)) {
+        return task.site;
+    }
+    if (operation->site == 0) {
+        read_stack(operation);
+    }
+    return operation->site;
+}
+
+ck_author ck_author_of(ck_operation *operation) {
+    if (operation->author == CK_FROM_STACK) {
+        read_stack(operation);
+    }
+    return operation->author;
+}
+
+ck_task ck_task_now(void) {
+    return task;
+}
+
+ck_task ck_task_switch(ck_task next) {
+    const ck_task before = task;
+    task = next;
+    return before;
+}
+
+uint64_t ck_new_numbers(int count) {
+    last_number += count;
+    return last_number - count + 1;
+}
+
+ck_access ck_access_by(ck_operation *operation, ck_timeline timeline, ck_mode mode, int flags) {
+    if (operation->number == 0) {
+        operation->number = is_deferred(operation) ? task.number : ck_new_numbers(1);
+    }
+    const ck_actor actor = ck_is_openmp(operation) ? CK_BY_CONSTRUCT : CK_BY_STREAM;
+    return (ck_access){.timeline = timeline,
+                       .operation = operation->number,
+                       .site = ck_site_of(operation),
+                       .mode = mode,
+                       .actor = is_deferred(operation) ? CK_BY_DEFERRED : actor,
+                       .flags = flags};
+}
+
+void ck_emit_access(ck_access access, ck_span span) {
+    const ck_piece piece = {.span = span};
+    access.bytes = (ck_bytes){&piece, 1};
+    if (span.width > 0) {
+        ck_emit(&(ck_event){CK_ACCESS, .access = access});
+    }
+}
+
+void ck_emit_join(ck_timeline before, ck_timeline after) {
+    ck_emit(&(ck_event){CK_JOIN, .join = {before, after}});
+}
+
+void ck_emit_about(ck_event_kind kind, ck_timeline timeline) {
+    ck_emit(&(ck_event){kind, .timeline = timeline});
+}
+
+void ck_emit_escape(int64_t address, bool lasting) {
+    ck_emit(&(ck_event){CK_ESCAPE, .escape = {address, lasting}});
+}
+
+void ck_emit_fact(ck_fact fact) {
+    ck_emit(&(ck_event){CK_FACT, .fact = fact});
+}

@@ -1,0 +1,92 @@
+// What the program has asked for on this thread: a construct, or a call of CUDA, a library or MPI.
+// All that the driver does meanwhile is put down to it.
+#ifndef CK_SOURCES_OPERATION_H
+#define CK_SOURCES_OPERATION_H
+
+#include "checker/events/event.h"
+#include "checker/process/watchdog.h"
+
+typedef enum {
+    CK_FROM_STACK, // not yet known
+    CK_FROM_PROGRAM,
+    CK_FROM_LIBRARY,
+    CK_FROM_ROW,     // a library routine whose memory is known, so that its kernels don't matter
+    CK_FROM_LLVM,    // a construct, which is over when the call returns
+    CK_FROM_RUNTIME, // other work of an OpenMP runtime
+} ck_author;
+
+// Starts with its activity, and perhaps its author and construct.
+typedef struct ck_operation {
+    ck_activity activity;
+    ck_author author;
+    const char *construct; // Clang's record of its place, or NULL
+    bool is_deliberate; // it copies because the program says so, as an update does
+    ck_range workspace;    // for uses_workspace
+
+    // What the driver has done for it.
+    bool queued_work;
+    bool ends_waiting; // for all of that work
+    bool launched;
+    bool observed; // a kernel's footprint will follow
+    bool uses_workspace;
+    bool is_held;
+
+    int site;
+    uint64_t number;
+    struct ck_operation *outer;
+    ck_activity outer_activity;
+} ck_operation;
+
+// These bracket the real call.
+void ck_operation_enter(ck_operation *operation);
+void ck_operation_leave(ck_operation *operation);
+
+// NULL while the program's own code runs.
+ck_operation *ck_operation_now(void);
+
+// Both unwind the stack when first asked. Within a `nowait` construct, the site is its creation.
+int ck_site_of(ck_operation *operation);
+ck_author ck_author_of(ck_operation *operation);
+
+static inline bool ck_is_openmp(ck_operation *operation) {
+    return ck_author_of(operation) >= CK_FROM_LLVM;
+}
+
+// The task that this thread is running.
+typedef struct {
+    ck_timeline timeline;
+    int site; // these two are 0 unless it is a `nowait` construct
+    uint64_t number;
+} ck_task;
+
+ck_task ck_task_now(void);
+
+// Returns the one that was running.
+ck_task ck_task_switch(ck_task task);
+
+// Numbers for operations, timelines and marks, from one rising series.
+uint64_t ck_new_numbers(int count);
+
+// Marks that are known by an address. No series of numbers gets as far as these.
+enum {
+    CK_EVENT_MARKS = 1,
+    CK_READER_MARKS, // for the items of `depend` clauses
+    CK_WRITER_MARKS,
+    CK_TASK_MARKS,
+};
+
+static inline ck_timeline ck_mark_at(int family, int64_t address) {
+    return (uint64_t)family << 58 ^ (uint64_t)address;
+}
+
+// An access of `operation`, with no bytes yet.
+ck_access ck_access_by(ck_operation *operation, ck_timeline timeline, ck_mode mode, int flags);
+
+// These emit events. An empty span gives none.
+void ck_emit_access(ck_access access, ck_span span);
+void ck_emit_join(ck_timeline before, ck_timeline after);
+void ck_emit_about(ck_event_kind kind, ck_timeline timeline);
+void ck_emit_escape(int64_t address, bool lasting);
+void ck_emit_fact(ck_fact fact);
+
+#endif

@@ -1,0 +1,13 @@
+// Each source's claim to the program's imports. A routine comes with its name and its real
+// function, and the source that returns true has filled in the rest.
+#ifndef CK_SOURCES_SOURCES_H
+#define CK_SOURCES_SOURCES_H
+
+#include "checker/sources/call.h"
+
+bool ck_llvm_claim(ck_routine *routine);
+bool ck_gnu_claim(ck_routine *routine);
+bool ck_libraries_claim(ck_routine *routine);
+bool ck_mpi_claim(ck_routine *routine);
+
+#endif

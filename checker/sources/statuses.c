@@ -1,0 +1,75 @@
+#include "checker/sources/statuses.h"
+
+#include <fnmatch.h>
+
+// These say how things are, and tell of no fault.
+enum {
+    SHUTTING_DOWN = 4,
+    NOT_READY = 600,
+    PEER_ALREADY_ENABLED = 704,
+};
+
+// Programs call these to learn what works.
+static const char questions[] = "*@(Get[A-Z]*|Query|Attribute*|Occupancy*|CanAccess*|ExecUpdate*)";
+static const char copies[] = "cublasGet@(Vector|Matrix)*";
+
+// CUDA's static runtime asks these of the driver, and can't be told from the program.
+static const char runtimes_own[] = "cu@(Get*|Library*|KernelGet*|@(Module|Ctx|Device|Func)Get*)";
+
+static _Thread_local struct {
+    const char *routine; // NULL once it is settled
+    int site;
+    int status;
+    int64_t output;
+    uint64_t constructs;
+} failed;
+
+static uint64_t constructs;
+
+static bool matches(const char *pattern, const char *name) {
+    return fnmatch(pattern, name, FNM_EXTMATCH) == 0;
+}
+
+static void see_failure(ck_operation *operation, int status, int64_t output) {
+    const char *name = operation->activity.name;
+    const bool is_cuda = matches("cu?(da)[A-Z]*", name);
+    const bool expected = is_cuda && (status == PEER_ALREADY_ENABLED || status == SHUTTING_DOWN);
+    if (expected || matches(runtimes_own, name) ||
+        (is_cuda && ck_author_of(operation) != CK_FROM_PROGRAM)) {
+        return;
+    }
+    const bool asks = matches(questions, name) && !matches(copies, name);
+    const int site = ck_site_of(operation);
+    ck_emit_fact((ck_fact){CK_CALL_FAILED, site, .doubtful = asks, .number = status});
+    failed = (__typeof__(failed)){name, site, status, output, constructs};
+}
+
+static void settle(bool handled) {
+    if (handled) {
+        ck_emit_fact((ck_fact){CK_FAILURE_HANDLED, .site = failed.site});
+    }
+    failed.routine = NULL;
+}
+
+// A program that repeats a failed call from another line, with no region between, has handled it.
+void ck_status_see(ck_operation *operation, int status, int64_t output) {
+    if (status == NOT_READY) {
+        return; // the common case, of a program that polls
+    }
+    if (status != 0) {
+        see_failure(operation, status, output);
+    } else if (operation->activity.name == failed.routine) {
+        settle(output == failed.output && constructs == failed.constructs &&
+               ck_site_of(operation) != failed.site);
+    }
+}
+
+void ck_status_see_asked(int status) {
+    if (failed.routine != NULL && status == failed.status && matches("cuda*", failed.routine)) {
+        settle(true);
+    }
+}
+
+void ck_status_see_construct(void) {
+    constructs++;
+}

@@ -1,0 +1,16 @@
+// Calls of CUDA and its libraries that fail, and whether the program deals with that.
+#ifndef CK_SOURCES_STATUSES_H
+#define CK_SOURCES_STATUSES_H
+
+#include "checker/sources/operation.h"
+
+// `output` is what the call writes first, by which a retry is recognised.
+void ck_status_see(ck_operation *operation, int status, int64_t output);
+
+// The program has asked CUDA's runtime for its last error, and was told `status`.
+void ck_status_see_asked(int status);
+
+// A region or a map, after which a call is no retry.
+void ck_status_see_construct(void);
+
+#endif

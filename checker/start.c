@@ -1,0 +1,189 @@
+// The library's ways in, and the beginning and the end of a checked process.
+#include "checker/analyses/findings.h"
+#include "checker/interpose/imports.h"
+#include "checker/process/lock.h"
+#include "checker/process/log.h"
+#include "checker/process/queue.h"
+#include "checker/process/settings.h"
+#include "checker/process/totals.h"
+#include "checker/sources/driver/attach.h"
+#include "checker/sources/sources.h"
+#include "offload/shake.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <execinfo.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+static const double longest_last_wait_seconds = 2;
+
+static pid_t process; // 0 where nothing is checked
+
+static void divert_new_modules(void);
+
+static void finish(void) {
+    ck_driver_finish();
+    ck_findings_finish();
+    ck_totals_finish();
+    ck_log("finished");
+}
+
+__attribute__((destructor)) static void stop(void) {
+    if (process == getpid() && ck_watchdog_is_running() &&
+        ck_lock_within(longest_last_wait_seconds)) {
+        finish();
+        ck_unlock();
+    }
+}
+
+static void exit_at_once(int status) {
+    stop();
+    _exit(status);
+}
+
+static void *replacement(const char *name, void *real);
+
+static void *look_up_in_library(void *handle, const char *name) {
+    divert_new_modules();
+    void *symbol = dlsym(handle, name);
+    void *diverted = NULL;
+    if (symbol != NULL && process != 0) {
+        ck_lock();
+        const bool is_function = ck_find_function_beside(symbol, name) == symbol;
+        diverted = is_function ? replacement(name, symbol) : NULL;
+        ck_unlock();
+    }
+    return diverted != NULL ? diverted : symbol;
+}
+
+// With these two handles, the answer depends on who asks, so the caller must stay the same.
+static void *look_up(void *handle, const char *name) {
+    if (handle == RTLD_DEFAULT || handle == RTLD_NEXT) {
+        __attribute__((musttail)) return dlsym(handle, name);
+    }
+    return look_up_in_library(handle, name);
+}
+
+static bool may_want(const char *name) {
+    static const char *const starts[] = {"cu",      "nccl",   "__cufft",     "MPI_",  "omp_",  "__tgt_",
+                                         "__kmpc_", "GOMP_target", "dlsym", "_exit", "_Exit"};
+    bool found = false;
+    for (size_t i = 0; i < sizeof starts / sizeof *starts && !found; i++) {
+        found = name[0] == starts[i][0] && strncmp(name, starts[i], strlen(starts[i])) == 0;
+    }
+    return found;
+}
+
+static void *replacement(const char *name, void *real) {
+    if (strcmp(name, "dlsym") == 0) {
+        return real == (void *)dlsym ? (void *)look_up : NULL;
+    }
+    if (strcmp(name, "_exit") == 0 || strcmp(name, "_Exit") == 0) {
+        return real == (void *)_exit || real == (void *)_Exit ? (void *)exit_at_once : NULL;
+    }
+    bool (*const claims[])(ck_routine *) = {ck_libraries_claim, ck_mpi_claim, ck_gnu_claim,
+                                            ck_llvm_claim};
+    for (size_t i = 0; may_want(name) && i < sizeof claims / sizeof *claims; i++) {
+        ck_routine routine = {.activity.name = name, .real = real};
+        if (claims[i](&routine)) {
+            return ck_stub_for(&routine);
+        }
+    }
+    return NULL;
+}
+
+static void divert_new_modules(void) {
+    static _Atomic uint64_t changes_seen;
+    const int error = errno;
+    while (process != 0 && ck_modules_changes() != changes_seen) {
+        const uint64_t changes = ck_imports_wait_for_loader();
+        ck_lock();
+        if (ck_imports_divert((ck_diversion){may_want, replacement}, changes)) {
+            changes_seen = changes;
+        }
+        ck_unlock();
+    }
+    errno = error;
+}
+
+void ck_stub_entered(int number, ck_registers *registers) {
+    if (process == 0 || ck_is_aside()) {
+        ck_call_pass_on(number, registers);
+        return;
+    }
+    divert_new_modules();
+    ck_call_run(number, registers);
+}
+
+// A child has none of its parent's threads or devices. It is checked only if it starts afresh.
+static void go_on_as_child(void) {
+    process = process != 0 && !ck_watchdog_is_running() ? getpid() : 0;
+    ck_log_start_anew();
+    ck_unlock();
+}
+
+static void start_shaking(void) {
+    sd_shake_settings settings;
+    const char *problem = sd_shake_read_environment(&settings);
+    if (problem != NULL) {
+        fprintf(stderr, "shakedown check: %s\n", problem);
+        _Exit(2);
+    }
+    sd_shake_start(settings, ck_rank());
+}
+
+// A runtime's constructor may get here before this library's own has run.
+__attribute__((constructor)) static void start(void) {
+    static atomic_flag has_started = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&has_started)) {
+        return;
+    }
+    ck_settings_read();
+    if (ck_options.folder == NULL) {
+        return;
+    }
+    void *frame = NULL;
+    backtrace(&frame, 1); // its first call loads a library, which must not happen under a lock
+    setenv("CUDA_INJECTION64_PATH", ck_module_at((void *)start)->path, 0);
+    start_shaking();
+    ck_queue_start();
+    ck_watchdog_before_the_end(finish);
+    pthread_atfork(ck_lock, ck_unlock, go_on_as_child);
+    process = getpid();
+    ck_log("attached");
+    divert_new_modules();
+}
+
+// CUDA's driver calls this as it starts, since CUDA_INJECTION64_PATH names this library.
+EXPORTED int InitializeInjection(void);
+
+int InitializeInjection(void) {
+    static atomic_flag has_attached = ATOMIC_FLAG_INIT;
+    start();
+    if (ck_options.folder == NULL || atomic_flag_test_and_set(&has_attached)) {
+        return 1;
+    }
+    if (process != 0) {
+        ck_driver_attach();
+    } else {
+        ck_log_limit("fork");
+    }
+    return 1;
+}
+
+// Each module with target regions calls this as it is loaded, so a plug-in is seen in time.
+EXPORTED void register_module(void *images) __asm__("__tgt_register_lib");
+
+void register_module(void *images) {
+    start();
+    ck_lock();
+    void (*real)(void *) = ck_find_function_beside(ck_find_function("__tgt_unregister_lib"),
+                                                   "__tgt_register_lib");
+    ck_unlock();
+    real(images);
+    divert_new_modules();
+}

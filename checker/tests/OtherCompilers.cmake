@@ -1,0 +1,42 @@
+# Programs that stand for users' CUDA C++ and Fortran. Where a compiler is missing, its test skips.
+
+set(programs "${PROJECT_BINARY_DIR}/libexec")
+set(libraries "-L${CUDAToolkit_LIBRARY_DIR}")
+
+if(CUDAToolkit_NVCC_EXECUTABLE)
+  set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -g "-I${PROJECT_SOURCE_DIR}")
+  # The driver compiles this for any later GPU.
+  list(GET SHAKEDOWN_GPU_ARCHITECTURES 0 oldest)
+  list(GET SHAKEDOWN_GPU_ARCHITECTURES -1 newest)
+  string(REPLACE sm_ compute_ oldest "${oldest}")
+  list(APPEND nvcc -arch=${oldest} -code=${oldest},${newest} -Wno-deprecated-gpu-targets)
+
+  file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
+  set(objects "")
+  foreach(source IN LISTS cuda_sources ITEMS "${CMAKE_CURRENT_SOURCE_DIR}/scenario.c")
+    get_filename_component(stem "${source}" NAME_WE)
+    add_custom_command(OUTPUT cuda_${stem}.o DEPENDS "${source}" cuda/helpers.h scenario.h
+      COMMAND ${nvcc} -diag-suppress 177 -c "${source}" -o cuda_${stem}.o VERBATIM)
+    list(APPEND objects cuda_${stem}.o)
+  endforeach()
+  foreach(runtime IN ITEMS static shared)
+    add_custom_command(OUTPUT "${programs}/cuda_${runtime}" DEPENDS ${objects}
+      COMMAND ${nvcc} -cudart ${runtime} ${objects} ${libraries} -lcublas -lcusolver
+        -Xlinker "-rpath=${CUDAToolkit_LIBRARY_DIR}" -o "${programs}/cuda_${runtime}" VERBATIM)
+  endforeach()
+  add_custom_target(cuda_scenarios ALL DEPENDS "${programs}/cuda_static" "${programs}/cuda_shared")
+endif()
+
+find_program(gfortran gfortran NO_CACHE)
+if(gfortran)
+  execute_process(COMMAND "${gfortran}" -print-file-name=accel/nvptx-none/mkoffload
+    OUTPUT_VARIABLE offloader OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+if(IS_ABSOLUTE "${offloader}")
+  add_custom_command(OUTPUT "${programs}/fortran" DEPENDS fortran.f90
+    COMMAND "${gfortran}" -g -O1 -Wall -fopenmp -foffload=nvptx-none -foffload-options=-misa=sm_75
+      -no-pie "${CMAKE_CURRENT_SOURCE_DIR}/fortran.f90" ${libraries} -lcublas -lcudart
+      "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib:${CUDAToolkit_LIBRARY_DIR}"
+      -o "${programs}/fortran" VERBATIM)
+  add_custom_target(fortran_scenario ALL DEPENDS "${programs}/fortran")
+endif()

@@ -1,0 +1,47 @@
+"""Reads what the comments in a scenario's source say that the checker must find."""
+
+import re
+from dataclasses import dataclass
+
+from checking import HERE
+
+MARK = re.compile(r"(?://|!|#) (?:(possible|observed) )?([a-z]+(?:-[a-z]+)+|earlier|unwritten)$")
+
+
+@dataclass
+class Expectation:
+    file: str
+    kind: str = ""
+    needs: str = ""  # "possible", "observed" or nothing
+    line: int = 0
+    earlier_line: int = 0
+
+    def verdict(self, observed):
+        certain = self.needs == "" or (self.needs == "observed" and observed)
+        return self.kind if certain else f"possible {self.kind}"
+
+
+def expectation(file, text=None, first_line=1):
+    found = Expectation(file)
+    for number, line in enumerate((text or (HERE / file).read_text()).splitlines(), first_line):
+        mark = MARK.search(line)
+        if mark and mark[2] == "earlier":
+            found.earlier_line = number
+        elif mark:
+            found.needs, found.kind, found.line = mark[1] or "", mark[2], number
+    return found
+
+
+def scenarios(file, on_gpu):
+    """Each one's name and expectation, leaving out those for the other back end."""
+    source = (HERE / file).read_text()
+    only_gpu = re.search(r"^#ifndef WITH_MOCK$.*?^#else$", source, re.MULTILINE | re.DOTALL)
+    only_mock = re.search(r"^#(else|ifdef WITH_MOCK)$.*", source, re.MULTILINE | re.DOTALL)
+    left_out = only_mock if on_gpu else only_gpu
+    found = {}
+    for match in re.finditer(r"^SCENARIO\((\w+)\).*?^}", source, re.MULTILINE | re.DOTALL):
+        if not (left_out and left_out.start() < match.start() < left_out.end()):
+            first_line = source[: match.start()].count("\n") + 1
+            found[match[1]] = expectation(file, match[0], first_line)
+    assert found, file
+    return found

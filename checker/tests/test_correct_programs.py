@@ -1,0 +1,52 @@
+"""No case of the suite that passes, and no repaired hazard, gets a certain finding."""
+
+import json
+import re
+from pathlib import Path
+
+from checking import ON_GPU, ROOT, CheckTest
+
+# Reading the tests doesn't write to their folder, which may be read-only.
+LISTING = ("ctest", "--show-only=json-v1", "-L", "conformance")
+
+
+def command_of(test):
+    """The case's own command, without the script that gives its verdict."""
+    words = test["command"]
+    program, *form = words[words.index("--") + 1 :]
+    launcher = ["launch", words[words.index("--ranks") + 1]] if "--ranks" in words else []
+    return ["env", "SHAKEDOWN_REPEAT=1", *launcher, ROOT / "libexec/cases" / program, *form]
+
+
+class CorrectPrograms(CheckTest):
+    def cases(self):
+        Path(self.folder, "CTestTestfile.cmake").write_text(f'include("{ROOT}/tests.cmake")')
+        tests = json.loads(self.run_plainly(*LISTING).stdout)["tests"]
+        return {t["name"]: t for t in tests if not t["name"].endswith(".faulty")}
+
+    def test_cases_and_repairs(self):
+        known = (ROOT / "share/known-issues.txt").read_text()
+        passed = []
+
+        def judge(name, test):
+            # A case that fails by itself is the toolchain's fault, and may hang.
+            if re.search(rf"^{re.escape(name)}\s", known, re.MULTILINE):
+                verdict = self.run_plainly(*test["command"])
+                if verdict.returncode != 0:
+                    return
+            result = self.check(*command_of(test), record_as=f"{name}.correct")
+            self.assertRegex(result["output"], "VERDICT: (pass|skipped)", result["text"])
+            self.assertEqual(result["status"], 0, result["text"])
+            passed.append(name)
+
+        self.for_each(judge, self.cases())
+        print(len(passed), "correct programs")
+        self.assertGreater(len(passed), 130 if ON_GPU else 60)
+
+    def test_pwmini(self):
+        for ranks in ("1", "2"):
+            command = ("launch", ranks, "pwmini", "--case", "si8")
+            result = self.check(*command)
+            self.assertEqual(result["status"], 0, result["text"])
+            digest = re.search("digest.*", self.run_plainly(*command).stdout)[0]
+            self.assertIn(digest, result["output"])

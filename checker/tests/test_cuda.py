@@ -1,0 +1,53 @@
+from checking import CheckTest, verdicts
+from marks import scenarios
+
+
+class Cuda(CheckTest):
+    def judge_all(self, file):
+        def judge_one(name, expected):
+            self.judge(expected, ["cuda_static", name], record_as=name)
+            self.judge(expected, ["cuda_shared", name])
+
+        self.for_each(judge_one, scenarios(file, True))
+
+    def test_kernels(self):
+        self.judge_all("kernels.cu")
+
+    def test_graphs(self):
+        self.judge_all("graphs.cu")
+
+    def test_libraries(self):
+        self.judge_all("libraries.cu")
+
+    def test_no_harm(self):
+        self.for_each(
+            lambda name, _: self.leaves_unchanged("cuda_static", name, "repaired"),
+            scenarios("harmless.cu", True),
+        )
+
+    def test_a_finding_names_the_kernel_and_the_bytes(self):
+        result = self.check("cuda_static", "neighbours_share_one_byte", "faulty")
+        (finding,) = result["findings"]
+        self.assertEqual(finding["bytes"], {"start": 1001, "end": 1002})
+        self.assertIn("the kernel set_bytes(char*, int) writes", result["text"])
+        self.assertEqual(result["checked"]["launches"], 2)
+
+    def test_without_observing_a_kernel_is_judged_by_its_arguments(self):
+        command = ("cuda_static", "kernel_assumes_the_default_stream", "faulty")
+        result = self.check(*command, options=["--order-only"])
+        self.assertEqual(verdicts(result), ["possible streams-unordered"])
+        self.assertIn("what 1 kernel touched", result["text"])
+
+    def test_a_library_is_observed_on_request(self):
+        command = ("scenarios", "unmodelled_call_is_judged_by_its_arguments", "faulty")
+        result = self.check(*command, options=["--observe-libraries"])
+        self.assertEqual(verdicts(result), ["missing-wait"], result["text"])
+
+    def test_shaking_leaves_a_correct_program_right(self):
+        command = ("cuda_static", "library_reads_what_a_kernel_wrote", "repaired")
+        result = self.check(*command, options=["--shake", "--trace", "trace.json"])
+        self.assertEqual((result["status"], result["output"]), (0, "131072\n"), result["text"])
+
+    def test_memory_stays_flat_over_a_million_calls(self):
+        early, late = map(int, self.check("cuda_static", "many_calls", "faulty")["output"].split())
+        self.assertLess(late - early, 2000)

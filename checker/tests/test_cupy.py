@@ -1,0 +1,7 @@
+from checking import HERE, CheckTest
+from marks import expectation
+
+
+class Cupy(CheckTest):
+    def test_the_script_lines_are_named(self):
+        self.judge(expectation("with_cupy.py"), ["python3", HERE / "with_cupy.py"], "cupy")

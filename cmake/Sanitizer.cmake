@@ -1,0 +1,52 @@
+# What the checker needs of NVIDIA's Sanitizer API. Defines the target sanitizer_headers if they are
+# found. The library itself is loaded at run time, from the user's toolkit.
+
+set(SHAKEDOWN_SANITIZER_ROOT "" CACHE PATH
+    "Folder with the Sanitizer API's include/ and lib/; empty for the CUDA toolkit's")
+set(places "${SHAKEDOWN_SANITIZER_ROOT}" "${CUDAToolkit_BIN_DIR}/.." ENV CUDA_HOME /usr/local/cuda)
+find_path(sanitizer_include sanitizer.h HINTS ${places}
+  PATH_SUFFIXES include compute-sanitizer/include NO_CACHE)
+find_path(driver_include cuda.h HINTS ${places} ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES include
+  NO_CACHE)
+if(sanitizer_include AND driver_include)
+  file(STRINGS "${driver_include}/cuda.h" header_version REGEX "^#define CUDA_VERSION ")
+  string(REGEX MATCH "[0-9]+" header_version "${header_version}")
+endif()
+
+if(header_version GREATER_EQUAL 12060)
+  add_library(sanitizer_headers INTERFACE)
+  target_include_directories(sanitizer_headers SYSTEM INTERFACE
+    "${sanitizer_include}" "${driver_include}")
+else()
+  message(WARNING "The headers of NVIDIA's Sanitizer API, from CUDA 12.6 or later, were not found. "
+    "`shakedown check` will refuse programs that use CUDA. Run ci/bootstrap build, which gets them, "
+    "or set SHAKEDOWN_SANITIZER_ROOT.")
+endif()
+
+# The command looks here last. Packages and bundles leave it out, as the licence asks.
+if(SHAKEDOWN_SANITIZER_ROOT)
+  file(CREATE_LINK "${SHAKEDOWN_SANITIZER_ROOT}" "${PROJECT_BINARY_DIR}/sanitizer-api" SYMBOLIC)
+endif()
+
+# shakedown_add_device_code(NAME SOURCE [PTXAS OPTIONS]): the target NAME_code makes
+# libexec/probes/NAME.sm_NN.cubin for each GPU. Clang needs no CUDA header for these sources.
+function(shakedown_add_device_code name source)
+  set(folder "${PROJECT_BINARY_DIR}/libexec/probes")
+  set(assembly "${CMAKE_CURRENT_BINARY_DIR}/${name}.ptx")
+  file(MAKE_DIRECTORY "${folder}")
+  add_custom_command(OUTPUT "${assembly}" DEPENDS "${source}" DEPFILE "${assembly}.d"
+    COMMAND "${CMAKE_C_COMPILER}" -x cuda --cuda-device-only -nocudainc -nocudalib -S -O3 -Wall
+      -Wextra $<$<BOOL:${SHAKEDOWN_WERROR}>:-Werror> --cuda-gpu-arch=sm_70
+      "--cuda-path=${cuda_tools}" -Wno-unknown-cuda-version "-I${PROJECT_SOURCE_DIR}"
+      -MD -MF "${assembly}.d" "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${assembly}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  foreach(architecture IN LISTS SHAKEDOWN_GPU_ARCHITECTURES)
+    string(REGEX REPLACE "a$" "" architecture "${architecture}")
+    set(cubin "${folder}/${name}.${architecture}.cubin")
+    add_custom_command(OUTPUT "${cubin}" DEPENDS "${assembly}"
+      COMMAND "${cuda_tools}/bin/ptxas" ${ARGN} -arch ${architecture} "${assembly}" -o "${cubin}"
+      VERBATIM)
+    list(APPEND cubins "${cubin}")
+  endforeach()
+  add_custom_target(${name}_code DEPENDS ${cubins})
+endfunction()
