@@ -29,7 +29,8 @@ if(TARGET sanitizer_headers)
   list(APPEND sources
     driver/api.c driver/arguments.c driver/attach.c driver/copies.c driver/graph_run.c
     driver/graph_shape.c driver/graphs.c driver/launches.c driver/resources.c driver/waits.c
-    footprint/observer.c footprint/patches.c footprint/runs.c footprint/variables.c)
+    footprint/habits.c footprint/observer.c footprint/patches.c footprint/runs.c
+    footprint/variables.c)
 else()
   list(APPEND sources driver/absent.c)
 endif()

@@ -70,7 +70,11 @@ void ck_analyse(const ck_event *event) {
 }
 
 ck_conflicts ck_analyses_pending(void) {
-    return ck_order_pending(engine(), CK_HOST);
+    return ck_order_pending(engine(), CK_HOST, CK_EVERYWHERE);
+}
+
+bool ck_analyses_are_quiet_in(ck_range range) {
+    return is_settled() && ck_order_pending(engine(), CK_HOST, range).count == 0;
 }
 
 bool ck_analyses_have_dropped(void) {

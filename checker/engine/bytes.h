@@ -9,6 +9,8 @@ typedef struct {
     int64_t end;
 } ck_range;
 
+#define CK_EVERYWHERE ((ck_range){INT64_MIN, INT64_MAX})
+
 typedef struct {
     ck_span span;
     bool partial; // at least one of its bytes is used, but which is not known

@@ -9,8 +9,6 @@ enum {
     MOST_REPEATS_SOUGHT = 64,
 };
 
-static const ck_range everywhere = {INT64_MIN, INT64_MAX};
-
 typedef struct {
     ck_timeline key;
     ck_clock clock;
@@ -87,8 +85,8 @@ static int compare_ages(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void find_all_by_age(ck_order *order) {
-    find_in(order, everywhere, true);
+static void find_by_age(ck_order *order, ck_range range) {
+    find_in(order, range, true);
     if (order->found.count > 0) {
         qsort((void *)order->found.items, order->found.count, sizeof(kept_access *), compare_ages);
     }
@@ -114,7 +112,7 @@ static void meet_root(void *record, void *argument) {
 }
 
 static void drop_finished(ck_order *order) {
-    find_all_by_age(order);
+    find_by_age(order, CK_EVERYWHERE);
     for (int i = 0; i < order->found.count; i++) {
         kept_access *kept = order->found.items[i];
         const chain_state *chain = &order->chains.items[kept->chain];
@@ -124,7 +122,7 @@ static void drop_finished(ck_order *order) {
     }
     const bool too_many = order->pieces > CK_MOST_PENDING;
     order->has_dropped |= too_many;
-    find_all_by_age(order);
+    find_by_age(order, CK_EVERYWHERE);
     for (int i = 0; i < order->found.count; i++) {
         kept_access *kept = order->found.items[i];
         chain_state *chain = &order->chains.items[kept->chain];
@@ -296,7 +294,7 @@ void ck_order_forget(ck_order *order, ck_range range, int kept_site) {
 
 void ck_order_doubt(ck_order *order, ck_timeline timeline) {
     const timeline_state *state = timeline != 0 ? state_of(order, timeline) : NULL;
-    find_in(order, everywhere, true);
+    find_in(order, CK_EVERYWHERE, true);
     for (int i = 0; i < order->found.count; i++) {
         if (state == NULL || happens_before(order->found.items[i], state)) {
             order->found.items[i]->access.flags |= CK_DOUBTFUL;
@@ -304,9 +302,9 @@ void ck_order_doubt(ck_order *order, ck_timeline timeline) {
     }
 }
 
-ck_conflicts ck_order_pending(ck_order *order, ck_timeline timeline) {
+ck_conflicts ck_order_pending(ck_order *order, ck_timeline timeline, ck_range range) {
     const timeline_state *state = state_of(order, timeline);
-    find_all_by_age(order);
+    find_by_age(order, range);
     order->conflicts.count = 0;
     for (int i = 0; i < order->found.count; i++) {
         if (!happens_before(order->found.items[i], state)) {
@@ -326,7 +324,7 @@ static void free_clock(void *record, void *unused) {
 }
 
 void ck_order_destroy(ck_order *order) {
-    find_in(order, everywhere, true);
+    find_in(order, CK_EVERYWHERE, true);
     for (int i = 0; i < order->found.count; i++) {
         drop(order, order->found.items[i]);
     }

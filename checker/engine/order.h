@@ -47,8 +47,8 @@ void ck_order_forget(ck_order *order, ck_range range, int kept_site);
 // Marks as CK_DOUBTFUL what happens before `timeline`; with 0, every access so far.
 void ck_order_doubt(ck_order *order, ck_timeline timeline);
 
-// The accesses that don't happen before `timeline`, oldest first, with no meetings.
-ck_conflicts ck_order_pending(ck_order *order, ck_timeline timeline);
+// The accesses in `range` that don't happen before `timeline`, oldest first, with no meetings.
+ck_conflicts ck_order_pending(ck_order *order, ck_timeline timeline, ck_range range);
 
 bool ck_order_has_dropped(const ck_order *order);
 

@@ -15,6 +15,7 @@ typedef struct {
 static const char *const names[CK_TOTALS] = {
     [CK_LAUNCHES_SEEN] = "launches",
     [CK_LAUNCHES_UNOBSERVED] = "unobserved",
+    [CK_LAUNCHES_SPARED] = "spared",
     [CK_GRAPHS_IN_TURN] = "serial_graphs",
     [CK_LIBRARY_CALLS] = "library_calls",
     [CK_COPIES] = "copies",

@@ -5,6 +5,7 @@
 typedef enum {
     CK_LAUNCHES_SEEN,
     CK_LAUNCHES_UNOBSERVED, // of the program's own kernels, judged by their arguments
+    CK_LAUNCHES_SPARED,     // of large regions that had no work to race with
     CK_GRAPHS_IN_TURN,      // launches of graphs whose edges were not known
     CK_LIBRARY_CALLS,
     CK_COPIES,

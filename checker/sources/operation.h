@@ -21,6 +21,8 @@ typedef struct ck_operation {
     ck_author author;
     const char *construct; // Clang's record of its place, or NULL
     bool is_deliberate; // it copies because the program says so, as an update does
+    const ck_range *named; // the buffers that a region names
+    int named_count;
     ck_range workspace;    // for uses_workspace
 
     // What the driver has done for it.

@@ -253,6 +253,26 @@ SCENARIO(handles_share_a_workspace) {
     cublasDnrm2_v2(blas[1], bytes / 8, x, 1, norms + 1); // shared-work-area
 }
 
+// Most of its launches go unobserved, but not the one that has something to race with.
+SCENARIO(large_region_races_late_through_a_pointer) {
+    const int count = 1 << 20;
+    double *x = ones(N);
+    struct {
+        double *values;
+    } field = {ones(count)};
+#pragma omp target enter data map(to : field, field.values[0 : count])
+    for (int step = 1; step <= 11; step++) {
+        if (step == 11) {
+            copy(blas[0], N, x, field.values); // earlier
+            wait_unless_faulty();
+        }
+#pragma omp target teams distribute parallel for // observed missing-wait
+        for (int i = 0; i < count; i++) {
+            field.values[i] += 1;
+        }
+    }
+}
+
 static atomic_int stage;
 
 static void wait_for_second_stage(void *unused) {

@@ -91,6 +91,8 @@ static void see_node(ck_graph_run *run, const Sanitizer_GraphNodeLaunchData *dat
     if (data->nodeType == CU_GRAPH_NODE_TYPE_KERNEL && !run->is_upload) {
         step.kernel = data->launchData.functionName;
         step.observation = ck_observation_begin(&data->launchData);
+    } else if (data->nodeType == CU_GRAPH_NODE_TYPE_MEMCPY) {
+        step.copy = ck_copy_of(&data->memcpyData);
     } else if (data->nodeType == CU_GRAPH_NODE_TYPE_MEMSET) {
         step.copy = ck_copy_of_memset(&data->memsetData);
     } else if (data->nodeType == CU_GRAPH_NODE_TYPE_MEM_ALLOC) {
@@ -102,7 +104,7 @@ static void see_node(ck_graph_run *run, const Sanitizer_GraphNodeLaunchData *dat
     CK_APPEND(run->steps, step);
 }
 
-// A node's copy or event comes in a report of its own.
+// A node's event comes in a report of its own, and so does a copy that involves the host.
 static void see_in_run(ck_graph_run *run, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
                        const void *data) {
     ck_step *last = run->steps.count > 0 ? &run->steps.items[run->steps.count - 1] : NULL;

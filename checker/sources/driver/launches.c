@@ -2,6 +2,7 @@
 
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
+#include "checker/sources/footprint/habits.h"
 #include "checker/sources/footprint/observer.h"
 
 void ck_launch_judge_unobserved(ck_access kernel, ck_author author, ck_addresses arguments) {
@@ -40,6 +41,12 @@ void ck_launch_see(ck_api_call *call, const Sanitizer_LaunchData *data) {
     // The collector can be queued only at the exit of a call.
     if (call->row->exit == NULL) {
         ck_launch_judge_unobserved(call->launch, author, (ck_addresses){0});
+        return;
+    }
+    const bool blocks = call->launch.actor == CK_BY_CONSTRUCT && author == CK_FROM_LLVM;
+    if (blocks && ck_habit_spares(call->launch.site, operation->named, operation->named_count)) {
+        ck_count(CK_LAUNCHES_SPARED);
+        call->launch.site = 0;
         return;
     }
     call->observation = ck_observation_begin(data);

@@ -203,7 +203,7 @@ extern "C" __attribute__((global)) void collect(ck_shadow *shadow, volatile ck_r
     const ck_word number = reserve(shadow, ring, count);
     for (unsigned i = thread(); i < count; i += CK_COLLECTOR_THREADS) {
         ck_launch_state *launch = &shadow->launches[first + i];
-        const unsigned kind = launch->overflowed ? CK_RECORD_OVERFLOWED : CK_RECORD_DONE;
+        const unsigned kind = launch->overflows > 0 ? CK_RECORD_OVERFLOWED : CK_RECORD_DONE;
         *launch = {};
         send(ring, number + i, record_of((ck_word)(first + i) << CK_LAUNCH_SHIFT, kind, 0, 0));
     }

@@ -157,8 +157,12 @@ static bool make_table(shadow *made, void *stream) {
         made->slot_bits--;
     }
     const size_t bytes = table_bytes(made->slot_bits);
-    return CK_CUDA(cuMemAlloc_v2, &made->table, bytes) == 0 &&
-           made->table >> CK_LAUNCH_SHIFT == 0 &&
+    int64_t start = 0;
+    if (CK_CUDA(cuMemAlloc_v2, &start, bytes + CK_TABLE_ALIGNMENT) != 0) {
+        return false;
+    }
+    made->table = (start / CK_TABLE_ALIGNMENT + 1) * CK_TABLE_ALIGNMENT;
+    return made->table >> CK_LAUNCH_SHIFT == 0 &&
            CK_CUDA(cuMemsetD32Async, made->table, 0, bytes / sizeof(unsigned), stream) == 0 &&
            CK_CUDA(cuStreamSynchronize, stream) == 0;
 }

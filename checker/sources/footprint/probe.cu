@@ -1,9 +1,9 @@
 // What a patched kernel calls for each access to global memory. It needs no CUDA header.
 #include "checker/sources/footprint/shadow.h"
 
-#define DEVICE __attribute__((device))
+#define INLINE static __attribute__((device, always_inline))
 #define GLOBAL __attribute__((address_space(1)))
-#define CALLBACK extern "C" DEVICE __attribute__((noinline, used)) int
+#define CALLBACK extern "C" __attribute__((device, noinline, used)) int
 
 // Sanitizer_DeviceMemoryFlags.
 enum {
@@ -12,70 +12,75 @@ enum {
     PREFETCHES = 8,
 };
 
-// Returns the page's slot, or CK_NO_SLOT. Slots are freed meanwhile, so a page may get two. The
-// collector then reports both.
-static DEVICE __attribute__((always_inline)) unsigned slot_for(GLOBAL ck_shadow *shadow, ck_word key,
-                                                               unsigned slot_bits) {
+enum {
+    PAGE_BYTES = 1 << CK_PAGE_BITS,
+    TRIES_SHIFT = 24,
+};
+
+constexpr ck_word BELOW_LAUNCH = (1ULL << CK_LAUNCH_SHIFT) - 1;
+
+// Every register beyond the first 16 would be saved at each access, observed or not. So the search
+// keeps little: the table is aligned, and follows from the address of any of its keys.
+INLINE GLOBAL ck_shadow *table_of(GLOBAL ck_word *entry) {
+    return (GLOBAL ck_shadow *)((ck_word)entry & ~(ck_word)(CK_TABLE_ALIGNMENT - 1));
+}
+
+INLINE GLOBAL ck_word *first_entry(ck_word launch_data, ck_word key) {
     const unsigned hash = ((unsigned)key + (unsigned)(key >> 32) * 40503U) * 2654435769U;
-    const unsigned first = hash >> (32 - slot_bits);
-    unsigned slot = first;
+    const unsigned slot = hash >> (32 - (launch_data & CK_SLOT_BITS_MASK));
+    return table_of((GLOBAL ck_word *)(launch_data & BELOW_LAUNCH))->keys + slot;
+}
+
+// Finds or takes a slot. Slots are freed meanwhile, so a page may get two, and the collector then
+// reports both. The tries are counted in the top bits of `state`.
+INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &state) {
 #pragma unroll 1
-    do {
-        ck_word owner = shadow->keys[slot];
+    while (true) {
+        ck_word owner = *entry;
         if (owner == 0) {
-            owner = __sync_val_compare_and_swap(&shadow->keys[slot], 0, key);
+            owner = __sync_val_compare_and_swap(entry, 0, key);
         }
-        if (owner == 0) {
-            __atomic_fetch_add(&shadow->launches[key >> CK_LAUNCH_SHIFT].pages, 1, __ATOMIC_RELAXED);
+        if (owner == key) {
+            return entry;
         }
-        if (owner == 0 || owner == key) {
-            return slot;
+        state += 1 << TRIES_SHIFT;
+        const unsigned tries = state >> TRIES_SHIFT;
+        if (owner == 0 || tries == CK_SLOTS_TRIED) {
+            GLOBAL ck_launch_state *launch = &table_of(entry)->launches[key >> CK_LAUNCH_SHIFT];
+            __atomic_fetch_add(owner == 0 ? &launch->pages : &launch->overflows, 1, __ATOMIC_RELAXED);
+            return owner == 0 ? entry : nullptr;
         }
-        slot = slot / CK_SLOTS_TRIED * CK_SLOTS_TRIED + (slot + 1) % CK_SLOTS_TRIED;
-    } while (slot != first);
-    shadow->launches[key >> CK_LAUNCH_SHIFT].overflowed = 1;
-    return CK_NO_SLOT;
+        entry = (GLOBAL ck_word *)((ck_word)entry ^ (tries ^ (tries - 1)) * sizeof *entry);
+    }
 }
 
 // The bytes must lie within one word of the bitmap, as those of an aligned access do.
-static DEVICE __attribute__((always_inline)) void mark(ck_word launch_data, ck_word address,
-                                                       unsigned bytes, ck_word mode) {
-    const ck_word below_launch = (1ULL << CK_LAUNCH_SHIFT) - 1;
-    GLOBAL ck_shadow *shadow = (GLOBAL ck_shadow *)(launch_data & below_launch & ~CK_SLOT_BITS_MASK);
-    const ck_word key =
-        (launch_data & ~below_launch) | mode << CK_MODE_SHIFT | address >> CK_PAGE_BITS;
-    const unsigned offset = (unsigned)address % (1 << CK_PAGE_BITS);
-    const unsigned slot = slot_for(shadow, key, launch_data & CK_SLOT_BITS_MASK);
-    if (slot == CK_NO_SLOT) {
+INLINE void mark(ck_word launch_data, ck_word address, unsigned size, unsigned given_mode) {
+    ck_word key =
+        (launch_data & ~BELOW_LAUNCH) | (ck_word)given_mode << CK_MODE_SHIFT | address >> CK_PAGE_BITS;
+    unsigned state = (unsigned)address % PAGE_BYTES | size << CK_PAGE_BITS;
+    GLOBAL ck_word *entry = first_entry(launch_data, key);
+    asm("" : "+r"(state), "+l"(key), "+l"(entry)); // keeps the compiler from holding on to the parts
+    entry = search(entry, key, state);
+    if (entry == nullptr) {
         return;
     }
-    GLOBAL unsigned char *byte = (GLOBAL unsigned char *)(shadow + 1) + slot * CK_PAGE_WORDS * 4 + offset / 8;
-    GLOBAL unsigned *word = (GLOBAL unsigned *)((ck_word)byte & ~3ULL);
+    const unsigned offset = state % PAGE_BYTES;
+    const unsigned bytes = state % (1 << TRIES_SHIFT) >> CK_PAGE_BITS;
+    const unsigned mode = key >> CK_MODE_SHIFT & 3;
+    const unsigned slot = (unsigned)(ck_word)entry % CK_TABLE_ALIGNMENT / sizeof *entry;
+    GLOBAL unsigned *word = (GLOBAL unsigned *)(table_of(entry) + 1) + slot * CK_PAGE_WORDS + offset / 32;
     const unsigned bits = ~0U >> (32 - bytes) << offset % 32;
-#if VARIANT == 1
-    const bool look = bytes < 8;
-#elif VARIANT == 2
-    const bool look = mode != CK_SHADOW_WRITE;
-#elif VARIANT == 3
-    const bool look = true;
-#elif VARIANT == 4
-    int same; 
-    asm volatile("{ .reg .pred p; .reg .b32 m, r; activemask.b32 m; match.all.sync.b32 r|p, %1, m; selp.b32 %0, 1, 0, p; }" : "=r"(same) : "r"(offset));
-    const bool look = bytes < 8 || same;
-#else
-    const bool look = mode != CK_SHADOW_WRITE;
-#endif
-    if (look && (*word & bits) == bits) {
+
+    // All threads may read one number, and their stores would then queue up.
+    if (mode != CK_SHADOW_WRITE && (*word & bits) == bits) {
         return;
     }
-#if VARIANT != 0
     if (bytes == 8) {
-        *byte = 0xff;
+        ((GLOBAL unsigned char *)word)[offset % 32 / 8] = 0xff;
     } else if (bytes == 16) {
-        *(GLOBAL unsigned short *)byte = 0xffff;
-    } else
-#endif
-    {
+        ((GLOBAL unsigned short *)word)[offset % 32 / 16] = 0xffff;
+    } else {
         __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
     }
 }

@@ -1,5 +1,7 @@
 #include "checker/sources/footprint/runs.h"
 
+#include "checker/sources/footprint/habits.h"
+
 // Writes come first, since a kernel may read back what it has written.
 static const struct {
     ck_mode mode;
@@ -89,6 +91,7 @@ void ck_runs_emit(ck_records records, ck_access kernel, ck_reach reach, ck_place
         event.access.mode = meanings[mode].mode;
         event.access.flags |= meanings[mode].flags;
         event.access.bytes = (ck_bytes){pieces.items, join_all_series(pieces.items, pieces.count)};
+        ck_habit_learn(kernel.site, event.access.bytes);
         strike_out_touched(reach, event.access.bytes);
         ck_place_add(place, &event);
     }

@@ -13,7 +13,7 @@ enum {
     CK_PAGE_WORDS = (1 << CK_PAGE_BITS) / 32,
     CK_MOST_SLOT_BITS = 16,
     CK_SLOTS_TRIED = 64, // for one page
-    CK_NO_SLOT = 1 << CK_MOST_SLOT_BITS,
+    CK_TABLE_ALIGNMENT = 8 << CK_MOST_SLOT_BITS, // the size of its keys
     CK_LAUNCHES = 1 << 16, // their numbers go round, and skip 0
     CK_RING_RECORDS = 1 << 18,
     CK_COLLECTOR_THREADS = 256,
@@ -35,7 +35,7 @@ enum {
 
 typedef struct {
     unsigned pages;
-    unsigned overflowed;
+    unsigned overflows;
     unsigned blocks_done;
     unsigned unused;
 } ck_launch_state;

@@ -22,32 +22,28 @@ enum {
     FLAG_NOWAIT = 1
 };
 
-// Device memory that a region can use.
-typedef struct {
-    ck_span span;
-    bool is_named; // and not only reached through a pointer in a structure
-} target;
-
 typedef struct {
     ck_call *call;
     const ck_map_list *list;
-    CK_LIST(target) targets;
+    CK_LIST(ck_range) targets; // the device memory that it can use
+    CK_LIST(bool) is_named;    // for each; or else it is only reached through a structure
 } region;
 
-static void add_target(region *own, ck_span span, bool is_named) {
+static void add_target(region *own, ck_range range, bool is_named) {
     for (int i = 0; i < own->targets.count; i++) {
-        if (ck_span_equal(&own->targets.items[i].span, &span)) {
-            own->targets.items[i].is_named |= is_named;
+        if (own->targets.items[i].start == range.start && own->targets.items[i].end == range.end) {
+            own->is_named.items[i] |= is_named;
             return;
         }
     }
-    CK_APPEND(own->targets, ((target){span, is_named}));
+    CK_APPEND(own->targets, range);
+    CK_APPEND(own->is_named, is_named);
 }
 
 static void add_block(region *own, int64_t address, bool is_named) {
     const ck_block *block = ck_block_at(address);
     if (block != NULL) {
-        add_target(own, ck_span_of_range(block->range), is_named);
+        add_target(own, block->range, is_named);
     }
 }
 
@@ -106,10 +102,9 @@ static void take_item(region *own, int i) {
         return;
     }
     const bool is_section = bytes > 0 && start >= mapping->host.start;
-    add_target(own,
-               is_section ? ck_mapped_span(mapping, start, bytes)
-                          : ck_mapped_span(mapping, mapping->host.start, INT64_MAX),
-               true);
+    const ck_span span = is_section ? ck_mapped_span(mapping, start, bytes)
+                                    : ck_mapped_span(mapping, mapping->host.start, INT64_MAX);
+    add_target(own, ck_range_of_span(&span), true);
     for (int k = 0; k < mapping->attached.count; k++) {
         add_block(own, mapping->attached.items[k], false);
     }
@@ -120,7 +115,8 @@ static ck_digest digest_items(const region *own, int direction) {
     const ck_map_list *list = own->list;
     ck_digest total = {0};
     for (int i = 0; i < own->targets.count; i++) {
-        ck_trace_add_span(&total, &own->targets.items[i].span, 0);
+        const ck_span span = ck_span_of_range(own->targets.items[i]);
+        ck_trace_add_span(&total, &span, 0);
     }
     for (int i = 0; i < list->count; i++) {
         const int64_t type = list->items.types[i];
@@ -151,10 +147,9 @@ static void emit_region(const region *own) {
     }
     copy_always(own, CK_MAP_TO);
     for (int i = 0; !operation->observed && i < own->targets.count; i++) {
-        const target *used = &own->targets.items[i];
-        const int flags = used->is_named ? CK_NAMED : 0;
+        const int flags = own->is_named.items[i] ? CK_NAMED : 0;
         ck_emit_access(ck_access_by(operation, ck_task_now().timeline, CK_MAY_USE, flags),
-                       used->span);
+                       ck_span_of_range(own->targets.items[i]));
     }
     copy_always(own, CK_MAP_FROM);
 }
@@ -168,6 +163,8 @@ static void run_region(ck_call *call, const ck_map_list *list) {
     for (int i = 0; i < list->count; i++) {
         take_item(&own, i);
     }
+    call->operation.named = own.targets.items;
+    call->operation.named_count = own.targets.count;
     ck_traced traced =
         ck_trace_begin(ck_options.trace ? digest_items(&own, CK_MAP_TO) : (ck_digest){0});
     if (ck_forward(call)) {
@@ -178,6 +175,7 @@ static void run_region(ck_call *call, const ck_map_list *list) {
         }
     }
     free(own.targets.items);
+    free(own.is_named.items);
 }
 
 // Within its task, a deferred region is made to block, so that the task's end is the region's.

@@ -53,6 +53,17 @@ SCENARIO(captured_library_call_lacks_an_edge) {
     launch_twice(end_two_branches(), true);
 }
 
+SCENARIO(copies_lack_an_edge) {
+    double *x = device_array();
+    double *y = device_array();
+    double *host = NULL;
+    cudaMallocHost(&host, BYTES);
+    begin_two_branches();
+    cudaMemcpyAsync(x, host, BYTES, cudaMemcpyDefault, first);                  // earlier
+    cudaMemcpy2DAsync(y, 64, x + 1, 128, 32, 100, cudaMemcpyDefault, other()); // streams-unordered
+    launch_twice(end_two_branches(), false);
+}
+
 SCENARIO(added_node_lacks_an_edge) {
     double *x = device_array();
     double *y = device_array();

@@ -42,6 +42,8 @@ def unchecked(totals: Counter[str], unmodelled: Counter[str]) -> list[str]:
     notes = []
     if count := totals["unobserved"]:
         notes.append(f"what {counted(count, 'kernel')} touched, beyond their arguments")
+    if count := totals["spared"]:
+        notes.append(f"{counted(count, 'repeat')} of large regions, with nothing pending in their buffers")
     if unmodelled:
         calls = ", ".join(f"{name} ({count:,})" for name, count in unmodelled.most_common())
         notes.append(f"calls that are not modelled, beyond their kernels' arguments: {calls}")
