@@ -27,8 +27,9 @@ set(sources
   llvm/data.c llvm/llvm.c llvm/mappings.c llvm/regions.c llvm/runtime.c llvm/tasks.c)
 if(TARGET sanitizer_headers)
   list(APPEND sources
-    driver/api.c driver/arguments.c driver/attach.c driver/copies.c driver/graph_run.c
-    driver/graph_shape.c driver/graphs.c driver/launches.c driver/resources.c driver/waits.c
+    driver/api.c driver/arguments.c driver/attach.c driver/copies.c driver/entries.c
+    driver/graph_run.c driver/graph_shape.c driver/graphs.c driver/launches.c
+    driver/resources.c driver/waits.c
     footprint/habits.c footprint/observer.c footprint/patches.c footprint/runs.c
     footprint/variables.c)
 else()

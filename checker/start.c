@@ -69,8 +69,9 @@ static void *look_up(void *handle, const char *name) {
 }
 
 static bool may_want(const char *name) {
-    static const char *const starts[] = {"cu",      "nccl",   "__cufft",     "MPI_",  "omp_",  "__tgt_",
-                                         "__kmpc_", "GOMP_target", "dlsym", "_exit", "_Exit"};
+    static const char *const starts[] = {"cu",    "nccl",   "__cufft", "MPI_",
+                                         "omp_",  "__tgt_", "__kmpc_", "GOMP_target",
+                                         "dlsym", "_exit",  "_Exit"};
     bool found = false;
     for (size_t i = 0; i < sizeof starts / sizeof *starts && !found; i++) {
         found = name[0] == starts[i][0] && strncmp(name, starts[i], strlen(starts[i])) == 0;
@@ -168,7 +169,7 @@ int InitializeInjection(void) {
         return 1;
     }
     if (process != 0) {
-        ck_driver_attach();
+        ck_driver_attach(divert_new_modules);
     } else {
         ck_log_limit("fork");
     }
@@ -181,8 +182,8 @@ EXPORTED void register_module(void *images) __asm__("__tgt_register_lib");
 void register_module(void *images) {
     start();
     ck_lock();
-    void (*real)(void *) = ck_find_function_beside(ck_find_function("__tgt_unregister_lib"),
-                                                   "__tgt_register_lib");
+    void (*real)(void *) =
+        ck_find_function_beside(ck_find_function("__tgt_unregister_lib"), "__tgt_register_lib");
     ck_unlock();
     real(images);
     divert_new_modules();

@@ -5,6 +5,8 @@ build_packages=(clang-19 clang-tools-19 lld-19 libomp-19-dev cmake make pkgconf 
     libjansson-dev)
 host_packages=(libfftw3-dev libopenblas-dev liblapacke-dev)
 test_packages=(cp2k-data binutils python3 python3-scipy python3-matplotlib)
+# The checker's tests on a GPU also build CUDA C++ and Fortran.
+cuda_test_packages=(g++ gfortran gcc-12-offload-nvptx libgomp-plugin-nvptx1 nvptx-tools)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
 

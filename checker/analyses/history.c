@@ -50,8 +50,11 @@ static void see_read(const ck_access *access, ck_history *history) {
             !history->is_exposed && history->escapes_at_destruction == escapes_of_all;
         ck_party reader = ck_party_of(access);
         reader.verb = "reads";
-        ck_report((ck_finding){"destroyed-input", certain, reader,
-                               (ck_party){history->destroyed_by, "destroys"}, {start, start}});
+        ck_report((ck_finding){"destroyed-input",
+                               certain,
+                               reader,
+                               (ck_party){history->destroyed_by, "destroys"},
+                               {start, start}});
     }
 }
 

@@ -86,7 +86,8 @@ void ck_races_judge(const ck_access *access, ck_conflicts conflicts) {
             access->actor == CK_BY_DEFERRED && access->operation < conflict.earlier->operation;
         const ck_access *first = overtaken ? access : conflict.earlier;
         const ck_access *second = overtaken ? conflict.earlier : access;
-        ck_report((ck_finding){kind_of(first, second), is_certain(access, conflict, written_in_full),
-                               ck_party_of(second), ck_party_of(first), conflict.meeting.range});
+        ck_report((ck_finding){kind_of(first, second),
+                               is_certain(access, conflict, written_in_full), ck_party_of(second),
+                               ck_party_of(first), conflict.meeting.range});
     }
 }

@@ -18,7 +18,8 @@ static ck_interval *updated(ck_interval *node) {
     node->furthest_end = node->range.end;
     for (int side = 0; side < 2; side++) {
         if (node->children[side] != NULL) {
-            node->furthest_end = ck_greatest(node->furthest_end, node->children[side]->furthest_end);
+            node->furthest_end =
+                ck_greatest(node->furthest_end, node->children[side]->furthest_end);
         }
     }
     return node;

@@ -52,9 +52,9 @@ typedef enum {
     CK_FAILURE_HANDLED, // the program has dealt with the failure at `site`
     CK_WORKSPACE_SHORT, // `number` elements are needed
     CK_WORKSPACE_BYTES_SHORT,
-    CK_INFO_FAILED,     // the devInfo at `address` is `number`
-    CK_ASYMMETRIC,      // the input of a C2R transform is not Hermitian
-    CK_FILL_READ,       // an input still has some of the NaN that shaking put there
+    CK_INFO_FAILED, // the devInfo at `address` is `number`
+    CK_ASYMMETRIC,  // the input of a C2R transform is not Hermitian
+    CK_FILL_READ,   // an input still has some of the NaN that shaking put there
     CK_HOST_ADDRESS,
     CK_OTHER_DEVICE,
     CK_FACT_KINDS,

@@ -67,8 +67,8 @@ static int list_module(struct dl_phdr_info *info, size_t size, void *unused) {
     (void)size;
     (void)unused;
     const known_file *file = describe_file(info->dlpi_name);
-    ck_module module = {{INT64_MAX, 0}, (int64_t)info->dlpi_addr, file->path, file->name,
-                        .owner = file->owner};
+    ck_module module = {
+        {INT64_MAX, 0}, (int64_t)info->dlpi_addr, file->path, file->name, .owner = file->owner};
     for (int i = 0; i < info->dlpi_phnum; i++) {
         const ElfW(Phdr) *header = &info->dlpi_phdr[i];
         const int64_t start = module.base + (int64_t)header->p_vaddr;
@@ -134,7 +134,8 @@ static void *function_at(const ck_module *module, uint32_t number, const char *n
     const ElfW(Sym) *symbol = (const ElfW(Sym) *)ck_module_table(module, DT_SYMTAB) + number;
     const char *names = ck_module_table(module, DT_STRTAB);
     const ElfW(Half) *versions = ck_module_table(module, DT_VERSYM);
-    const bool found = symbol->st_shndx != SHN_UNDEF && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
+    const bool found = symbol->st_shndx != SHN_UNDEF &&
+                       ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
                        (versions == NULL || (versions[number] & VERSION_HIDDEN) == 0) &&
                        strcmp(names + symbol->st_name, name) == 0;
     return found ? ck_address(module->base + (int64_t)symbol->st_value) : NULL;

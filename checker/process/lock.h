@@ -26,6 +26,15 @@ bool ck_is_aside(void);
         ck_aside_result;                                                                           \
     })
 
+// For a call that may do a part of the program's own work, such as starting a device.
+#define CK_UNLOCKED(call)                                                                          \
+    ({                                                                                             \
+        ck_unlock();                                                                               \
+        const __auto_type ck_unlocked_result = (call);                                             \
+        ck_lock();                                                                                 \
+        ck_unlocked_result;                                                                        \
+    })
+
 // Lets other threads in for a while.
 void ck_pause(double seconds);
 

@@ -14,7 +14,8 @@ static void (*dump_traceback)(int, void *);
 
 static int find_interpreter(void) {
     is_initialised = (__typeof__(is_initialised))ck_find_function("Py_IsInitialized");
-    state_of_thread = (__typeof__(state_of_thread))ck_find_function("PyGILState_GetThisThreadState");
+    state_of_thread =
+        (__typeof__(state_of_thread))ck_find_function("PyGILState_GetThisThreadState");
     dump_traceback = (__typeof__(dump_traceback))ck_find_function("_Py_DumpTraceback");
     return dump_traceback != NULL ? memfd_create("shakedown", MFD_CLOEXEC) : -1;
 }
@@ -33,7 +34,8 @@ const char *ck_python_stack(void) {
     }
     lseek(file, 0, SEEK_SET);
     dump_traceback(file, state);
-    const ssize_t length = pread(file, text, ck_least(lseek(file, 0, SEEK_CUR), sizeof text - 1), 0);
+    const ssize_t length =
+        pread(file, text, ck_least(lseek(file, 0, SEEK_CUR), sizeof text - 1), 0);
     text[ck_greatest(length, 0)] = '\0';
     return text;
 }

@@ -1,4 +1,5 @@
-// Places in the program: a routine and a call stack, each stored once and known by a number above 0.
+// Places in the program: a routine and a call stack, each stored once and known by a number above
+// 0.
 #ifndef CK_PROCESS_SITES_H
 #define CK_PROCESS_SITES_H
 

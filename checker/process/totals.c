@@ -22,6 +22,7 @@ static const char *const names[CK_TOTALS] = {
     [CK_REGIONS] = "regions",
     [CK_MAPS] = "maps",
     [CK_MESSAGES] = "messages",
+    [CK_CONTEXTS] = "contexts",
 };
 
 static ck_index tallies;

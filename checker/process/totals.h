@@ -12,6 +12,7 @@ typedef enum {
     CK_REGIONS,
     CK_MAPS,
     CK_MESSAGES,
+    CK_CONTEXTS, // of CUDA
     CK_TOTALS,
 } ck_total;
 

@@ -62,7 +62,8 @@ typedef struct {
 
 void ck_call_run(int number, ck_registers *registers) {
     const ck_routine *routine = &routines[number];
-    ck_call call = {routine, {routine->activity, .author = routine->author}, .registers = registers};
+    ck_call call = {
+        routine, {routine->activity, .author = routine->author}, .registers = registers};
     call.error = errno;
     memcpy(call.words, registers->words, CK_REGISTER_WORDS * sizeof(int64_t));
     memcpy(call.words + CK_REGISTER_WORDS, registers->stack,

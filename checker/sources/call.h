@@ -31,7 +31,7 @@ struct ck_call {
     const ck_routine *routine;
     ck_operation operation;
     int64_t words[CK_WORDS]; // a handler may change the first six
-    int error; // the program's errno
+    int error;               // the program's errno
     int64_t result;
     ck_registers *registers;
 };

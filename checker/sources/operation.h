@@ -20,10 +20,10 @@ typedef struct ck_operation {
     ck_activity activity;
     ck_author author;
     const char *construct; // Clang's record of its place, or NULL
-    bool is_deliberate; // it copies because the program says so, as an update does
+    bool is_deliberate;    // it copies because the program says so, as an update does
     const ck_range *named; // the buffers that a region names
     int named_count;
-    ck_range workspace;    // for uses_workspace
+    ck_range workspace; // for uses_workspace
 
     // What the driver has done for it.
     bool queued_work;

@@ -2,9 +2,11 @@
 
 #include <fnmatch.h>
 
-// These say how things are, and tell of no fault.
+// Statuses. All but the first say how things are, and tell of no fault.
 enum {
+    OUT_OF_MEMORY = 2,
     SHUTTING_DOWN = 4,
+    NCCL_IN_PROGRESS = 7,
     NOT_READY = 600,
     PEER_ALREADY_ENABLED = 704,
 };
@@ -30,13 +32,27 @@ static bool matches(const char *pattern, const char *name) {
     return fnmatch(pattern, name, FNM_EXTMATCH) == 0;
 }
 
+// From cuda.h: an illegal address, a timeout, an assertion, and 714 to 719.
+bool ck_is_crash(int status) {
+    return status == 700 || status == 702 || status == 710 || (status >= 714 && status <= 719);
+}
+
 static void see_failure(ck_operation *operation, int status, int64_t output) {
     const char *name = operation->activity.name;
     const bool is_cuda = matches("cu?(da)[A-Z]*", name);
-    const bool expected = is_cuda && (status == PEER_ALREADY_ENABLED || status == SHUTTING_DOWN);
+    const bool expected = is_cuda ? status == PEER_ALREADY_ENABLED || status == SHUTTING_DOWN
+                                  : status == NCCL_IN_PROGRESS && matches("nccl*", name);
     if (expected || matches(runtimes_own, name) ||
         (is_cuda && ck_author_of(operation) != CK_FROM_PROGRAM)) {
         return;
+    }
+    // Once a kernel has crashed, every call says so.
+    static bool has_crashed;
+    if (is_cuda && ck_is_crash(status)) {
+        if (has_crashed) {
+            return;
+        }
+        has_crashed = true;
     }
     const bool asks = matches(questions, name) && !matches(copies, name);
     const int site = ck_site_of(operation);
@@ -52,15 +68,20 @@ static void settle(bool handled) {
 }
 
 // A program that repeats a failed call from another line, with no region between, has handled it.
+// So has one that asks for memory again, from any line.
 void ck_status_see(ck_operation *operation, int status, int64_t output) {
     if (status == NOT_READY) {
         return; // the common case, of a program that polls
     }
+    if (operation->activity.name == failed.routine) {
+        const bool lacked_memory =
+            failed.status == OUT_OF_MEMORY && matches("cu*@(alloc|Alloc)*", failed.routine);
+        const bool is_retry = output == failed.output && constructs == failed.constructs;
+        settle(is_retry &&
+               (lacked_memory || (status == 0 && ck_site_of(operation) != failed.site)));
+    }
     if (status != 0) {
         see_failure(operation, status, output);
-    } else if (operation->activity.name == failed.routine) {
-        settle(output == failed.output && constructs == failed.constructs &&
-               ck_site_of(operation) != failed.site);
     }
 }
 

@@ -4,6 +4,9 @@
 
 #include "checker/sources/operation.h"
 
+// Whether CUDA's status says that a kernel has crashed, which ends its context.
+bool ck_is_crash(int status);
+
 // `output` is what the call writes first, by which a retry is recognised.
 void ck_status_see(ck_operation *operation, int status, int64_t output);
 

@@ -3,9 +3,14 @@
 set(programs "${PROJECT_BINARY_DIR}/libexec")
 set(libraries "-L${CUDAToolkit_LIBRARY_DIR}")
 
-if(CUDAToolkit_NVCC_EXECUTABLE)
+# An nvcc may lack a C++ compiler or the static runtime.
+set(trial "${CMAKE_CURRENT_BINARY_DIR}/trial")
+file(WRITE "${trial}.cu" "#include <cusolverDn.h>\nint main() { return cudaFree(0); }\n")
+execute_process(COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" "${trial}.cu" ${libraries} -o "${trial}"
+  RESULT_VARIABLE nvcc_status OUTPUT_QUIET ERROR_QUIET)
+if(nvcc_status EQUAL 0)
   set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -g "-I${PROJECT_SOURCE_DIR}")
-  # The driver compiles this for any later GPU.
+  # The driver compiles the oldest's code for any other GPU.
   list(GET SHAKEDOWN_GPU_ARCHITECTURES 0 oldest)
   list(GET SHAKEDOWN_GPU_ARCHITECTURES -1 newest)
   string(REPLACE sm_ compute_ oldest "${oldest}")

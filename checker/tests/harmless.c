@@ -7,10 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define TEN(action, p) action(p##0) action(p##1) action(p##2) action(p##3) action(p##4) \
-    action(p##5) action(p##6) action(p##7) action(p##8) action(p##9)
-#define SEVENTY(action) TEN(action, a) TEN(action, b) TEN(action, c) TEN(action, d) \
-    TEN(action, e) TEN(action, f) TEN(action, g)
+#define TEN(action, p)                                                                             \
+    action(p##0) action(p##1) action(p##2) action(p##3) action(p##4) action(p##5) action(p##6)     \
+        action(p##7) action(p##8) action(p##9)
+#define SEVENTY(action)                                                                            \
+    TEN(action, a)                                                                                 \
+    TEN(action, b) TEN(action, c) TEN(action, d) TEN(action, e) TEN(action, f) TEN(action, g)
 #define DECLARE(name) int name = 0;
 #define SET(name) name = ++next;
 #define ADD(name) sum = 3 * sum % 1000003 + (name);
@@ -39,7 +41,8 @@ SCENARIO(errors_of_the_system_and_the_loader_stay) {
     double *x = ones(N);
     double *y = ones(N);
     dlopen("/no/such/library.so", RTLD_NOW);
-    printf("%d\n", dlsym(dlopen(NULL, RTLD_NOW), "cublasNoSuchRoutine") == NULL && dlerror() != NULL);
+    printf("%d\n",
+           dlsym(dlopen(NULL, RTLD_NOW), "cublasNoSuchRoutine") == NULL && dlerror() != NULL);
     printf("%d\n", dlsym(RTLD_NEXT, "puts") == (void *)puts);
     copy(blas[0], N, x, y);
     errno = EDOM;

@@ -42,7 +42,7 @@ SCENARIO(region_overwrites_an_input) {
     double *x = ones(N);
     const bool writes = faulty;
     copy(blas[0], N, x, ones(N)); // earlier
-#pragma omp target // observed missing-wait
+#pragma omp target                // observed missing-wait
     if (writes || x[0] == 0) {
         x[3] = 2;
     }
@@ -52,7 +52,7 @@ SCENARIO(region_reads_one_half_of_a_buffer) {
     double *y = ones(2 * N);
     const int source = faulty ? N - 1 : N + 1;
     copy(blas[0], N, ones(N), y); // earlier
-#pragma omp target // observed missing-wait
+#pragma omp target                // observed missing-wait
     y[N] = y[source] + 1;
 }
 
@@ -119,7 +119,7 @@ SCENARIO(default_stream_follows_blocking_streams_only) {
     void *stream = NULL;
     cudaStreamCreateWithFlags(&stream, faulty ? NON_BLOCKING : 0);
     double *y = ones(N);
-    copy(blas_on(stream), N, ones(N), y);                      // earlier
+    copy(blas_on(stream), N, ones(N), y);                // earlier
     cudaMemcpy(y, on_device(y), N * sizeof *y, TO_HOST); // streams-unordered
 }
 
@@ -309,7 +309,8 @@ SCENARIO(wait_covers_only_earlier_work) {
 typedef int copy_routine(void *, int, const double *, double *);
 
 SCENARIO(call_from_a_library_named_like_a_vendors) {
-    copy_routine *plugin_copy = (copy_routine *)dlsym(dlopen("libnvector.so", RTLD_LAZY), "plugin_copy");
+    copy_routine *plugin_copy =
+        (copy_routine *)dlsym(dlopen("libnvector.so", RTLD_LAZY), "plugin_copy");
     double *y = ones(N);
     plugin_copy(blas[0], N, on_device(ones(N)), on_device(y)); // earlier
     wait_unless_faulty();

@@ -24,7 +24,14 @@ class Hazards(CheckTest):
     def run_hazard(self, name, form):
         launcher = ["launch", "2"] if name == "reduced_before_ready" else []
         program = ROOT / f"libexec/cases/hazards.{name}"
-        result = self.check("env", "SHAKEDOWN_REPEAT=2", *launcher, program, form, record_as=f"hazards.{name}.{form}")
+        result = self.check(
+            "env",
+            "SHAKEDOWN_REPEAT=2",
+            *launcher,
+            program,
+            form,
+            record_as=f"hazards.{name}.{form}",
+        )
         return result, [finding for finding in result["findings"] if finding["certain"]]
 
     def judge_hazard(self, name, expected):

@@ -35,7 +35,7 @@ class Reporting(CheckTest):
         self.assertEqual(result["checked"], {**counts, "messages": 1})
         self.assertEqual(result["constructs"], 6)
         self.assertIn("1 library call, 0 copies, 3 regions, 3 maps, 1 message\n", result["text"])
-        self.assertIn("Not checked: what 3 kernels touched", result["text"])
+        self.assertIn("Not checked: what 3 kernels touched,", result["text"])
         self.assertIn("cublasDcopy writes the memory, as its y", result["text"])
         self.assertEqual(result["findings"][0]["bytes"], {"start": 0, "end": 64 * 8})
 

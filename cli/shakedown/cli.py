@@ -6,6 +6,7 @@ A zip application is compiled anew at each start, so each command imports only w
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import os
 import re
@@ -218,7 +219,8 @@ def main() -> int:
         os._exit(Stop.status)  # the reader has gone, and a normal exit would write again
     except OSError as error:
         print(f"shakedown: {error}", file=sys.stderr)
-        return BadUsage.status if error.filename else Stop.status
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        return BadUsage.status if error.filename and not is_full else Stop.status
     except KeyboardInterrupt:
         print("shakedown: interrupted", file=sys.stderr)
         return Stop.status

@@ -45,7 +45,9 @@ def _findings(root: Path, probe: Program, users: Path | None) -> Iterator[Findin
         yield from doctor_build.check_sanitizer(root)
     elif offloading[0].level is Level.FINE:
         yield Finding(Level.NOTE, "sanitizer", "compute-sanitizer has no GPU code to check here")
-    yield from doctor_build.check_checker(root, offloading[0].level is Level.FINE and bool(probe.cubin_abi))
+    yield from doctor_build.check_checker(
+        root, offloading[0].level is Level.FINE and bool(probe.cubin_abi)
+    )
     yield from doctor_build.check_launchers(root)
     yield from doctor_node.check_compiler(visible)
 

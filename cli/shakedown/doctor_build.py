@@ -74,12 +74,20 @@ def check_checker(root: Path, on_gpu: bool) -> Iterator[Finding]:
     library = sanitizer_api.library(root)
     if library is None or not library.is_file():
         fact = "NVIDIA's Sanitizer API is missing, so `shakedown check` can't check CUDA programs"
-        yield Finding(Level.WARNING if on_gpu else Level.NOTE, "checker", fact, sanitizer_api.REMEDY)
+        yield Finding(
+            Level.WARNING if on_gpu else Level.NOTE, "checker", fact, sanitizer_api.REMEDY
+        )
         return
     if not on_gpu:
         yield Finding(Level.FINE, "checker", f"NVIDIA's Sanitizer API is there: {library}")
         return
-    command = [sys.executable, str(root / "bin/shakedown"), "check", "--", str(root / "libexec/probe")]
+    command = [
+        sys.executable,
+        str(root / "bin/shakedown"),
+        "check",
+        "--",
+        str(root / "libexec/probe"),
+    ]
     finished = processes.run(command, SECONDS, UNSHAKEN)
     if finished.status == 0:
         yield Finding(Level.FINE, "checker", f"attaches, through {library}")

@@ -1,4 +1,4 @@
-"""Finds the library of NVIDIA's Sanitizer API, whose licence keeps it out of Shakedown's packages."""
+"""Finds the library of NVIDIA's Sanitizer API, whose licence keeps it out of our packages."""
 
 from __future__ import annotations
 

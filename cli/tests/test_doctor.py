@@ -44,7 +44,9 @@ class Doctor(CommandTest):
         self.assertIn("Sanitizer API is missing", self.doctor(0, SHAKEDOWN_SANITIZER=str(library)))
         library.parent.mkdir(parents=True)
         library.touch()
-        self.assertIn(f"is there: {library}", self.doctor(0, CUDA_HOME=str(self.folder / "toolkit")))
+        self.assertIn(
+            f"is there: {library}", self.doctor(0, CUDA_HOME=str(self.folder / "toolkit"))
+        )
 
     def test_a_script_is_no_program(self):
         self.assertIn(

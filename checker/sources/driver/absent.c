@@ -3,7 +3,8 @@
 #include "checker/process/log.h"
 #include "checker/sources/driver/attach.h"
 
-void ck_driver_attach(void) {
+void ck_driver_attach(void (*between_calls)(void)) {
+    (void)between_calls;
     ck_lock();
     ck_log("unattached\tthis build was made without its headers");
     ck_unlock();

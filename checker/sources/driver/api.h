@@ -1,5 +1,5 @@
-// Calls of CUDA's runtime and driver. The work that the driver reports comes between their entry
-// and their exit, and the checker can make calls of its own only at those two points.
+// A call of CUDA's driver. The work that the driver reports comes between the call's entry and its
+// exit, and the checker can make calls of its own only at those two points.
 #ifndef CK_SOURCES_DRIVER_API_H
 #define CK_SOURCES_DRIVER_API_H
 
@@ -18,9 +18,9 @@ typedef struct {
 
 #define CK_STREAM_AT(name, member) .stream_at = (offsetof(name##_params, member) + 1)
 
-// A call of the driver.
 struct ck_api_call {
     const char *name;
+    bool is_announced;     // or else it has no exit
     const ck_api_row *row; // an empty one for most
     const void *parameters;
     ck_operation *operation;
@@ -43,15 +43,6 @@ struct ck_api_call {
     ck_context *new_context;
     int64_t new_block;
 };
-
-void ck_api_see(bool of_driver, Sanitizer_CallbackId id, const Sanitizer_CallbackData *data);
-
-// NULL outside one.
-ck_api_call *ck_api_call_now(void);
-
-// Bracket a report that comes outside any call.
-ck_api_call *ck_api_open_unannounced(void);
-void ck_api_close_unannounced(void);
 
 // The driver's reports give 0 for both default streams.
 ck_stream *ck_api_stream(const ck_api_call *call, void *context, void *handle);

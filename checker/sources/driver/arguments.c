@@ -26,9 +26,9 @@ static signature ask_for_signature(void *function) {
     size_t size = 0;
     const bool is_kernel = CK_CUDA(cuFuncGetParamInfo, function, 0, &offset, &size) != 0;
     while (found.count < MOST_PARAMETERS) {
-        const int status = is_kernel
-                               ? CK_CUDA(cuKernelGetParamInfo, function, found.count, &offset, &size)
-                               : CK_CUDA(cuFuncGetParamInfo, function, found.count, &offset, &size);
+        const int status =
+            is_kernel ? CK_CUDA(cuKernelGetParamInfo, function, found.count, &offset, &size)
+                      : CK_CUDA(cuFuncGetParamInfo, function, found.count, &offset, &size);
         if (status != 0) {
             break;
         }

@@ -2,9 +2,9 @@
 
 #include "checker/process/log.h"
 #include "checker/process/settings.h"
-#include "checker/sources/driver/api.h"
 #include "checker/sources/driver/calls.h"
 #include "checker/sources/driver/copies.h"
+#include "checker/sources/driver/entries.h"
 #include "checker/sources/driver/graphs.h"
 #include "checker/sources/driver/launches.h"
 #include "checker/sources/driver/resources.h"
@@ -15,6 +15,8 @@
 #include <errno.h>
 
 ck_sanitizer_calls ck_sanitizer;
+
+static void (*before_runtime_call)(void);
 
 static void see_work(ck_api_call *call, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
                      const void *data) {
@@ -45,6 +47,9 @@ static void on_callback(void *unused, Sanitizer_CallbackDomain domain, Sanitizer
         return;
     }
     const int error = errno;
+    if (domain == SANITIZER_CB_DOMAIN_RUNTIME_API && ck_operation_now() == NULL) {
+        before_runtime_call();
+    }
     ck_lock();
     ck_cuda_is_heard = true;
     if (domain == SANITIZER_CB_DOMAIN_RUNTIME_API || domain == SANITIZER_CB_DOMAIN_DRIVER_API) {
@@ -88,7 +93,8 @@ static const char *subscribe(void) {
     return enabled ? NULL : "it refuses this driver";
 }
 
-void ck_driver_attach(void) {
+void ck_driver_attach(void (*between_calls)(void)) {
+    before_runtime_call = between_calls;
     ck_lock();
     ck_cuda_find_calls();
     const char *problem = CK_ASIDE(subscribe());

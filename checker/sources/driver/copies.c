@@ -8,7 +8,8 @@
 #include "checker/sources/trace.h"
 
 static ck_span rows_of(uint64_t start, uint64_t width, uint64_t rows, uint64_t pitch) {
-    return ck_span_repeat(ck_span_of((int64_t)start, (int64_t)width), (int64_t)rows, (int64_t)pitch);
+    return ck_span_repeat(ck_span_of((int64_t)start, (int64_t)width), (int64_t)rows,
+                          (int64_t)pitch);
 }
 
 ck_copy ck_copy_of(const Sanitizer_MemcpyData *data) {
@@ -103,9 +104,19 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
 }
 
 void ck_copy_see(ck_api_call *call, const Sanitizer_MemcpyData *data) {
+    if (call->row->exit != NULL) {
+        return;
+    }
+    // A plain copy between two GPUs is ordered with the work on both, which is not modelled.
+    const bool joins_contexts = !data->isAsync && data->srcContext != NULL &&
+                                data->dstContext != NULL && data->srcContext != data->dstContext;
     const ck_copy copy = ck_copy_of(data);
-    if (call->row->exit == NULL) {
-        submit(call, ck_api_stream(call, data->apiContext, data->apiStream), &copy, data->isAsync);
+    if (joins_contexts) {
+        ck_emit_about(CK_DOUBT, 0);
+    }
+    submit(call, ck_api_stream(call, data->apiContext, data->apiStream), &copy, data->isAsync);
+    if (joins_contexts) {
+        ck_emit_about(CK_DOUBT, 0);
     }
 }
 
@@ -138,7 +149,8 @@ static ck_span span_of(side at, const size_t extent[3], bool *on_host) {
     const uint64_t base = at.type == CU_MEMORYTYPE_HOST ? (uintptr_t)at.host : at.device;
     const ck_block *block = ck_cuda_block_at((int64_t)base);
     const bool is_host_memory = block == NULL || block->kind == CK_PINNED;
-    *on_host = at.type == CU_MEMORYTYPE_HOST || (at.type == CU_MEMORYTYPE_UNIFIED && is_host_memory);
+    *on_host =
+        at.type == CU_MEMORYTYPE_HOST || (at.type == CU_MEMORYTYPE_UNIFIED && is_host_memory);
     if (at.type == CU_MEMORYTYPE_ARRAY) {
         return (ck_span){0};
     }

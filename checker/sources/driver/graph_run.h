@@ -7,7 +7,6 @@
 
 typedef struct {
     uint64_t executable;
-    void *original;
     ck_graph_shape shape;
     ck_timeline timelines;       // the first of those of its nodes
     ck_timeline finished;        // for its launches follow one another
@@ -30,6 +29,7 @@ typedef struct {
 typedef struct ck_graph_run {
     ck_graph *graph;
     bool is_upload;
+    bool uses_places; // to tell its nodes
     CK_LIST(ck_step) steps;
 } ck_graph_run;
 

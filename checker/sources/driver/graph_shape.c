@@ -62,6 +62,7 @@ static void add_node(ck_graph_shape *shape, void *handle) {
     }
     node.note = ck_note_of(handle);
     shape->has_conditions |= node.type == CU_GRAPH_NODE_TYPE_CONDITIONAL;
+    shape->allocates |= node.type == CU_GRAPH_NODE_TYPE_MEM_ALLOC;
     const int entry = shape->nodes.count;
     CK_APPEND(shape->nodes, node);
 
@@ -159,6 +160,23 @@ void ck_graph_forget_notes(void *graph) {
         }
     }
     free((void *)nodes.items);
+}
+
+static bool has_edge(const ck_node *from, int to) {
+    bool found = false;
+    for (int i = 0; i < from->successors.count; i++) {
+        found |= from->successors.items[i] == to;
+    }
+    return found;
+}
+
+bool ck_graph_is_chain(const ck_graph_shape *shape) {
+    bool is_chain = true;
+    for (int i = 1; is_chain && i < shape->sorted.count; i++) {
+        is_chain =
+            has_edge(&shape->nodes.items[shape->sorted.items[i - 1]], shape->sorted.items[i]);
+    }
+    return is_chain;
 }
 
 int ck_graph_node_number(const ck_graph_shape *shape, void *handle) {

@@ -20,12 +20,16 @@ typedef struct {
     ck_index by_handle;
     bool is_whole;
     bool has_conditions;
+    bool allocates;
 } ck_graph_shape;
 
 // These let go of the lock.
 ck_graph_shape ck_graph_shape_of(void *graph);
 void ck_graph_copy_notes(void *original, void *clone);
 void ck_graph_forget_notes(void *graph);
+
+// Whether the edges allow only one order.
+bool ck_graph_is_chain(const ck_graph_shape *shape);
 
 // -1 for a handle that is not one of its nodes'.
 int ck_graph_node_number(const ck_graph_shape *shape, void *handle);

@@ -22,6 +22,48 @@ static void forget(void *executable) {
     ck_index_remove(&graphs, (uintptr_t)executable);
 }
 
+// The driver names a node by the program's handle only while the original graph exists. After that
+// the node is known by its place among the reports.
+static int node_number(ck_graph_run *run, const Sanitizer_GraphNodeLaunchData *data) {
+    const ck_graph *graph = run->graph;
+    const int place = run->steps.count;
+    int number = ck_graph_node_number(&graph->shape, data->node);
+    if (number < 0 && place < graph->order_of_steps.count) {
+        number = graph->order_of_steps.items[place];
+        run->uses_places = true;
+    }
+    return number >= 0 && graph->shape.nodes.items[number].type == (int)data->nodeType ? number
+                                                                                       : -1;
+}
+
+void ck_graph_see_own_upload(Sanitizer_CallbackId id, const void *data) {
+    if (uploading != NULL && id == SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN) {
+        const Sanitizer_GraphNodeLaunchData *step = data;
+        CK_APPEND(uploading->order_of_steps, ck_graph_node_number(&uploading->shape, step->node));
+    }
+}
+
+// An upload gives the reports that a launch would, but it also reserves a graph's memory, which the
+// program could notice. It is safe only now: later, the graph's modules may have been unloaded.
+static void learn_order(ck_graph *graph, ck_context *context) {
+    const ck_graph_shape *shape = &graph->shape;
+    if (ck_graph_is_chain(shape)) {
+        for (int i = 0; i < shape->sorted.count; i++) {
+            const int type = shape->nodes.items[shape->sorted.items[i]].type;
+            if (type != CU_GRAPH_NODE_TYPE_EMPTY && type != CU_GRAPH_NODE_TYPE_GRAPH) {
+                CK_APPEND(graph->order_of_steps, shape->sorted.items[i]);
+            }
+        }
+    } else if (!shape->allocates) {
+        const int mode = ck_own_work_begin(context);
+        void *stream = ck_own_stream(context);
+        uploading = graph;
+        (void)CK_CUDA(cuGraphUpload, ck_address((int64_t)graph->executable), stream);
+        uploading = NULL;
+        ck_own_work_end(mode);
+    }
+}
+
 void ck_graphs_finish(ck_api_call *call) {
     if (call->new_graph.graphExec == NULL || call->status != CUDA_SUCCESS) {
         return;
@@ -29,65 +71,17 @@ void ck_graphs_finish(ck_api_call *call) {
     const ck_graph_shape shape = ck_graph_shape_of(call->new_graph.graph);
     forget(call->new_graph.graphExec);
     ck_graph *graph = graph_of(call->new_graph.graphExec);
-    graph->original = call->new_graph.graph;
     graph->shape = shape;
     graph->timelines = ck_new_numbers(shape.nodes.count);
+    learn_order(graph, call->context);
 }
 
-// The driver names a node by the program's handle only while the original graph exists. After that
-// the node is known by its place among the reports.
-static int node_number(ck_graph *graph, int place, const Sanitizer_GraphNodeLaunchData *data) {
-    int number = ck_graph_node_number(&graph->shape, data->node);
-    if (number >= 0 && place <= graph->order_of_steps.count) {
-        graph->order_of_steps.count = place;
-        CK_APPEND(graph->order_of_steps, number);
-    } else if (number < 0 && place < graph->order_of_steps.count) {
-        number = graph->order_of_steps.items[place];
-    }
-    return number >= 0 && graph->shape.nodes.items[number].type == (int)data->nodeType ? number : -1;
-}
-
-void ck_graph_see_own_upload(Sanitizer_CallbackId id, const void *data) {
-    if (uploading != NULL && id == SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN) {
-        node_number(uploading, uploading->order_of_steps.count, data);
-    }
-}
-
-typedef struct {
-    void *original;
-    ck_graph *found;
-} search;
-
-static void seek_instance(void *record, void *argument) {
-    ck_graph *graph = record;
-    search *sought = argument;
-    sought->found = graph->original == sought->original ? graph : sought->found;
-}
-
-// An upload gives the reports that a launch would.
 static void destroy(ck_api_call *call) {
-    void *original = ((const cuGraphDestroy_params *)call->parameters)->hGraph;
-    while (original != NULL) {
-        search sought = {.original = original};
-        ck_index_each(&graphs, seek_instance, &sought);
-        if (sought.found == NULL) {
-            ck_graph_forget_notes(original);
-            return;
-        }
-        sought.found->original = NULL;
-        if (sought.found->order_of_steps.count == 0) {
-            const int mode = ck_own_work_begin(call->context);
-            void *stream = ck_own_stream(call->context);
-            uploading = sought.found;
-            (void)CK_CUDA(cuGraphUpload, ck_address((int64_t)uploading->executable), stream);
-            uploading = NULL;
-            ck_own_work_end(mode);
-        }
-    }
+    ck_graph_forget_notes(((const cuGraphDestroy_params *)call->parameters)->hGraph);
 }
 
 static void see_node(ck_graph_run *run, const Sanitizer_GraphNodeLaunchData *data) {
-    ck_step step = {node_number(run->graph, run->steps.count, data), .type = (int)data->nodeType};
+    ck_step step = {node_number(run, data), .type = (int)data->nodeType};
     if (data->nodeType == CU_GRAPH_NODE_TYPE_KERNEL && !run->is_upload) {
         step.kernel = data->launchData.functionName;
         step.observation = ck_observation_begin(&data->launchData);
@@ -136,9 +130,8 @@ static void begin_run(ck_api_call *call) {
 
 // With another number of reports, their places no longer tell the nodes.
 static void check_places(ck_graph_run *run) {
-    const ck_graph *graph = run->graph;
-    for (int i = 0; i < run->steps.count; i++) {
-        if (graph->original == NULL && run->steps.count != graph->order_of_steps.count) {
+    if (run->uses_places && run->steps.count != run->graph->order_of_steps.count) {
+        for (int i = 0; i < run->steps.count; i++) {
             run->steps.items[i].node = -1;
         }
     }

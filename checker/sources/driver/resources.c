@@ -1,10 +1,10 @@
 #include "checker/sources/driver/resources.h"
 
 #include "checker/process/settings.h"
+#include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/contents.h"
 #include "checker/sources/driver/arguments.h"
-#include "checker/sources/driver/calls.h"
 #include "checker/sources/footprint/observer.h"
 #include "checker/sources/footprint/patches.h"
 #include "checker/sources/footprint/variables.h"
@@ -110,7 +110,7 @@ static void see_memory(ck_api_call *call, Sanitizer_CallbackId id,
 
 static void see_module(ck_api_call *call, const Sanitizer_ResourceModuleData *data) {
     const bool is_own = !is_librarys(call->operation);
-    if (is_own && !ck_options.order_only && call == ck_api_call_now()) {
+    if (is_own && !ck_options.order_only && call->is_announced) {
         ck_variables_note(data, ck_site_of(call->operation));
     }
     if (!ck_options.order_only && (is_own || ck_options.observe_libraries)) {
@@ -132,6 +132,7 @@ void ck_resource_see(ck_api_call *call, Sanitizer_CallbackId id, const void *dat
         ck_context_begin(context->context, context->device);
     } else if (id == SANITIZER_CBID_RESOURCE_CONTEXT_CREATION_FINISHED) {
         ck_context_begin(context->context, context->device);
+        ck_count(CK_CONTEXTS);
         call->new_context = ck_context_of(context->context);
     } else if (id == SANITIZER_CBID_RESOURCE_CONTEXT_DESTROY_STARTING) {
         end_context(context->context);
@@ -157,10 +158,8 @@ void ck_resources_finish(ck_api_call *call) {
     if (call->status != CUDA_SUCCESS) {
         return;
     }
-    unsigned flags = 0;
-    if (call->new_stream != NULL &&
-        CK_CUDA(cuStreamGetFlags, call->new_stream->handle, &flags) == 0) {
-        call->new_stream->is_non_blocking = flags & CU_STREAM_NON_BLOCKING;
+    if (call->new_stream != NULL) {
+        ck_stream_learn_flags(call->new_stream);
     }
     if (call->new_context != NULL && !ck_options.order_only) {
         ck_observer_open(call->new_context);

@@ -7,7 +7,6 @@
 // This needs types from the one above.
 #include <generated_cuda_meta.h>
 
-
 #define CK_EACH_SANITIZER_CALL(CALL)                                                               \
     CALL(sanitizerSubscribe)                                                                       \
     CALL(sanitizerEnableAllDomains)                                                                \

@@ -71,8 +71,17 @@ ck_stream *ck_stream_of(ck_context *context, void *handle) {
         stream->context = context;
         stream->timeline = ck_new_numbers(1);
         stream->is_non_blocking = stream->is_doubtful = false;
+        stream->has_flags = handle == CK_LEGACY_STREAM || handle == CK_THREADS_STREAM;
     }
     return stream;
+}
+
+void ck_stream_learn_flags(ck_stream *stream) {
+    unsigned flags = 0;
+    if (!stream->has_flags && CK_CUDA(cuStreamGetFlags, stream->handle, &flags) == 0) {
+        stream->has_flags = true;
+        stream->is_non_blocking = flags & CK_CUDA_NON_BLOCKING;
+    }
 }
 
 static void put_ahead(ck_stream *stream, int which) {

@@ -18,6 +18,7 @@ typedef struct {
     ck_context *context;
     ck_timeline timeline; // 0 once it is destroyed
     int track;            // in a trace
+    bool has_flags;       // until they are known, it is taken to block, which can only hide a race
     bool is_non_blocking;
     bool is_doubtful; // it waits for things that can't be followed
     bool is_ahead[2]; // of its context's marks
@@ -49,6 +50,10 @@ void ck_context_end(void *handle);
 
 // A handle of 0 is the legacy stream.
 ck_stream *ck_stream_of(ck_context *context, void *handle);
+
+// Asks the driver, if it has not been asked yet.
+void ck_stream_learn_flags(ck_stream *stream);
+
 void ck_stream_end(ck_stream *stream);
 
 // Puts the stream's next work after all that it must follow, and returns its timeline.

@@ -60,7 +60,8 @@ static void order_whole_context(ck_api_call *call) {
 }
 
 void ck_event_see(ck_api_call *call, Sanitizer_CallbackId id, const Sanitizer_EventData *data) {
-    const bool on_stream = id == SANITIZER_CBID_EVENTS_RECORD || id == SANITIZER_CBID_EVENTS_STREAM_WAIT;
+    const bool on_stream =
+        id == SANITIZER_CBID_EVENTS_RECORD || id == SANITIZER_CBID_EVENTS_STREAM_WAIT;
     ck_stream *stream = on_stream ? ck_api_stream(call, data->context, data->stream) : NULL;
     if (on_stream && ck_stream_is_borrowed(call->operation, stream)) {
         return;
@@ -80,7 +81,8 @@ void ck_event_see(ck_api_call *call, Sanitizer_CallbackId id, const Sanitizer_Ev
     }
 }
 
-// This comes when the wait is over, which is too late, so it serves only for calls that have no row.
+// This comes when the wait is over, which is too late, so it serves only for calls that have no
+// row.
 void ck_synchronisation_see(ck_api_call *call, Sanitizer_CallbackId id,
                             const Sanitizer_SynchronizeData *data) {
     if (call->row->name != NULL) {

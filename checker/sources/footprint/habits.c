@@ -16,7 +16,7 @@ typedef struct {
     bool is_large;
     bool is_erratic; // it has touched too many blocks to list
     int block_count;
-    ck_range blocks[MOST_BLOCKS];
+    ck_range blocks[MOST_BLOCKS]; // that no argument pointed into
 } habit;
 
 static ck_index habits;
@@ -33,7 +33,15 @@ static void add_block(habit *own, ck_range block) {
     }
 }
 
-void ck_habit_learn(int site, ck_bytes bytes) {
+static bool is_passed(ck_range block, ck_reach reach) {
+    bool passed = false;
+    for (int i = 0; i < reach.count; i++) {
+        passed |= reach.items[i].end == block.end;
+    }
+    return passed;
+}
+
+void ck_habit_learn(int site, ck_bytes bytes, ck_reach reach) {
     habit *own = ck_index_find(&habits, site);
     int64_t touched = 0;
     int64_t known_until = 0;
@@ -43,7 +51,9 @@ void ck_habit_learn(int site, ck_bytes bytes) {
         known_until = ck_greatest(known_until, span->start);
         for (const ck_block *block = NULL;
              known_until < ck_span_end(span) && (block = ck_block_at(known_until)) != NULL;) {
-            add_block(own, block->range);
+            if (!is_passed(block->range, reach)) {
+                add_block(own, block->range);
+            }
             known_until = block->range.end;
         }
     }
@@ -52,17 +62,19 @@ void ck_habit_learn(int site, ck_bytes bytes) {
     }
 }
 
+// A kernel may leave the section that its clause names.
 static bool are_quiet(const ck_range *ranges, int count) {
     bool quiet = true;
     for (int i = 0; quiet && i < count; i++) {
-        quiet = ck_queue_is_quiet_in(ranges[i]);
+        const ck_block *block = ck_block_at(ranges[i].start);
+        quiet = ck_queue_is_quiet_in(block != NULL ? block->range : ranges[i]);
     }
     return quiet;
 }
 
-// Launches 1, 2, 4, 16, 64 and so on are observed in any case.
+// Launches 1, 2, 16, 128 and so on are observed in any case.
 static bool is_due(uint64_t launch) {
-    return (launch & (launch - 1)) == 0 && (launch == 2 || launch % 3 == 1);
+    return (launch & (launch - 1)) == 0 && (launch == 1 || launch % 7 == 2);
 }
 
 bool ck_habit_spares(int site, const ck_range *named, int named_count) {

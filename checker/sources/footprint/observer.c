@@ -169,9 +169,11 @@ static bool make_table(shadow *made, void *stream) {
 
 // The memory is the checker's own, so it can be read after CUDA has ended.
 static bool make_ring(shadow *made) {
-    made->ring = mmap(NULL, sizeof(ck_ring), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    made->ring =
+        mmap(NULL, sizeof(ck_ring), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     return made->ring != MAP_FAILED &&
-           CK_CUDA(cuMemHostRegister_v2, made->ring, sizeof(ck_ring), CU_MEMHOSTREGISTER_DEVICEMAP) == 0 &&
+           CK_CUDA(cuMemHostRegister_v2, made->ring, sizeof(ck_ring),
+                   CU_MEMHOSTREGISTER_DEVICEMAP) == 0 &&
            CK_CUDA(cuMemHostGetDevicePointer_v2, &made->ring_on_device, made->ring, 0) == 0;
 }
 
@@ -237,8 +239,9 @@ ck_observation *ck_observation_begin(const Sanitizer_LaunchData *data) {
         *observation = (ck_observation){number, .shadow = own};
         launch_data = (int64_t)((ck_word)number << CK_LAUNCH_SHIFT) | own->table | own->slot_bits;
     }
-    const bool is_set = CK_ASIDE(ck_sanitizer.sanitizerSetLaunchCallbackData(
-                            data->hLaunch, data->function, data->hStream, ck_address(launch_data))) == 0;
+    const bool is_set =
+        CK_ASIDE(ck_sanitizer.sanitizerSetLaunchCallbackData(
+            data->hLaunch, data->function, data->hStream, ck_address(launch_data))) == 0;
     if (!is_set && observation != NULL) {
         finish(observation, false);
         return NULL;

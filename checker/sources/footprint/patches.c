@@ -29,8 +29,10 @@ static char *file_for(const char *name, int architecture) {
 static void choose_for(int device) {
     int major = 0;
     int minor = 0;
-    (void)CK_CUDA(cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
-    (void)CK_CUDA(cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+    (void)CK_CUDA(cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+                  device);
+    (void)CK_CUDA(cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+                  device);
     device_code *code = ck_index_get(&devices, device, sizeof *code);
     for (; minor >= 0 && code->probe == NULL; minor--) {
         char *probe = file_for("probe", 10 * major + minor);

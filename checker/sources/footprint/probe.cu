@@ -47,7 +47,8 @@ INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &stat
         const unsigned tries = state >> TRIES_SHIFT;
         if (owner == 0 || tries == CK_SLOTS_TRIED) {
             GLOBAL ck_launch_state *launch = &table_of(entry)->launches[key >> CK_LAUNCH_SHIFT];
-            __atomic_fetch_add(owner == 0 ? &launch->pages : &launch->overflows, 1, __ATOMIC_RELAXED);
+            __atomic_fetch_add(owner == 0 ? &launch->pages : &launch->overflows, 1,
+                               __ATOMIC_RELAXED);
             return owner == 0 ? entry : nullptr;
         }
         entry = (GLOBAL ck_word *)((ck_word)entry ^ (tries ^ (tries - 1)) * sizeof *entry);
@@ -56,11 +57,12 @@ INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &stat
 
 // The bytes must lie within one word of the bitmap, as those of an aligned access do.
 INLINE void mark(ck_word launch_data, ck_word address, unsigned size, unsigned given_mode) {
-    ck_word key =
-        (launch_data & ~BELOW_LAUNCH) | (ck_word)given_mode << CK_MODE_SHIFT | address >> CK_PAGE_BITS;
+    ck_word key = (launch_data & ~BELOW_LAUNCH) | (ck_word)given_mode << CK_MODE_SHIFT |
+                  address >> CK_PAGE_BITS;
     unsigned state = (unsigned)address % PAGE_BYTES | size << CK_PAGE_BITS;
     GLOBAL ck_word *entry = first_entry(launch_data, key);
-    asm("" : "+r"(state), "+l"(key), "+l"(entry)); // keeps the compiler from holding on to the parts
+    asm(""
+        : "+r"(state), "+l"(key), "+l"(entry)); // keeps the compiler from holding on to the parts
     entry = search(entry, key, state);
     if (entry == nullptr) {
         return;
@@ -69,7 +71,8 @@ INLINE void mark(ck_word launch_data, ck_word address, unsigned size, unsigned g
     const unsigned bytes = state % (1 << TRIES_SHIFT) >> CK_PAGE_BITS;
     const unsigned mode = key >> CK_MODE_SHIFT & 3;
     const unsigned slot = (unsigned)(ck_word)entry % CK_TABLE_ALIGNMENT / sizeof *entry;
-    GLOBAL unsigned *word = (GLOBAL unsigned *)(table_of(entry) + 1) + slot * CK_PAGE_WORDS + offset / 32;
+    GLOBAL unsigned *word =
+        (GLOBAL unsigned *)(table_of(entry) + 1) + slot * CK_PAGE_WORDS + offset / 32;
     const unsigned bits = ~0U >> (32 - bytes) << offset % 32;
 
     // All threads may read one number, and their stores would then queue up.

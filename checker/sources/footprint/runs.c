@@ -64,11 +64,13 @@ static int join_all_series(ck_piece *pieces, int count) {
     return kept;
 }
 
-static void strike_out_touched(ck_reach reach, ck_bytes bytes) {
+// Only the start is struck out, so that the end still tells the block.
+static void strike_out_written(ck_reach reach, ck_bytes bytes) {
     for (int i = 0; i < reach.count; i++) {
         const ck_piece block = {.span = ck_span_of_range(reach.items[i])};
-        if (block.span.width > 0 && ck_bytes_meet((ck_bytes){&block, 1}, bytes).overlap != CK_APART) {
-            reach.items[i] = (ck_range){0};
+        if (block.span.start != 0 &&
+            ck_bytes_meet((ck_bytes){&block, 1}, bytes).overlap != CK_APART) {
+            reach.items[i].start = 0;
         }
     }
 }
@@ -91,11 +93,14 @@ void ck_runs_emit(ck_records records, ck_access kernel, ck_reach reach, ck_place
         event.access.mode = meanings[mode].mode;
         event.access.flags |= meanings[mode].flags;
         event.access.bytes = (ck_bytes){pieces.items, join_all_series(pieces.items, pieces.count)};
-        ck_habit_learn(kernel.site, event.access.bytes);
-        strike_out_touched(reach, event.access.bytes);
+        ck_habit_learn(kernel.site, event.access.bytes, reach);
+        if (mode != CK_SHADOW_READ) {
+            strike_out_written(reach, event.access.bytes);
+        }
         ck_place_add(place, &event);
     }
-    // A block that it was given and never seen to touch may be written by a bulk copy.
+    // A block that it was given and not seen to write may be written by a bulk copy or a child
+    // kernel.
     for (int i = 0; i < reach.count; i++) {
         if (reach.items[i].start != 0) {
             ck_place_add(place, &(ck_event){CK_ESCAPE, .escape.address = reach.items[i].start});

@@ -12,9 +12,9 @@ enum {
     CK_PAGE_BITS = 18,
     CK_PAGE_WORDS = (1 << CK_PAGE_BITS) / 32,
     CK_MOST_SLOT_BITS = 16,
-    CK_SLOTS_TRIED = 64, // for one page
+    CK_SLOTS_TRIED = 64,                         // for one page
     CK_TABLE_ALIGNMENT = 8 << CK_MOST_SLOT_BITS, // the size of its keys
-    CK_LAUNCHES = 1 << 16, // their numbers go round, and skip 0
+    CK_LAUNCHES = 1 << 16,                       // their numbers go round, and skip 0
     CK_RING_RECORDS = 1 << 18,
     CK_COLLECTOR_THREADS = 256,
     CK_SLOTS_PER_BLOCK = 32,
@@ -49,9 +49,9 @@ typedef struct {
 } ck_shadow;
 
 enum {
-    CK_RECORD_EXACT = 1, // `count` runs of `width` bytes, `stride` apart
-    CK_RECORD_SOME,      // some of these bytes
-    CK_RECORD_DONE,      // the launch has no more records
+    CK_RECORD_EXACT = 1,  // `count` runs of `width` bytes, `stride` apart
+    CK_RECORD_SOME,       // some of these bytes
+    CK_RECORD_DONE,       // the launch has no more records
     CK_RECORD_OVERFLOWED, // likewise, but some of its pages found no slot
 };
 

@@ -56,7 +56,8 @@ void ck_variables_note(const Sanitizer_ResourceModuleData *data, int site) {
     const Elf64_Shdr *sections = (const void *)(data->pCubin + header->e_shoff);
     for (int i = 0; i < header->e_shnum; i++) {
         if (sections[i].sh_type == SHT_SYMTAB) {
-            note_symbols(data->pCubin, &sections[i], (variable){data->module, data->context, .site = site});
+            note_symbols(data->pCubin, &sections[i],
+                         (variable){data->module, data->context, .site = site});
         }
     }
     if (noted.count > 0 && place == NULL) {
@@ -71,7 +72,8 @@ static void locate(const variable *sought) {
         ck_block_at(start) != NULL) {
         return;
     }
-    const ck_block block = {{start, start + (int64_t)bytes}, CK_ON_DEVICE, sought->context, .device = -1};
+    const ck_block block = {
+        {start, start + (int64_t)bytes}, CK_ON_DEVICE, sought->context, .device = -1};
     const ck_event event = ck_block_enter(block, sought->site, 0, sought->name);
     ck_place_add(place, &event);
     module_record *record = ck_index_get(&modules, (uintptr_t)sought->module, sizeof *record);

@@ -106,7 +106,8 @@ static void watch_info(ck_call *call, int64_t address, ck_stream *stream) {
 // The library is asked, as another library may have set the handle up.
 static bool read_handle(const dense_row *row, int64_t handle, void **stream, int *pointer_mode) {
     return CK_ASIDE(row->get_stream(handle, stream)) == 0 &&
-           (row->get_pointer_mode == NULL || CK_ASIDE(row->get_pointer_mode(handle, pointer_mode)) == 0);
+           (row->get_pointer_mode == NULL ||
+            CK_ASIDE(row->get_pointer_mode(handle, pointer_mode)) == 0);
 }
 
 static void run_dense(ck_call *call) {
@@ -148,7 +149,8 @@ static const dense_row *row_for(const ck_routine *routine, const ck_dense_routin
     const bool is_blas = strncmp(name, "cublas", 6) == 0;
     const dense_row row = {
         found,
-        ck_find_function_beside(routine->real, is_blas ? "cublasGetStream_v2" : "cusolverDnGetStream"),
+        ck_find_function_beside(routine->real,
+                                is_blas ? "cublasGetStream_v2" : "cusolverDnGetStream"),
         is_blas ? ck_find_function_beside(routine->real, "cublasGetPointerMode_v2") : NULL,
     };
     struct {

@@ -2,7 +2,6 @@
 #ifndef CK_SOURCES_LIBRARIES_DENSE_ROUTINE_H
 #define CK_SOURCES_LIBRARIES_DENSE_ROUTINE_H
 
-#include "checker/sources/libraries/dense_rows.h"
 #include "checker/sources/libraries/dense_table.h"
 
 enum {
@@ -53,6 +52,8 @@ typedef struct ck_dense_pointer {
     ck_dense_condition condition;
 } ck_dense_pointer;
 
+typedef struct ck_dense_routine ck_dense_routine;
+
 struct ck_dense_routine {
     char symbol[64];
     char type_letter; // H, S, D, C or Z; 0 if the name has none
@@ -69,5 +70,9 @@ struct ck_dense_routine {
 
     const ck_dense_routine *next;
 };
+
+// By the exact name of the symbol, such as cublasDgemm_v2_64. NULL if there is no row for it.
+// The result lasts.
+const ck_dense_routine *ck_dense_find(const char *symbol);
 
 #endif

@@ -1,7 +1,6 @@
 // Applies a resolved row to the arguments of a call.
 #include "checker/sources/libraries/dense_rows.h"
 
-#include "checker/sources/libraries/dense_routine.h"
 #include "checker/sources/libraries/dense_types.h"
 
 #include <stdio.h>

@@ -4,12 +4,11 @@
 #define CK_SOURCES_LIBRARIES_DENSE_ROWS_H
 
 #include "checker/engine/span.h"
+#include "checker/sources/libraries/dense_routine.h"
 
 enum {
     CK_MOST_DENSE_OPERANDS = 16
 };
-
-typedef struct ck_dense_routine ck_dense_routine;
 
 typedef struct {
     const char *name; // the parameter's, as in NVIDIA's header
@@ -42,10 +41,6 @@ typedef struct {
     bool in_bytes;      // or else in elements
     int64_t answers[2]; // `words` point here; the first is the device's size, and both start as 0
 } ck_dense_size_query;
-
-// By the exact name of the symbol, such as cublasDgemm_v2_64. NULL if there is no row for it.
-// The result lasts.
-const ck_dense_routine *ck_dense_find(const char *symbol);
 
 // `words` are the call's integer and pointer arguments, in order. The upper half of a word that
 // holds a 32-bit argument is undefined. Returns false if an argument, such as a data type, has a

@@ -1,7 +1,8 @@
 // Prints what the dense table assumes, for test_headers.py to hold against NVIDIA's headers.
 //   dense_signatures          reads symbols, and prints a line of JSON for each that has a row
 //   dense_signatures --rows   prints the patterns of each row's symbols, one row on a line
-#include "checker/sources/libraries/dense_routine.h"
+#include "checker/sources/libraries/dense_rows.h"
+#include "checker/sources/libraries/returns.h"
 #include "checker/sources/libraries/dense_types.h"
 
 #include <stdio.h>
@@ -106,13 +107,29 @@ static void print_rows(void) {
     }
 }
 
+// Reads each symbol with 1 after it if there is also one with _v2, and prints those that are taken
+// to return a status.
+static void print_status_givers(void) {
+    char symbol[256];
+    char has_successor[2];
+    while (scanf("%255s %1s", symbol, has_successor) == 2) {
+        if (ck_routine_gives_status(symbol, has_successor[0] == '1')) {
+            printf("\"%s\"\n", symbol);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "--rows") == 0) {
         print_rows();
         return 0;
     }
+    if (argc == 2 && strcmp(argv[1], "--statuses") == 0) {
+        print_status_givers();
+        return 0;
+    }
     if (argc != 1) {
-        fprintf(stderr, "usage: dense_signatures [--rows]\n");
+        fprintf(stderr, "usage: dense_signatures [--rows | --statuses]\n");
         return 2;
     }
     char symbol[256];

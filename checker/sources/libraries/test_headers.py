@@ -71,6 +71,37 @@ def symbols_of(row):
                 yield row["prefix"] + before + letter + after + suffix
 
 
+class AllRoutines(unittest.TestCase):
+    """What the checker assumes of every routine that it diverts, with or without a row."""
+
+    MOST_WORDS = 48  # CK_WORDS
+    DECLARATION = re.compile(
+        r"(\w+[ *]*?)\s*\b((?:cu(?:blas|fft|solver|sparse|rand|dnn)|nccl)[A-Z]\w*)"
+        r"\s*\(([^();{}]*)\)\s*;"
+    )
+
+    @classmethod
+    def setUpClass(cls):
+        names = ("cublas*.h", "cufft.h", "cufftXt.h", "cusolver*.h", "cusparse.h", "curand.h")
+        names += ("cudnn*.h", "nccl.h")
+        files = [file for name in names for file in Path(os.environ["CUDA_INCLUDE"]).glob(name)]
+        text = re.sub(r"\b[A-Z]+API\b", " ", "".join(read_header(file.name) for file in files))
+        cls.routines = {m[2]: (m[1].strip(), m[3]) for m in cls.DECLARATION.finditer(text)}
+
+    def test_only_a_status_is_read_as_one(self):
+        lines = [f"{name} {int(f'{name}_v2' in self.routines)}" for name in self.routines]
+        givers = signatures("--statuses", symbols=lines)
+        self.assertGreater(len(givers), 1000)
+        self.assertNotIn("cublasDdot", givers)
+        others = {name: self.routines[name][0] for name in givers}
+        status = re.compile(r"\w+Status(_t)?|cufftResult(_t)?|ncclResult_t")
+        self.assertEqual({n: kind for n, kind in others.items() if not status.fullmatch(kind)}, {})
+
+    def test_every_argument_is_passed_on(self):
+        most = max(parameters.count(",") + 1 for _, parameters in self.routines.values())
+        self.assertLessEqual(most, self.MOST_WORDS)
+
+
 class Headers(unittest.TestCase):
     @classmethod
     def setUpClass(cls):

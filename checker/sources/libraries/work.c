@@ -1,9 +1,9 @@
 #include "checker/sources/libraries/work.h"
 
 #include "checker/process/log.h"
+#include "checker/process/queue.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
-#include "checker/process/queue.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/driver/calls.h"

@@ -100,8 +100,8 @@ static void add_mapping(ck_call *call, const ck_map_list *list, int i) {
 // reach the target of a global pointer.
 static void attach(const ck_map_list *list, int i) {
     const int64_t pointer = list->items.bases[i];
-    const bool is_global = ck_mapping_at(list->device, pointer) == NULL &&
-                           ck_omp_is_present(list->device, pointer);
+    const bool is_global =
+        ck_mapping_at(list->device, pointer) == NULL && ck_omp_is_present(list->device, pointer);
     const ck_mapping *pointee = ck_mapping_at(list->device, list->items.starts[i]);
     ck_mapping *owner = ck_mapping_at(list->device, pointer);
     if (pointee != NULL && is_global) {

@@ -14,7 +14,8 @@ enum {
     CK_MAP_PRIVATE = 0x80,
     CK_MAP_LITERAL = 0x100, // `start` is a value
     CK_MAP_IMPLICIT = 0x200,
-    CK_MAP_ATTACH = 0x4000, // from Clang 22 on: it only sets the pointer at `base`, and maps nothing
+    CK_MAP_ATTACH =
+        0x4000, // from Clang 22 on: it only sets the pointer at `base`, and maps nothing
 };
 #define CK_MAP_NON_CONTIGUOUS ((int64_t)1 << 44) // `start` is a descriptor
 

@@ -48,8 +48,8 @@ static void add_block(region *own, int64_t address, bool is_named) {
 }
 
 static void report(region *own, ck_fact_kind what, int64_t device_start) {
-    ck_emit_fact((ck_fact){what, ck_site_of(&own->call->operation), CK_MAY_USE,
-                           .address = device_start});
+    ck_emit_fact(
+        (ck_fact){what, ck_site_of(&own->call->operation), CK_MAY_USE, .address = device_start});
 }
 
 // `is_device_ptr` passes a value, as `firstprivate` does. One that lies in a mapped host array is
@@ -59,7 +59,8 @@ static void take_value(region *own, int i) {
     const int64_t value = list->items.starts[i];
     add_block(own, value, true);
     const ck_mapping *mapping = ck_mapping_at(list->device, value);
-    if (mapping != NULL && !(list->items.types[i] & CK_MAP_IMPLICIT) && ck_block_at(value) == NULL) {
+    if (mapping != NULL && !(list->items.types[i] & CK_MAP_IMPLICIT) &&
+        ck_block_at(value) == NULL) {
         const int64_t device_start = mapping->device_start;
         if (!ck_gpu_reaches_host_memory()) {
             report(own, CK_HOST_ADDRESS, device_start);

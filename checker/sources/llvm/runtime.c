@@ -36,16 +36,17 @@ static void find_routines(void) {
     FIND_BESIDE(data_begin, omp_target_memcpy);
 }
 
+// From Clang 22 on, the first question about a device starts it and loads the program's kernels.
 int ck_omp_device(int64_t given) {
     find_routines();
-    const int device = given == -1 ? CK_ASIDE(omp_get_default_device()) : (int)given;
+    const int device = given == -1 ? CK_UNLOCKED(omp_get_default_device()) : (int)given;
     const bool offloads =
-        device >= 0 && device < CK_MOST_DEVICES && device < CK_ASIDE(omp_get_initial_device());
+        device >= 0 && device < CK_MOST_DEVICES && device < CK_UNLOCKED(omp_get_initial_device());
     return offloads ? device : -1;
 }
 
 bool ck_omp_is_present(int device, int64_t host) {
-    return CK_ASIDE(omp_target_is_present(host, device));
+    return CK_UNLOCKED(omp_target_is_present(host, device));
 }
 
 // This is `use_device_ptr`, for the runtimes before Clang 16's.
@@ -61,8 +62,8 @@ static int64_t use_device_pointer(int device, int64_t host) {
 }
 
 int64_t ck_omp_device_address(int device, int64_t host) {
-    return CK_ASIDE(omp_get_mapped_ptr != NULL ? omp_get_mapped_ptr(host, device)
-                                               : use_device_pointer(device, host));
+    return CK_UNLOCKED(omp_get_mapped_ptr != NULL ? omp_get_mapped_ptr(host, device)
+                                                  : use_device_pointer(device, host));
 }
 
 // The runtime makes its device's context current, which the program must not notice.

@@ -109,9 +109,8 @@ static void run_task(ck_call *call) {
 }
 
 static void create_task(ck_call *call) {
-    const ck_routine entry = {{"a task", .runs_program = true},
-                              ck_pointer(call, ENTRY_ARGUMENT),
-                              .handler = run_task};
+    const ck_routine entry = {
+        {"a task", .runs_program = true}, ck_pointer(call, ENTRY_ARGUMENT), .handler = run_task};
     void *stub = ck_stub_for(&entry);
     call->words[ENTRY_ARGUMENT] = stub != NULL ? (int64_t)stub : call->words[ENTRY_ARGUMENT];
     ck_forward(call);

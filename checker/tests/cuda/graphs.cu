@@ -59,7 +59,7 @@ SCENARIO(copies_lack_an_edge) {
     double *host = NULL;
     cudaMallocHost(&host, BYTES);
     begin_two_branches();
-    cudaMemcpyAsync(x, host, BYTES, cudaMemcpyDefault, first);                  // earlier
+    cudaMemcpyAsync(x, host, BYTES, cudaMemcpyDefault, first);                 // earlier
     cudaMemcpy2DAsync(y, 64, x + 1, 128, 32, 100, cudaMemcpyDefault, other()); // streams-unordered
     launch_twice(end_two_branches(), false);
 }

@@ -21,6 +21,21 @@ SCENARIO(capture_of_two_streams) {
     printf("%d %zu\n", status, nodes);
 }
 
+SCENARIO(graph_reserves_no_memory_before_its_launch) {
+    double *x = NULL;
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t executable = NULL;
+    cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal);
+    cudaMallocAsync(&x, BYTES, first);
+    cudaFreeAsync(x, first);
+    cudaStreamEndCapture(first, &graph);
+    cudaGraphInstantiate(&executable, graph, 0);
+    cudaGraphDestroy(graph);
+    size_t reserved = 0;
+    cudaDeviceGetGraphMemAttribute(0, cudaGraphMemAttrReservedMemCurrent, &reserved);
+    printf("%zu\n", reserved);
+}
+
 SCENARIO(last_error_outlasts_other_calls) {
     double *x = device_array();
     void *huge = NULL;
@@ -29,6 +44,15 @@ SCENARIO(last_error_outlasts_other_calls) {
     cudaStreamSynchronize(first);
     const int last = cudaGetLastError();
     printf("%d %d %d\n", refusal, last, cudaGetLastError());
+}
+
+SCENARIO(memory_is_asked_for_until_it_is_given) {
+    void *block = NULL;
+    size_t bytes = (size_t)1 << 50;
+    while (cudaMalloc(&block, bytes) != cudaSuccess) {
+        bytes >>= 10;
+    }
+    printf("%zu\n", bytes);
 }
 
 static __global__ void wait_for(const volatile int *flag, int *seen) {

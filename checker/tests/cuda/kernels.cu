@@ -5,7 +5,7 @@ SCENARIO(kernel_assumes_the_default_stream) {
     double *x = device_array();
     double *y = device_array();
     const double factor = 3;
-    cublasDscal(blas_on(first), N, &factor, x, 1);           // earlier
+    cublasDscal(blas_on(first), N, &factor, x, 1);          // earlier
     copy<<<BLOCKS, THREADS, 0, faulty ? 0 : first>>>(y, x); // streams-unordered
 }
 
@@ -24,7 +24,7 @@ SCENARIO(kernel_on_the_legacy_stream_orders_two_others) {
 
 SCENARIO(kernels_write_alternate_elements) {
     double *x = device_array(2 * BYTES + 16);
-    set<<<BLOCKS, THREADS, 0, first>>>(x, 2, 1);                      // earlier
+    set<<<BLOCKS, THREADS, 0, first>>>(x, 2, 1);                     // earlier
     set<<<BLOCKS, THREADS, 0, second>>>(x + (faulty ? 2 : 1), 2, 2); // streams-unordered
 }
 
@@ -50,7 +50,7 @@ static __global__ void scatter(float *x, int colour, int extra) {
 // Element 1000 has the colour 0.
 SCENARIO(irregular_sets_share_one_element) {
     float *x = (float *)device_array();
-    scatter<<<8, THREADS, 0, first>>>(x, 0, -1);                   // earlier
+    scatter<<<8, THREADS, 0, first>>>(x, 0, -1);                  // earlier
     scatter<<<8, THREADS, 0, second>>>(x, 1, faulty ? 1000 : -1); // streams-unordered
 }
 
@@ -77,7 +77,7 @@ static __global__ void count(int *total, bool atomically) {
 
 SCENARIO(only_atomics_may_share_a_counter) {
     int *total = (int *)device_array();
-    count<<<4, 32, 0, first>>>(total, true);     // earlier
+    count<<<4, 32, 0, first>>>(total, true);    // earlier
     count<<<1, 1, 0, second>>>(total, !faulty); // streams-unordered
 }
 
@@ -145,4 +145,5 @@ SCENARIO(boxes_meet_in_a_corner) {
 
 SCENARIO(launch_fails_unnoticed) {
     set<<<1, faulty ? 4096 : THREADS>>>(device_array(), 1, 1); // failed-call
+    copy<<<1, THREADS>>>(device_array(), device_array());
 }

@@ -57,7 +57,7 @@ SCENARIO(factorisations_share_a_workspace) {
     int *info = (int *)device_array();
     double *work[] = {device_array(8 * BYTES), device_array(8 * BYTES)};
     cusolverDnDgetrf(solvers[0], SIDE, SIDE, a[0], SIDE, work[0], NULL, info); // earlier
-    cusolverDnDgetrf(solvers[1], SIDE, SIDE, a[1], SIDE, work[!faulty], NULL, // shared-work-area
+    cusolverDnDgetrf(solvers[1], SIDE, SIDE, a[1], SIDE, work[!faulty], NULL,  // shared-work-area
                      info + 1);
 }
 

@@ -1,5 +1,6 @@
-// Stands in for CUDA's runtime, driver and Sanitizer API where there is no GPU. It makes the reports
-// that a real driver was seen to make, in their order. Its streams hold only host functions.
+// Stands in for CUDA's runtime, driver and Sanitizer API where there is no GPU. It makes the
+// reports that a real driver was seen to make, in their order. Its streams hold only host
+// functions.
 #include "checker/tests/mock/driver.h"
 
 #include "checker/tests/api.h"
@@ -97,7 +98,8 @@ static void report_call(call made, Sanitizer_ApiCallbackSite site) {
     for (int i = 0; i < 2; i++) {
         const bool of_driver = (i == 1) == (site == SANITIZER_API_ENTER);
         const char *name = of_driver ? made.of_driver : made.of_runtime;
-        report(of_driver ? SANITIZER_CB_DOMAIN_DRIVER_API : SANITIZER_CB_DOMAIN_RUNTIME_API, made.id,
+        report(of_driver ? SANITIZER_CB_DOMAIN_DRIVER_API : SANITIZER_CB_DOMAIN_RUNTIME_API,
+               made.id,
                &(Sanitizer_CallbackData){site, name, made.parameters, &success, NULL, &context});
     }
 }

@@ -16,15 +16,17 @@ CHECKED = {
     "messages": ("message", "messages"),
 }
 
+SIGNS_OF_A_DEVICE = ("contexts", "regions", "maps")
+
 # What the library logs when it has to leave something out. Each makes the exit status 3.
 LIMITS = {
     "pending": "Over a million ranges had work pending at once, and the oldest were forgotten.",
     "watchdog": "The thread that looks for hangs could not be started.",
-    "routines": "The program has over 8,192 library routines and kinds of task. The rest ran unseen.",
+    "routines": "There were over 8,192 library routines and kinds of task. The rest ran unseen.",
     "no-probe": "This build has no probe for the GPU, so no kernel was observed. Build the cuda "
     "preset with the GPU among SHAKEDOWN_GPU_ARCHITECTURES, or pass --order-only.",
     "patching": "Some kernels could not be prepared for observing. Try --order-only.",
-    "stalled": "The GPU gave up waiting to deliver footprints, and later kernels were not observed.",
+    "stalled": "The GPU gave up waiting to deliver footprints, so later kernels went unobserved.",
     "drain": "A stream was busy for over 10 s, and the checks that read data were given up.",
     "fork": "A process that was forked in the middle of its work used CUDA unseen.",
     "unheard": "The program uses CUDA, but the driver reported nothing. A launcher must pass "
@@ -41,9 +43,13 @@ def unchecked(totals: Counter[str], unmodelled: Counter[str]) -> list[str]:
     """What is judged less well, by design."""
     notes = []
     if count := totals["unobserved"]:
-        notes.append(f"what {counted(count, 'kernel')} touched, beyond their arguments")
+        notes.append(
+            f"what {counted(count, 'kernel')} touched, judged only by arguments or clauses"
+        )
     if count := totals["spared"]:
-        notes.append(f"{counted(count, 'repeat')} of large regions, with nothing pending in their buffers")
+        notes.append(
+            f"{counted(count, 'repeat')} of large regions, with nothing pending in their buffers"
+        )
     if unmodelled:
         calls = ", ".join(f"{name} ({count:,})" for name, count in unmodelled.most_common())
         notes.append(f"calls that are not modelled, beyond their kernels' arguments: {calls}")
@@ -65,7 +71,7 @@ def obstacles(processes: list[Process], program_status: int, whole: bool) -> lis
         "`shakedown doctor` says more."
         for why in sorted({process.unattached for process in processes} - {""})
     ]
-    seen = any(process.totals[name] for process in processes for name in CHECKED.keys() - {"messages"})
+    seen = any(process.totals[name] for process in processes for name in SIGNS_OF_A_DEVICE)
     if not whole:
         reasons.append("Some of the checker's log could not be written. Is the disk full?")
     elif not processes:

@@ -90,7 +90,9 @@ def _environment(request: Request, folder: Path) -> dict[str, str]:
         "1" if request.shake else os.environ.get("SHAKEDOWN_SHAKE", "0")
     )
     if environment["SHAKEDOWN_SHAKE"] == "1":
-        environment["SHAKEDOWN_SEED"] = os.environ.get("SHAKEDOWN_SEED") or str(random.getrandbits(32))
+        environment["SHAKEDOWN_SEED"] = os.environ.get("SHAKEDOWN_SEED") or str(
+            random.getrandbits(32)
+        )
         print(
             f"shakedown check: shaken, with SHAKEDOWN_SEED={environment['SHAKEDOWN_SEED']}",
             file=sys.stderr,

@@ -26,15 +26,18 @@ def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, WIDTH, initial_indent="  ", subsequent_indent="  ")
 
 
+def _actor(call: Call) -> str:
+    if not call.kernel:
+        return call.operation
+    name = call.kernel[:LONGEST_KERNEL_NAME] + ("..." if call.kernel[LONGEST_KERNEL_NAME:] else "")
+    is_launch = re.match(r"cu(da)?(Launch|GraphAdd)", call.operation)
+    return f"the kernel {name}" if is_launch else f"{call.operation} (kernel {name})"
+
+
 def _deed(call: Call, verb: str, operand: str, subject: str) -> list[str]:
-    actor = call.operation
-    if call.kernel:
-        name = textwrap.shorten(call.kernel, LONGEST_KERNEL_NAME, placeholder=" ...")
-        is_launch = re.match(r"cu(da)?(Launch|GraphAdd)", actor)
-        actor = f"the kernel {name}" if is_launch else f"{actor} (kernel {name})"
     action = f" {verb} {subject}" if verb else ""
     role = f", as its {operand}" if operand else ""
-    return [f"{actor}{action}{role}", *stack_lines(call)]
+    return [f"{_actor(call)}{action}{role}", *stack_lines(call)]
 
 
 def _finding(finding: Finding, with_ranks: bool) -> list[str]:
@@ -69,7 +72,7 @@ def _hang(hang: Hang) -> list[str]:
     for call in hang.elsewhere:
         lines += [f"  Its last call was {call.operation}, and it is now at", *stack_lines(call)]
     for stream, call in hang.pending:
-        lines += [f"  Stream {stream} has {call.operation} pending", *stack_lines(call)[:2]]
+        lines += [f"  Stream {stream} has {_actor(call)} pending", *stack_lines(call)[:2]]
     if not hang.pending:
         lines.append("  No work is pending on its streams")
     return [*lines, ""]
@@ -85,6 +88,8 @@ def _summary(outcome: Outcome) -> str:
         parts.append(f"{possible:,} possible")
     if outcome.suppressed:
         parts.append(f"{outcome.suppressed:,} suppressed")
+    if not any(outcome.checked.values()):
+        parts.append("but there was nothing to check")
     text = ", ".join(parts)
     return f"NOT CHECKED IN FULL: {text}" if outcome.status == 3 else text
 

@@ -19,7 +19,7 @@ class Suppression:
     pattern: str
 
     def silences(self, finding: Finding) -> bool:
-        names = []
+        names: list[str] = []
         for call in filter(None, (finding.call, finding.earlier)):
             names += filter(None, (call.operation, call.kernel, call.kernel.partition("(")[0]))
             for frame in call.stack:

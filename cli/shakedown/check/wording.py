@@ -122,5 +122,7 @@ def title(kind: str, operation: str, number: int) -> str:
 
 
 def repair(kind: str, earlier_operation: str) -> str:
-    after_copy = kind in ("streams-unordered", "missing-wait") and PLAIN_COPY.fullmatch(earlier_operation)
+    after_copy = kind in ("streams-unordered", "missing-wait") and PLAIN_COPY.fullmatch(
+        earlier_operation
+    )
     return KINDS[kind].repair + (PLAIN_COPY_REPAIR if after_copy else "")
