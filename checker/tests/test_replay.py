@@ -1,35 +1,69 @@
-"""The engine on logs that `shakedown check --events` recorded on an H100."""
+"""Every analysis, with no GPU, on events that the other tests recorded on an H100."""
+
+import tarfile
 
 from checking import HERE, CheckTest
+from marks import expectation, scenarios
+from test_hazards import HAZARDS
 
-CONFLICTS = {
-    "fft_result_read_early": "the host writes what a stream writes",
-    "streams_unordered": "another stream reads what a stream writes",
-    "plan_on_two_streams": "another stream writes what a stream writes",
-}
+SCENARIO_FILES = ("ordering.c", "misuse.c", "kernels.cu", "graphs.cu", "libraries.cu")
+PROGRAM_FILES = {"fortran": "fortran.f90", "torch": "with_torch.py", "cupy": "with_cupy.py"}
 
 
 class Replay(CheckTest):
-    def conflicts(self, text):
+    @classmethod
+    def setUpClass(cls):
+        cls.runs = {}  # each has a log for each rank
+        with tarfile.open(HERE / "recorded.tar.xz") as archive:
+            for member in filter(tarfile.TarInfo.isfile, archive):
+                run = member.name.removeprefix("./").rpartition(".")[0]
+                cls.runs.setdefault(run, []).append(archive.extractfile(member).read().decode())
+
+    def replay(self, text):
         (self.folder / "log").write_text(text)
-        done = self.run_plainly("replay", "log")
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return {line.partition(": ")[2] for line in done.stdout.splitlines()}
+        return self.run_plainly("replay", "log")
+
+    def verdicts(self, logs):
+        """As in the report, a handled failure is possible, and a devInfo that was read is none."""
+        found = set()
+        for log in logs:
+            done = self.replay(log)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            rows = [line.split("\t")[:2] for line in done.stdout.splitlines()]
+            handled = {call for kind, call in rows if kind.endswith("handled")}
+            for kind, call in rows:
+                if kind == "failed-call" and call in handled:
+                    found.add("possible failed-call")
+                elif not kind.endswith("handled") and (
+                    kind != "info-unread" or call not in handled
+                ):
+                    found.add(kind.partition(":")[0])
+        return found
+
+    def test_scenarios(self):
+        expected = {name: expectation(file) for name, file in PROGRAM_FILES.items()}
+        for file in SCENARIO_FILES:
+            expected.update(scenarios(file, True))
+        for name, marks in expected.items():
+            with self.subTest(name):
+                self.assertEqual(self.verdicts(self.runs[f"{name}.faulty"]), {marks.verdict(True)})
+                self.assertEqual(self.verdicts(self.runs[f"{name}.repaired"]), set())
 
     def test_hazards(self):
-        for name, conflict in CONFLICTS.items():
+        for name, (kind, _, _) in HAZARDS.items():
             with self.subTest(name):
-                faulty = (HERE / f"{name}.faulty.events").read_text()
-                self.assertIn(conflict, self.conflicts(faulty))
-                self.assertFalse(self.conflicts((HERE / f"{name}.repaired.events").read_text()))
+                self.assertIn(kind, self.verdicts(self.runs[f"hazards.{name}.faulty"]))
 
-    def test_pwmini_needs_the_waits_of_each_stream(self):
-        lines = (HERE / "pwmini.events").read_text().splitlines(keepends=True)
-        self.assertFalse(self.conflicts("".join(lines)))
-        for stream in range(3):
-            kept = [line for line in lines if not line.startswith(f"wait-stream {stream} ")]
-            self.assertTrue(self.conflicts("".join(kept)), stream)
+    def test_correct_programs_have_no_certain_finding(self):
+        correct = {name: logs for name, logs in self.runs.items() if name.endswith(".correct")}
+        self.assertGreater(len(correct), 130)
+        for name, logs in correct.items():
+            with self.subTest(name):
+                certain = [kind for kind in self.verdicts(logs) if not kind.startswith("possible")]
+                self.assertEqual(certain, [])
 
     def test_a_torn_line_is_refused(self):
-        (self.folder / "log").write_text("shakedown events, format 1\naccess 0 1")
-        self.assertIn("log:2: this is no event", self.run_plainly("replay", "log").stderr)
+        header, first, *_ = self.runs["fortran.faulty"][0].splitlines()
+        done = self.replay(f"{header}\n{first[:3]}")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("log:2: this is no event", done.stderr)

@@ -7,7 +7,8 @@
 static const char others[] =
     "*@(ErrorString|ErrorName|StatusString|StatusName|LastError*|GetError|CudartVersion|"
     "LtGetVersion|cudnnGetVersion|cutensorGetVersion|MaxDeviceVersion|Xerbla|"
-    "DisableCpuInstructionsSetMask)";
+    "DisableCpuInstructionsSetMask|cusparseGetMat@(DiagType|FillMode|IndexBase|Type)|"
+    "ResetDebugInit)";
 
 bool ck_routine_gives_status(const char *name, bool has_successor) {
     const bool is_legacy = has_successor && strncmp(name, "cublas", 6) == 0;

@@ -86,6 +86,7 @@ class AllRoutines(unittest.TestCase):
         names += ("cudnn*.h", "nccl.h")
         files = [file for name in names for file in Path(os.environ["CUDA_INCLUDE"]).glob(name)]
         text = re.sub(r"\b[A-Z]+API\b", " ", "".join(read_header(file.name) for file in files))
+        text = re.sub(r"\breturn\b[^;]*;", "", text)  # the calls in inline functions
         cls.routines = {m[2]: (m[1].strip(), m[3]) for m in cls.DECLARATION.finditer(text)}
 
     def test_only_a_status_is_read_as_one(self):
