@@ -27,7 +27,7 @@ typedef struct {
     void (*count)(uint64_t key, uint64_t count, bool is_final);
 } ck_findings_reader;
 
-void ck_findings_go_to(ck_findings_reader reader);
+void ck_findings_go_to(ck_findings_reader chosen);
 
 // A repeat is only counted, once for each pair of operations.
 void ck_report(ck_finding finding);

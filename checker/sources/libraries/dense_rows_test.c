@@ -49,7 +49,7 @@ enum {
     READ = 1,
     WRITTEN = 2,
     UPDATED = READ | WRITTEN,
-    PARTIAL = 4,
+    IN_PART = 4,
     SCRATCH = 8 | WRITTEN,
 };
 
@@ -113,7 +113,7 @@ static const ck_dense_operand *named(const char *name) {
 static bool is(const ck_dense_operand *operand, int access, ck_span span) {
     return ck_span_equal(&operand->span, &span) && operand->reads == ((access & READ) != 0) &&
            operand->writes == ((access & WRITTEN) != 0) &&
-           operand->partial == ((access & PARTIAL) != 0) &&
+           operand->partial == ((access & IN_PART) != 0) &&
            operand->scratch == ((access & SCRATCH) == SCRATCH);
 }
 
@@ -210,11 +210,11 @@ static void test_transposes_and_sides(void) {
 
     CALL("cublasDsymm_v2", i32(RIGHT), i32(LOWER), i32(2), i32(3), at(one), A, i32(4), B, i32(2),
          at(one), C, i32(2));
-    EXPECT(has("A", READ | PARTIAL, runs(A, 24, 3, 32)) && has("B", READ, run(B, 48)));
+    EXPECT(has("A", READ | IN_PART, runs(A, 24, 3, 32)) && has("B", READ, run(B, 48)));
 
     CALL("cublasZherk_v2", i32(LOWER), i32(ADJOINT), i32(2), i32(5), at(one), A, i32(6), at(one), C,
          i32(3));
-    EXPECT(has("A", READ, runs(A, 80, 2, 96)) && has("C", UPDATED | PARTIAL, runs(C, 32, 2, 48)));
+    EXPECT(has("A", READ, runs(A, 80, 2, 96)) && has("C", UPDATED | IN_PART, runs(C, 32, 2, 48)));
 
     CALL("cublasSdgmm", i32(LEFT), i32(2), i32(3), A, i32(2), X, i32(1), C, i32(2));
     EXPECT(has("x", READ, run(X, 8)) && has("C", WRITTEN, run(C, 24)));
@@ -246,7 +246,7 @@ static void test_factors(void) {
     CALL_IN_DEVICE_MODE("cublasSgemm_v2", i32(PLAIN), i32(PLAIN), i32(2), i32(3), i32(5), ALPHA, A,
                         i32(2), B, i32(5), BETA, C, i32(2));
     EXPECT(use.count == 5 && has("alpha", READ, run(ALPHA, 4)) && has("beta", READ, run(BETA, 4)));
-    EXPECT(has("A", READ | PARTIAL, run(A, 40)) && has("C", WRITTEN, run(C, 24)));
+    EXPECT(has("A", READ | IN_PART, run(A, 40)) && has("C", WRITTEN, run(C, 24)));
 }
 
 static void test_extreme_sizes(void) {
@@ -299,7 +299,7 @@ static void test_tables_of_pointers(void) {
     EXPECT(use.count == 4 && !use.blocks && has_behind("TauArray", WRITTEN, run(0, 24), X, 7));
 
     CALL("cusolverDnDpotrsBatched", i32(LOWER), i32(3), i32(1), A, i32(3), B, i32(3), INFO, i32(7));
-    EXPECT(has_behind("A", READ | PARTIAL, run(0, 72), A, 7));
+    EXPECT(has_behind("A", READ | IN_PART, run(0, 72), A, 7));
     EXPECT(has("d_info", WRITTEN, run(INFO, 4)) && use.info == INFO);
 }
 
@@ -311,12 +311,12 @@ static bool describe_gemm_ex(int input, int output, int compute) {
 
 static void test_types_as_arguments(void) {
     EXPECT(describe_gemm_ex(R_16BF, R_32F, COMPUTE_32F));
-    EXPECT(has("A", READ | PARTIAL, run(A, 20)) && named("A")->real_bytes == 0);
+    EXPECT(has("A", READ | IN_PART, run(A, 20)) && named("A")->real_bytes == 0);
     EXPECT(has("C", WRITTEN, run(C, 24)) && named("C")->real_bytes == 4);
     EXPECT(describe_gemm_ex(R_16F, R_16F, COMPUTE_32F) && has("beta", READ, run(BETA, 4)));
     EXPECT(describe_gemm_ex(R_16F, R_16F, COMPUTE_16F) && has("beta", READ, run(BETA, 2)));
     EXPECT(describe_gemm_ex(C_64F, C_64F, COMPUTE_64F) && has("beta", READ, run(BETA, 16)));
-    EXPECT(describe_gemm_ex(R_8I, R_32I, COMPUTE_32I) && has("B", READ | PARTIAL, run(B, 15)));
+    EXPECT(describe_gemm_ex(R_8I, R_32I, COMPUTE_32I) && has("B", READ | IN_PART, run(B, 15)));
     EXPECT(named("C")->real_bytes == 0);
     EXPECT(!describe_gemm_ex(99, R_32F, COMPUTE_32F) && !describe_gemm_ex(R_32F, -1, COMPUTE_32F));
     EXPECT(!describe_gemm_ex(R_32F, R_32F, 99));
@@ -345,23 +345,23 @@ static void test_factorizations(void) {
 
     CALL("cusolverDnDormqr", i32(RIGHT), i32(PLAIN), i32(5), i32(3), i32(2), A, i32(4), X, C,
          i32(5), WORK, i32(9), INFO);
-    EXPECT(has("A", READ | PARTIAL, runs(A, 24, 2, 32)) && has("tau", READ, run(X, 16)));
+    EXPECT(has("A", READ | IN_PART, runs(A, 24, 2, 32)) && has("tau", READ, run(X, 16)));
     EXPECT(has("C", UPDATED, run(C, 120)) && has("work", SCRATCH, run(WORK, 72)));
 }
 
 static void test_eigenvalues(void) {
     CALL("cusolverDnZhegvd", i32(1), i32(VECTORS), i32(LOWER), i32(3), A, i32(3), B, i32(4), X,
          WORK, i32(9), INFO);
-    EXPECT(has("B", UPDATED | PARTIAL, runs(B, 48, 3, 64)) && has("W", WRITTEN, run(X, 24)));
+    EXPECT(has("B", UPDATED | IN_PART, runs(B, 48, 3, 64)) && has("W", WRITTEN, run(X, 24)));
     EXPECT(!use.blocks);
 
     CALL("cusolverDnCheevdx", i32(VECTORS), i32(RANGE_BY_INDEX), i32(LOWER), i32(3), A, i32(3),
          i32(1), i32(2), HOST, X, WORK, i32(9), INFO);
-    EXPECT(use.count == 4 && use.blocks && has("W", WRITTEN | PARTIAL, run(X, 12)));
+    EXPECT(use.count == 4 && use.blocks && has("W", WRITTEN | IN_PART, run(X, 12)));
 
     CALL("cusolverDnDsyevjBatched", i32(VECTORS), i32(LOWER), i32(3), A, i32(4), X, WORK, i32(9),
          INFO, PARAMS, i32(7));
-    EXPECT(has("A", UPDATED | PARTIAL, runs(A, 24, 21, 32)) && has("W", WRITTEN, run(X, 168)));
+    EXPECT(has("A", UPDATED | IN_PART, runs(A, 24, 21, 32)) && has("W", WRITTEN, run(X, 168)));
 }
 
 // m = 5 and n = 3.
