@@ -64,7 +64,7 @@ typedef struct {
 ck_task ck_task_now(void);
 
 // Returns the one that was running.
-ck_task ck_task_switch(ck_task task);
+ck_task ck_task_switch(ck_task next);
 
 // Numbers for operations, timelines and marks, from one rising series.
 uint64_t ck_new_numbers(int count);

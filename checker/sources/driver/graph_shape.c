@@ -84,7 +84,7 @@ static void add_node(ck_graph_shape *shape, void *handle) {
 static void add_edges(ck_graph_shape *shape, void *graph) {
     size_t count = 0;
     shape->is_whole &= CK_CUDA(cuGraphGetEdges_v2, graph, NULL, NULL, NULL, &count) == 0;
-    if (count == 0) {
+    if (count == 0 || shape->nodes.count == 0) {
         return;
     }
     void **ends = (void **)ck_allocated(calloc(2 * count, sizeof(void *)));

@@ -22,9 +22,10 @@ static int compare_records(const void *left, const void *right) {
 }
 
 static ck_piece piece_of(ck_record record) {
-    const ck_span run = ck_span_of(record.fields.start, record.fields.width);
-    return (ck_piece){ck_span_repeat(run, record.fields.count, record.fields.stride),
-                      record.fields.kind == CK_RECORD_SOME};
+    const ck_span run = ck_span_of((int64_t)record.fields.start, (int64_t)record.fields.width);
+    const ck_span runs =
+        ck_span_repeat(run, (int64_t)record.fields.count, (int64_t)record.fields.stride);
+    return (ck_piece){runs, record.fields.kind == CK_RECORD_SOME};
 }
 
 static bool is_run(const ck_piece *piece) {
