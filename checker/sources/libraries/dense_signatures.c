@@ -2,8 +2,8 @@
 //   dense_signatures          reads symbols, and prints a line of JSON for each that has a row
 //   dense_signatures --rows   prints the patterns of each row's symbols, one row on a line
 #include "checker/sources/libraries/dense_rows.h"
-#include "checker/sources/libraries/returns.h"
 #include "checker/sources/libraries/dense_types.h"
+#include "checker/sources/libraries/returns.h"
 
 #include <stdio.h>
 #include <string.h>
