@@ -20,6 +20,7 @@ static const char *const names[CK_TOTALS] = {
     [CK_LIBRARY_CALLS] = "library_calls",
     [CK_COPIES] = "copies",
     [CK_REGIONS] = "regions",
+    [CK_REGIONS_ON_HOST] = "host_regions",
     [CK_MAPS] = "maps",
     [CK_MESSAGES] = "messages",
     [CK_CONTEXTS] = "contexts",

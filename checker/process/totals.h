@@ -10,6 +10,7 @@ typedef enum {
     CK_LIBRARY_CALLS,
     CK_COPIES,
     CK_REGIONS,
+    CK_REGIONS_ON_HOST,
     CK_MAPS,
     CK_MESSAGES,
     CK_CONTEXTS, // of CUDA

@@ -157,6 +157,7 @@ static void emit_region(const region *own) {
 
 static void run_region(ck_call *call, const ck_map_list *list) {
     if (list->device < 0) {
+        ck_count(CK_REGIONS_ON_HOST);
         ck_forward(call);
         return;
     }

@@ -16,7 +16,7 @@ CHECKED = {
     "messages": ("message", "messages"),
 }
 
-SIGNS_OF_A_DEVICE = ("contexts", "regions", "maps")
+SIGNS_OF_A_DEVICE = ("launches", "regions", "maps")
 
 # What the library logs when it has to leave something out. Each makes the exit status 3.
 LIMITS = {
@@ -50,6 +50,8 @@ def unchecked(totals: Counter[str], unmodelled: Counter[str]) -> list[str]:
         notes.append(
             f"{counted(count, 'repeat')} of large regions, with nothing pending in their buffers"
         )
+    if count := totals["host_regions"]:
+        notes.append(f"{counted(count, 'region')} that ran on the host")
     if unmodelled:
         calls = ", ".join(f"{name} ({count:,})" for name, count in unmodelled.most_common())
         notes.append(f"calls that are not modelled, beyond their kernels' arguments: {calls}")
@@ -65,13 +67,21 @@ def limits(processes: list[Process]) -> list[str]:
     return sorted(LIMITS[name] for name in names)
 
 
+def _used_a_device(process: Process) -> bool:
+    """A context of CUDA's is enough, unless the program meant to offload and could not."""
+    totals = process.totals
+    if any(totals[name] for name in SIGNS_OF_A_DEVICE):
+        return True
+    return totals["contexts"] > 0 and not totals["host_regions"]
+
+
 def obstacles(processes: list[Process], program_status: int, whole: bool) -> list[str]:
     reasons = [
         f"The program uses CUDA, and NVIDIA's Sanitizer API could not attach: {why}. "
         "`shakedown doctor` says more."
         for why in sorted({process.unattached for process in processes} - {""})
     ]
-    seen = any(process.totals[name] for process in processes for name in SIGNS_OF_A_DEVICE)
+    seen = any(map(_used_a_device, processes))
     if not whole:
         reasons.append("Some of the checker's log could not be written. Is the disk full?")
     elif not processes:
