@@ -175,6 +175,8 @@ static void run_region(ck_call *call, const ck_map_list *list) {
             traced.output = digest_items(&own, CK_MAP_FROM);
             ck_trace_end(&traced, ck_site_of(&call->operation), CK_OPENMP_TRACK);
         }
+    } else {
+        ck_count(CK_REGIONS_ON_HOST);
     }
     free(own.targets.items);
     free(own.is_named.items);
