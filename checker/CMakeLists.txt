@@ -6,12 +6,9 @@ set_target_properties(shakedown_shake PROPERTIES POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wno-missing-field-initializers)
 
 # All that a replay needs.
-add_library(check_analyses STATIC
-  engine/bytes.c engine/clock.c engine/index.c engine/intervals.c engine/order.c engine/ranges.c
-  engine/span.c
-  events/event_log.c
-  analyses/analyses.c analyses/buffers.c analyses/findings.c analyses/footprints.c
-  analyses/history.c analyses/races.c analyses/rules.c)
+file(GLOB analyses CONFIGURE_DEPENDS engine/*.c events/*.c analyses/*.c)
+list(FILTER analyses EXCLUDE REGEX "(_test|/replay)\\.c$")
+add_library(check_analyses STATIC ${analyses})
 target_link_libraries(check_analyses PUBLIC shakedown_shake)
 
 set(rows blas_table.c dense_routine.c dense_rows.c dense_table.c dense_types.c returns.c
@@ -21,10 +18,8 @@ add_library(check_rows STATIC ${rows})
 target_link_libraries(check_rows PUBLIC check_analyses)
 
 set(sources
-  blocks.c call.c contents.c gnu.c mpi.c operation.c statuses.c trace.c
   driver/calls.c driver/host_functions.c driver/notes.c driver/own_work.c driver/streams.c
-  libraries/dense.c libraries/fft.c libraries/fft_plan.c libraries/libraries.c libraries/work.c
-  llvm/data.c llvm/llvm.c llvm/mappings.c llvm/regions.c llvm/runtime.c llvm/tasks.c)
+  libraries/dense.c libraries/fft.c libraries/fft_plan.c libraries/libraries.c libraries/work.c)
 if(TARGET sanitizer_headers)
   list(APPEND sources
     driver/api.c driver/arguments.c driver/attach.c driver/copies.c driver/entries.c
@@ -36,9 +31,12 @@ else()
   list(APPEND sources driver/absent.c)
 endif()
 list(TRANSFORM sources PREPEND sources/)
+file(GLOB other_sources CONFIGURE_DEPENDS sources/*.c sources/gnu/*.c sources/host/*.c
+  sources/llvm/*.c sources/mpi/*.c sources/tasks/*.c)
+list(FILTER other_sources EXCLUDE REGEX "_test\\.c$")
 
 # It links neither CUDA, OpenMP nor MPI, so one build serves any version of them.
-add_library(shakedown_check MODULE start.c ${sources}
+add_library(shakedown_check MODULE start.c ${sources} ${other_sources}
   interpose/imports.c interpose/modules.c interpose/trampoline.S
   process/lock.c process/log.c process/python_stack.c process/queue.c process/settings.c
   process/sites.c process/totals.c process/watchdog.c)

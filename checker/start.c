@@ -8,6 +8,7 @@
 #include "checker/process/totals.h"
 #include "checker/sources/driver/attach.h"
 #include "checker/sources/sources.h"
+#include "checker/sources/tasks/threads.h"
 #include "offload/shake.h"
 
 #include <dlfcn.h>
@@ -69,10 +70,9 @@ static void *look_up(void *handle, const char *name) {
 }
 
 static bool may_want(const char *name) {
-    static const char *const starts[] = {"cu",    "nccl",   "__cufft", "MPI_",
-                                         "omp_",  "__tgt_", "__kmpc_", "GOMP_target",
-                                         "dlsym", "_exit",  "_Exit"};
-    bool found = false;
+    static const char *const starts[] = {"cu",      "nccl",  "__cufft", "omp_",  "__tgt_",
+                                         "__kmpc_", "GOMP_", "dlsym",   "_exit", "_Exit"};
+    bool found = ck_mpi_may_want(name) || ck_threads_may_want(name);
     for (size_t i = 0; i < sizeof starts / sizeof *starts && !found; i++) {
         found = name[0] == starts[i][0] && strncmp(name, starts[i], strlen(starts[i])) == 0;
     }
@@ -86,8 +86,11 @@ static void *replacement(const char *name, void *real) {
     if (strcmp(name, "_exit") == 0 || strcmp(name, "_Exit") == 0) {
         return real == (void *)_exit || real == (void *)_Exit ? (void *)exit_at_once : NULL;
     }
-    bool (*const claims[])(ck_routine *) = {ck_libraries_claim, ck_mpi_claim, ck_gnu_claim,
-                                            ck_llvm_claim};
+    if (ck_threads_may_want(name)) {
+        return ck_threads_replacement(name, real);
+    }
+    bool (*const claims[])(ck_routine *) = {ck_libraries_claim, ck_mpi_claim, ck_tasks_claim,
+                                            ck_gnu_claim, ck_llvm_claim};
     for (size_t i = 0; may_want(name) && i < sizeof claims / sizeof *claims; i++) {
         ck_routine routine = {.activity.name = name, .real = real};
         if (claims[i](&routine)) {
@@ -124,6 +127,7 @@ void ck_stub_entered(int number, ck_registers *registers) {
 static void go_on_as_child(void) {
     process = process != 0 && !ck_watchdog_is_running() ? getpid() : 0;
     ck_log_start_anew();
+    ck_threads_start_anew(process != 0);
     ck_unlock();
 }
 
@@ -155,6 +159,7 @@ __attribute__((constructor)) static void start(void) {
     ck_watchdog_before_the_end(finish);
     pthread_atfork(ck_lock, ck_unlock, go_on_as_child);
     process = getpid();
+    ck_threads_start_anew(true);
     ck_log("attached");
     divert_new_modules();
 }

@@ -1,23 +1,8 @@
 #include "checker/analyses/races.h"
 
 #include "checker/analyses/buffers.h"
+#include "checker/analyses/excuses.h"
 #include "checker/analyses/findings.h"
-
-static bool is_construct(const ck_access *access) {
-    return access->actor == CK_BY_CONSTRUCT || access->actor == CK_BY_DEFERRED;
-}
-
-static int64_t start_of(const ck_access *access) {
-    return access->bytes.items[0].span.start;
-}
-
-// The runtime orders some work of two constructs by itself, such as the copy of an array that both
-// map. Kernels that only have addresses in one buffer are most often working on its slices.
-static bool is_excused(const ck_access *earlier, const ck_access *later) {
-    const bool both_unknown = earlier->mode == CK_MAY_USE && later->mode == CK_MAY_USE;
-    return (is_construct(earlier) && is_construct(later)) ||
-           (both_unknown && start_of(earlier) != start_of(later));
-}
 
 static bool is_plain_write(const ck_access *access) {
     const ck_piece *piece = &access->bytes.items[0];
@@ -71,6 +56,12 @@ static const char *kind_of(const ck_access *first, const ck_access *second) {
     if (first->actor == CK_BY_DEFERRED) {
         return "nowait-unfinished";
     }
+    if (first->actor == CK_BY_REQUEST) {
+        return "request-unfinished";
+    }
+    if (first->actor != CK_BY_STREAM) {
+        return "tasks-unordered";
+    }
     return second->actor == CK_BY_STREAM ? "streams-unordered" : "missing-wait";
 }
 
@@ -78,7 +69,7 @@ void ck_races_judge(const ck_access *access, ck_conflicts conflicts) {
     const bool written_in_full = is_named_and_written(access, conflicts);
     for (int i = 0; i < conflicts.count; i++) {
         const ck_conflict conflict = conflicts.items[i];
-        if (is_excused(conflict.earlier, access)) {
+        if (ck_is_excused(access, conflict)) {
             continue;
         }
         // A `nowait` construct may run after a call that follows it in the program.

@@ -17,9 +17,11 @@ typedef enum {
 
 typedef enum {
     CK_BY_STREAM, // a kernel, a copy or a library call
-    CK_BY_HOST,
+    CK_BY_HOST,   // a call that is over when it returns
     CK_BY_CONSTRUCT,
     CK_BY_DEFERRED, // a `nowait` construct
+    CK_BY_REQUEST,  // a nonblocking MPI call
+    CK_BY_CODE,     // the host's own load or store
 } ck_actor;
 
 // The engine passes these on to the analyses, and sets only the first.
@@ -34,6 +36,12 @@ enum {
     CK_NAMED = 1 << 7,        // a region names this buffer, and doesn't only reach it by a pointer
     CK_FREES = 1 << 8,
     CK_ALLOCATES = 1 << 9,
+    CK_OBSERVED = 1 << 10,   // of a kernel that was seen to do it
+    CK_INCOMING = 1 << 11,   // a kernel's read of bytes that it had not yet written itself
+    CK_GUESSED = 1 << 12,    // what the kernel did when it was last observed
+    CK_TRANSFER = 1 << 13,   // an OpenMP runtime's copy, whose meaning another event gives
+    CK_COUNTED = 1 << 14,    // made because a mapping got its first reference, or lost its last
+    CK_SERIALISED = 1 << 15, // the runtime orders it with other constructs
 };
 
 typedef struct {

@@ -19,6 +19,16 @@ typedef enum {
     CK_FREE,
     CK_ESCAPE,
     CK_FACT,
+
+    // The two copies of a mapping. These have an access's site and bytes: the first three those of
+    // the device, and the others those of the host.
+    CK_UPLOAD,
+    CK_DOWNLOAD,
+    CK_DEVICE_MAY_CHANGE,
+    CK_HOST_CHANGE,
+    CK_HOST_MAY_CHANGE,
+    CK_HOST_READS_OTHER, // the device's copy has another value there
+    CK_HOST_REUSE,       // the memory is freed, or its frame has ended
     CK_EVENT_KINDS,
 } ck_event_kind;
 
@@ -28,9 +38,11 @@ typedef struct {
 } ck_join;
 
 enum {
-    CK_UNSET = 1 << 0,    // it starts with no values, and only what the sources see can write it
-    CK_WHOLE = 1 << 1,    // an array can't go on into a neighbour
-    CK_RECYCLED = 1 << 2, // a runtime hands it out again, unseen
+    CK_UNSET = 1 << 0,     // it starts with no values, and only what the sources see can write it
+    CK_WHOLE = 1 << 1,     // an array can't go on into a neighbour
+    CK_RECYCLED = 1 << 2,  // a runtime hands it out again, unseen
+    CK_TRANSIENT = 1 << 3, // a region's own map
+    CK_OPENMPS = 1 << 4,   // a mapping's storage, or from omp_target_alloc
 };
 
 // A free needs only the range and the site.
@@ -38,7 +50,9 @@ typedef struct {
     ck_range range;
     int site;
     int flags;
-    char name[80]; // as the compiler spells a mapped item or a variable
+    int64_t host;   // where the host's copy starts, or 0
+    int64_t margin; // the bytes after it that belong to nothing
+    char name[80];  // as the compiler spells a mapped item or a variable
 } ck_allocation;
 
 // Something may have read and written the buffer at `address`, or all buffers with 0.
@@ -57,6 +71,8 @@ typedef enum {
     CK_FILL_READ,   // an input still has some of the NaN that shaking put there
     CK_HOST_ADDRESS,
     CK_OTHER_DEVICE,
+    CK_MAP_TOO_LONG,   // by `number` bytes
+    CK_DEVICE_ADDRESS, // for an MPI that can't reach it
     CK_FACT_KINDS,
 } ck_fact_kind;
 
@@ -83,7 +99,7 @@ typedef struct {
 } ck_event;
 
 static inline bool ck_event_has_bytes(const ck_event *event) {
-    return event->kind == CK_ACCESS || event->kind == CK_FOOTPRINT;
+    return event->kind == CK_ACCESS || event->kind == CK_FOOTPRINT || event->kind >= CK_UPLOAD;
 }
 
 #endif

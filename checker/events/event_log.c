@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *word;
-    field numbers[7];
+    field numbers[9];
     field name;
 } layout;
 
@@ -23,7 +23,7 @@ typedef struct {
 #define ACCESS {AT(access.timeline), AT(access.operation), AT(access.site), AT(access.mode), \
                 AT(access.actor), AT(access.flags)}, AT(access.operand)
 #define ALLOCATION {AT(allocation.range.start), AT(allocation.range.end), AT(allocation.site), \
-                    AT(allocation.flags)}, AT(allocation.name)
+                    AT(allocation.flags), AT(allocation.host), AT(allocation.margin)}, AT(allocation.name)
 
 static const layout layouts[CK_EVENT_KINDS] = {
     [CK_BEGIN] = {"begin", .numbers = {AT(timeline)}},
@@ -37,6 +37,13 @@ static const layout layouts[CK_EVENT_KINDS] = {
     [CK_ESCAPE] = {"escape", .numbers = {AT(escape.address), AT(escape.lasting)}},
     [CK_FACT] = {"fact", .numbers = {AT(fact.what), AT(fact.site), AT(fact.mode), AT(fact.doubtful),
                                      AT(fact.address), AT(fact.number)}},
+    [CK_UPLOAD] = {"upload", ACCESS},
+    [CK_DOWNLOAD] = {"download", ACCESS},
+    [CK_DEVICE_MAY_CHANGE] = {"device-may-change", ACCESS},
+    [CK_HOST_CHANGE] = {"host-change", ACCESS},
+    [CK_HOST_MAY_CHANGE] = {"host-may-change", ACCESS},
+    [CK_HOST_READS_OTHER] = {"host-reads-other", ACCESS},
+    [CK_HOST_REUSE] = {"host-reuse", ACCESS},
 };
 // clang-format on
 

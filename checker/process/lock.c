@@ -7,18 +7,27 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool aside;
+static _Thread_local volatile bool is_mine;
 
 void ck_lock(void) {
+    is_mine = true;
     pthread_mutex_lock(&lock);
 }
 
 void ck_unlock(void) {
     pthread_mutex_unlock(&lock);
+    is_mine = false;
+}
+
+bool ck_lock_is_mine(void) {
+    return is_mine;
 }
 
 bool ck_lock_within(double seconds) {
     const struct timespec deadline = sd_timespec(sd_seconds() + seconds);
-    return pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &deadline) == 0;
+    const bool has_it = pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &deadline) == 0;
+    is_mine |= has_it;
+    return has_it;
 }
 
 void ck_aside_begin(void) {

@@ -10,6 +10,9 @@
 void ck_lock(void);
 void ck_unlock(void);
 
+// Whether this thread has it or is taking it, as a signal handler or a callback must ask.
+bool ck_lock_is_mine(void);
+
 // For the end of a process, which may come in a signal handler while its own thread has the lock.
 bool ck_lock_within(double seconds);
 

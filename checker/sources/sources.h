@@ -8,6 +8,10 @@
 bool ck_llvm_claim(ck_routine *routine);
 bool ck_gnu_claim(ck_routine *routine);
 bool ck_libraries_claim(ck_routine *routine);
+bool ck_tasks_claim(ck_routine *routine);
 bool ck_mpi_claim(ck_routine *routine);
+
+// A quick look at a name, which comes before the claim.
+bool ck_mpi_may_want(const char *name);
 
 #endif

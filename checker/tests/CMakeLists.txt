@@ -35,6 +35,8 @@ set_property(TARGET scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
 add_dependencies(scenarios plugin)
 add_checker_test(scenarios)
 add_checker_test(correct_programs RANKS 3)
+include(Mpi.cmake)
+include(Tasks.cmake)
 
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   target_link_libraries(scenarios PRIVATE CUDA::cudart CUDA::cufft CUDA::cublas)

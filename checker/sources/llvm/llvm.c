@@ -1,7 +1,6 @@
 // The entry points of LLVM's OpenMP runtime.
 #include "checker/sources/llvm/data.h"
 #include "checker/sources/llvm/regions.h"
-#include "checker/sources/llvm/tasks.h"
 #include "checker/sources/sources.h"
 
 // Within its task, a deferred data construct is made to block, as a deferred region is.
@@ -18,11 +17,6 @@ static void make_blocking(ck_routine *routine) {
 bool ck_llvm_claim(ck_routine *routine) {
     const char *name = routine->activity.name;
     routine->is_construct = strncmp(name, "__", 2) == 0;
-    if (ck_hook_up(routine, ck_task_hooks)) {
-        routine->author = strncmp(name, "__tgt_", 6) == 0 ? CK_FROM_RUNTIME : CK_FROM_PROGRAM;
-        routine->activity.runs_program = strncmp(name, "__kmpc_fork_", 12) == 0;
-        return true;
-    }
     // GCC's runtime has the device memory routines too.
     const bool is_llvms = ck_find_function_beside(routine->real, "__tgt_register_lib") != NULL;
     routine->author = CK_FROM_LLVM;

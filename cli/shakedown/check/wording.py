@@ -27,6 +27,24 @@ KINDS = {
         "nothing waits for the nowait construct",
         "Put `#pragma omp taskwait` before the call, or drop `nowait`.",
     ),
+    "tasks-unordered": Kind(
+        "nothing orders two tasks or threads",
+        "Give both tasks a `depend` clause on the data, or put a `taskwait`, a barrier or a lock "
+        "between the two.",
+    ),
+    "request-unfinished": Kind(
+        "nothing waits for the MPI request",
+        "Complete the request first, with MPI_Wait, or use another buffer.",
+    ),
+    "shared-handle": Kind(
+        "two threads share a handle, and one sets its stream",
+        "Give each thread its own handle, or hold a lock from setting the stream to the call.",
+    ),
+    "device-pointer": Kind(
+        "a device address goes to an MPI that is not GPU-aware",
+        "Send the host's copy, after `#pragma omp target update from`, or use a GPU-aware MPI and "
+        "switch that on.",
+    ),
     "shared-work-area": Kind(
         "one work area is in use on two streams",
         "Give each stream its own plan and work area, or order the two calls.",

@@ -1,8 +1,7 @@
-#include "checker/sources/llvm/tasks.h"
-
 #include "checker/engine/index.h"
 #include "checker/engine/memory.h"
 #include "checker/process/lock.h"
+#include "checker/sources/sources.h"
 #include "offload/shake.h"
 
 // LLVM's kmp_depend_info.
@@ -163,7 +162,7 @@ static void fulfil(ck_call *call) {
     ck_forward(call);
 }
 
-const ck_hook ck_task_hooks[] = {
+static const ck_hook hooks[] = {
     {"__kmpc_omp_task_alloc", create_task},
     {"__kmpc_omp_target_task_alloc", create_deferred},
     {"__kmpc_omp_task_with_deps", submit_with_dependences},
@@ -175,3 +174,11 @@ const ck_hook ck_task_hooks[] = {
     {"__tgt_interop_@(init|use|destroy|get|use60|release)", wait_for_tasks},
     {0},
 };
+
+bool ck_tasks_claim(ck_routine *routine) {
+    const char *name = routine->activity.name;
+    routine->is_construct = strncmp(name, "__", 2) == 0;
+    routine->author = strncmp(name, "__tgt_", 6) == 0 ? CK_FROM_RUNTIME : CK_FROM_PROGRAM;
+    routine->activity.runs_program = strncmp(name, "__kmpc_fork_", 12) == 0;
+    return ck_hook_up(routine, hooks);
+}

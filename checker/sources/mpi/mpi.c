@@ -142,3 +142,7 @@ bool ck_mpi_claim(ck_routine *routine) {
     }
     return true;
 }
+
+bool ck_mpi_may_want(const char *name) {
+    return strncmp(name, "MPI_", 4) == 0;
+}

@@ -1,0 +1,31 @@
+#include "checker/analyses/excuses.h"
+
+#include "checker/analyses/buffers.h"
+
+static bool is_construct(const ck_access *access) {
+    return access->actor == CK_BY_CONSTRUCT || access->actor == CK_BY_DEFERRED;
+}
+
+static int64_t start_of(const ck_access *access) {
+    return access->bytes.items[0].span.start;
+}
+
+// A runtime's own memory, such as a kernel's stacks, is its own business.
+static bool is_runtimes_affair(const ck_access *later, ck_conflict conflict) {
+    const ck_access *earlier = conflict.earlier;
+    const ck_buffer *buffer = ck_buffer_at(conflict.meeting.range.start);
+    return ((earlier->flags | later->flags) & CK_SERIALISED) ||
+           (earlier->flags & later->flags & CK_COUNTED) ||
+           (buffer != NULL && (buffer->allocation.flags & CK_RECYCLED));
+}
+
+// Kernels that only have addresses in one buffer are most often working on its slices.
+bool ck_is_excused(const ck_access *later, ck_conflict conflict) {
+    const ck_access *earlier = conflict.earlier;
+    const bool both_unknown = earlier->mode == CK_MAY_USE && later->mode == CK_MAY_USE;
+    if (is_construct(earlier) && is_construct(later)) {
+        return both_unknown || is_runtimes_affair(later, conflict);
+    }
+    return (earlier->actor == CK_BY_CODE && later->actor == CK_BY_CODE) ||
+           (both_unknown && start_of(earlier) != start_of(later));
+}

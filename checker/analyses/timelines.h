@@ -1,0 +1,15 @@
+// The process's one engine, and the events that only order things.
+#ifndef CK_ANALYSES_TIMELINES_H
+#define CK_ANALYSES_TIMELINES_H
+
+#include "checker/engine/order.h"
+#include "checker/events/event.h"
+
+ck_order *ck_engine(void);
+
+void ck_timelines_see(const ck_event *event);
+
+// Whether no `nowait` construct has yet to run. Any memory may be such a one's to write.
+bool ck_timelines_are_settled(void);
+
+#endif

@@ -1,0 +1,1 @@
+# The scenarios of tasks and threads.
