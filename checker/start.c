@@ -100,13 +100,25 @@ static void *replacement(const char *name, void *real) {
     return NULL;
 }
 
+static bool may_want_import(const ck_module *importer, const char *name) {
+    if (importer->owner == CK_OF_MPI) {
+        return ck_mpi_is_binding(importer) && ck_mpi_may_want(name);
+    }
+    return importer->owner == CK_OF_PROGRAM && may_want(name);
+}
+
+static void *replace_import(const ck_module *importer, const char *name, void *real) {
+    (void)importer;
+    return replacement(name, real);
+}
+
 static void divert_new_modules(void) {
     static _Atomic uint64_t changes_seen;
     const int error = errno;
     while (process != 0 && ck_modules_changes() != changes_seen) {
         const uint64_t changes = ck_imports_wait_for_loader();
         ck_lock();
-        if (ck_imports_divert((ck_diversion){may_want, replacement}, changes)) {
+        if (ck_imports_divert((ck_diversion){may_want_import, replace_import}, changes)) {
             changes_seen = changes;
         }
         ck_unlock();

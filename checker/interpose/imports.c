@@ -49,14 +49,14 @@ static void divert_table(ck_diversion diversion, ck_modules all, const ck_module
     for (; i < count; i++) {
         const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
         const char *name = names + symbol->st_name;
-        if (symbol->st_shndx != SHN_UNDEF || !diversion.may_want(name)) {
+        if (symbol->st_shndx != SHN_UNDEF || !diversion.may_want(module, name)) {
             continue;
         }
         void **slot = ck_address(module->base + (int64_t)relocations[i].r_offset);
         const bool is_lazy = table_tag == DT_JMPREL && module->range.start <= (int64_t)*slot &&
                              (int64_t)*slot < module->range.end;
         void *real = is_lazy ? definition_of(all, name) : bound_function(all, name, *slot);
-        void *replacement = real != NULL ? diversion.replacement(name, real) : NULL;
+        void *replacement = real != NULL ? diversion.replacement(module, name, real) : NULL;
         if (replacement != NULL) {
             overwrite(slot, replacement);
         }
@@ -83,7 +83,7 @@ static int divert_all(struct dl_phdr_info *info, size_t size, void *argument) {
     }
     for (int i = 0; asked->done && i < all.count; i++) {
         const ck_module *module = &all.items[i];
-        if (module->owner == CK_OF_PROGRAM && !ck_index_find(&diverted, module->range.start)) {
+        if (module->owner != CK_OF_SYSTEM && !ck_index_find(&diverted, module->range.start)) {
             ck_index_get(&diverted, module->range.start, sizeof(uint64_t));
             divert_table(asked->diversion, all, module, DT_JMPREL, DT_PLTRELSZ);
             divert_table(asked->diversion, all, module, DT_RELA, DT_RELASZ);

@@ -7,13 +7,15 @@
 
 #include "checker/interpose/modules.h"
 
+// A replacement of NULL leaves the import alone.
 typedef struct {
-    bool (*may_want)(const char *name);
-    void *(*replacement)(const char *name, void *real); // NULL leaves the import alone
+    bool (*may_want)(const ck_module *importer, const char *name);
+    void *(*replacement)(const ck_module *importer, const char *name, void *real);
 } ck_diversion;
 
-// Diverts the imports of the program's modules that are new since the last time. `changes` is what
-// ck_imports_wait_for_loader gave. Returns false, and does nothing, if that is out of date.
+// Offers the imports of all modules that are new since the last time, except the system's.
+// `changes` is what ck_imports_wait_for_loader gave. Returns false, and does nothing, if that is
+// out of date.
 bool ck_imports_divert(ck_diversion diversion, uint64_t changes);
 
 // Waits for a module that another thread is still loading. That thread may be running a

@@ -14,4 +14,7 @@ bool ck_mpi_claim(ck_routine *routine);
 // A quick look at a name, which comes before the claim.
 bool ck_mpi_may_want(const char *name);
 
+// Whether it is MPI's binding for another language, whose calls of C's routines are the program's.
+bool ck_mpi_is_binding(const ck_module *module);
+
 #endif

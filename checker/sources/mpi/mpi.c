@@ -146,3 +146,7 @@ bool ck_mpi_claim(ck_routine *routine) {
 bool ck_mpi_may_want(const char *name) {
     return strncmp(name, "MPI_", 4) == 0;
 }
+
+bool ck_mpi_is_binding(const ck_module *module) {
+    return ck_name_matches("libmpi@(?(ch)@(fort|cxx)*|_@(cxx|mpifh|usempi*))", module->name);
+}
