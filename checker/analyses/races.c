@@ -3,6 +3,7 @@
 #include "checker/analyses/buffers.h"
 #include "checker/analyses/excuses.h"
 #include "checker/analyses/findings.h"
+#include "checker/analyses/timelines.h"
 
 static bool is_plain_write(const ck_access *access) {
     const ck_piece *piece = &access->bytes.items[0];
@@ -31,12 +32,28 @@ static bool is_named_and_written(const ck_access *region, ck_conflicts conflicts
            is_written_in_full(ck_bytes_range(region->bytes), conflicts);
 }
 
+// Another thread that knew the earlier access to be over may have told this one, by an atomic, a
+// pipe or the like. It can't have if the two calls overlapped.
+static bool may_be_ordered_unseen(const ck_access *later, ck_conflict conflict) {
+    return conflict.is_known_elsewhere && !ck_timelines_overlap(conflict.earlier, later);
+}
+
+// A host function runs ahead of the work that was queued behind it, and any other thread of a
+// library's may have been told what the program's threads know.
+static bool is_beyond_judging(const ck_access *later, ck_conflict conflict) {
+    const bool is_hosts = later->actor != CK_BY_STREAM && later->actor != CK_BY_CONSTRUCT;
+    return (later->timeline == CK_COMMON && is_hosts) ||
+           (conflict.is_known_elsewhere &&
+            ck_order_thread_of(ck_engine(), later->timeline) == CK_COMMON);
+}
+
 static bool is_certain(const ck_access *later, ck_conflict conflict, bool written_in_full) {
     const ck_access *earlier = conflict.earlier;
     const ck_buffer *buffer = ck_buffer_at(conflict.meeting.range.start);
     const bool may_be_reused = buffer != NULL && (buffer->allocation.flags & CK_RECYCLED) &&
                                earlier->actor == CK_BY_DEFERRED;
-    if (((earlier->flags | later->flags) & CK_DOUBTFUL) || may_be_reused) {
+    if (((earlier->flags | later->flags) & CK_DOUBTFUL) || may_be_reused ||
+        may_be_ordered_unseen(later, conflict)) {
         return false;
     }
     if (later->mode == CK_MAY_USE) {
@@ -50,6 +67,9 @@ static bool is_certain(const ck_access *later, ck_conflict conflict, bool writte
 }
 
 static const char *kind_of(const ck_access *first, const ck_access *second) {
+    if (first->bytes.items[0].span.start <= CK_HANDLES) {
+        return "shared-handle";
+    }
     if (first->flags & second->flags & CK_SCRATCH) {
         return "shared-work-area";
     }
@@ -60,7 +80,7 @@ static const char *kind_of(const ck_access *first, const ck_access *second) {
         return "request-unfinished";
     }
     if (first->actor != CK_BY_STREAM) {
-        return "tasks-unordered";
+        return second->actor == CK_BY_DEFERRED ? "nowait-unfinished" : "tasks-unordered";
     }
     return second->actor == CK_BY_STREAM ? "streams-unordered" : "missing-wait";
 }
@@ -69,7 +89,7 @@ void ck_races_judge(const ck_access *access, ck_conflicts conflicts) {
     const bool written_in_full = is_named_and_written(access, conflicts);
     for (int i = 0; i < conflicts.count; i++) {
         const ck_conflict conflict = conflicts.items[i];
-        if (ck_is_excused(access, conflict)) {
+        if (ck_is_excused(access, conflict) || is_beyond_judging(access, conflict)) {
             continue;
         }
         // A `nowait` construct may run after a call that follows it in the program.

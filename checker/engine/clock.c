@@ -34,8 +34,31 @@ void ck_clock_advance(ck_clock *clock, ck_tick tick) {
     }
 }
 
-void ck_clock_join(ck_clock *clock, const ck_clock *other) {
+// The chains that `clock` lacks are merged in from the back, so that no tick moves twice.
+bool ck_clock_join(ck_clock *clock, const ck_clock *other) {
+    int own = clock->count - 1;
+    int missing = 0;
+    bool has_changed = false;
     for (int i = 0; i < other->count; i++) {
-        ck_clock_advance(clock, other->items[i]);
+        const ck_tick tick = other->items[i];
+        const int place = place_of(clock, tick.chain);
+        if (place == clock->count || clock->items[place].chain != tick.chain) {
+            missing++;
+        } else if (tick.number > clock->items[place].number) {
+            clock->items[place] = tick;
+            has_changed = true;
+        }
     }
+    for (int i = 0; i < missing; i++) {
+        CK_APPEND(*clock, (ck_tick){0});
+    }
+    for (int gap = clock->count - 1, next = other->count - 1; gap > own; gap--) {
+        if (own >= 0 && clock->items[own].chain >= other->items[next].chain) {
+            next -= clock->items[own].chain == other->items[next].chain;
+            clock->items[gap] = clock->items[own--];
+        } else {
+            clock->items[gap] = other->items[next--];
+        }
+    }
+    return has_changed || missing > 0;
 }

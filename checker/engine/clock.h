@@ -5,6 +5,7 @@
 
 #include "checker/engine/memory.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -19,6 +20,8 @@ typedef CK_LIST(ck_tick) ck_clock;
 uint64_t ck_clock_read(const ck_clock *clock, int chain);
 
 void ck_clock_advance(ck_clock *clock, ck_tick tick);
-void ck_clock_join(ck_clock *clock, const ck_clock *other);
+
+// Returns whether `clock` has changed.
+bool ck_clock_join(ck_clock *clock, const ck_clock *other);
 
 #endif

@@ -4,17 +4,14 @@
 #define CK_ENGINE_ORDER_H
 
 #include "checker/engine/access.h"
-
-// Past this many pieces of unfinished accesses, the older half is dropped.
-enum {
-    CK_MOST_PENDING = 1 << 20
-};
+#include "checker/engine/order_limits.h"
 
 typedef struct ck_order ck_order;
 
 typedef struct {
     const ck_access *earlier;
     ck_meeting meeting;
+    bool is_known_elsewhere; // to be over, by a thread other than the later access's
 } ck_conflict;
 
 // Valid until the next call for that engine.
@@ -30,12 +27,22 @@ void ck_order_destroy(ck_order *order);
 // before it acts. So an access that happens before all roots can be forgotten.
 void ck_order_begin(ck_order *order, ck_timeline timeline);
 
+// The same for one on which host code runs, as part of `thread`. That is any number but 0.
+void ck_order_start(ck_order *order, ck_timeline timeline, uint64_t thread);
+
+// `timeline` is no root until it is started again.
+void ck_order_rest(ck_order *order, ck_timeline timeline);
+
+// A timeline that was not started works for the thread that it acquired from: a root for the first
+// such thread, and any other for the last.
+uint64_t ck_order_thread_of(ck_order *order, ck_timeline timeline);
+
 // `timeline` is from now on as if it had never been used. Its accesses remain.
 void ck_order_end(ck_order *order, ck_timeline timeline);
 
 // All that `before` has done or acquired happens before what `after` does next. This is a release
-// where `after` is a mark, and an acquire where `before` is one.
-void ck_order_join(ck_order *order, ck_timeline before, ck_timeline after);
+// where `after` is a mark, and an acquire where `before` is one. Returns whether any of it was new.
+bool ck_order_join(ck_order *order, ck_timeline before, ck_timeline after);
 
 // Returns the earlier accesses that don't happen before this one, and may touch the same bytes,
 // unless both only read or both are atomic. An access that is repeated in order counts once.

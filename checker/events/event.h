@@ -5,8 +5,15 @@
 
 #include "checker/engine/access.h"
 
-// All host threads, and all tasks but `nowait` constructs.
+// The main thread, outside explicit tasks.
 #define CK_HOST ((ck_timeline)1)
+
+// The threads whose start was not seen, such as CUDA's for host functions. Nothing is known of what
+// they follow, and the program's threads follow all that they have done.
+#define CK_COMMON ((ck_timeline)1 << 57)
+
+// An access to a library's handle is made to a byte below this address, where no memory is.
+#define CK_HANDLES (-((int64_t)1 << 60))
 
 typedef enum {
     CK_BEGIN, // of a `nowait` construct's timeline
@@ -19,6 +26,9 @@ typedef enum {
     CK_FREE,
     CK_ESCAPE,
     CK_FACT,
+    CK_START, // of a thread's or a task's timeline, or its going on after a rest
+    CK_REST,  // it waits, and will then acquire all that happens meanwhile
+    CK_CALL,
 
     // The two copies of a mapping. These have an access's site and bytes: the first three those of
     // the device, and the others those of the host.
@@ -36,6 +46,18 @@ typedef struct {
     ck_timeline before;
     ck_timeline after;
 } ck_join;
+
+// An OpenMP team and its tasks count as part of the thread that made them.
+typedef struct {
+    ck_timeline timeline;
+    ck_timeline thread;
+} ck_start;
+
+// The operations with numbers up to `until` began before this one's call returned.
+typedef struct {
+    uint64_t operation;
+    int64_t until;
+} ck_call_time;
 
 enum {
     CK_UNSET = 1 << 0,     // it starts with no values, and only what the sources see can write it
@@ -91,6 +113,8 @@ typedef struct {
     union {
         ck_timeline timeline;
         ck_join join;
+        ck_start start;
+        ck_call_time call;
         ck_access access;
         ck_allocation allocation;
         ck_escape escape;

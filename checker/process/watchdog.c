@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -27,12 +28,14 @@ enum {
 };
 
 typedef struct {
-    int id;
+    int id; // 0 once the thread has ended
     ck_activity inside;
     const char *last;
 } thread_record;
 
 static CK_LIST(thread_record) threads;
+static CK_LIST(int) free_numbers;
+static pid_t watched_process;
 static _Thread_local int own_number = -1;
 static uint64_t progress;
 static bool polled;
@@ -48,7 +51,7 @@ static void sample_stack(int signal) {
 
 static void report_thread(const thread_record *thread) {
     sampled_count = 0;
-    if (tgkill(getpid(), thread->id, SIGRTMAX) != 0) {
+    if (thread->id == 0 || tgkill(getpid(), thread->id, SIGRTMAX) != 0) {
         return;
     }
     const double deadline = sd_seconds() + tick_seconds;
@@ -140,18 +143,37 @@ static void *watch(void *unused) {
     return unused;
 }
 
+static void free_number(void *unused) {
+    (void)unused;
+    if (getpid() == watched_process) {
+        ck_lock();
+        threads.items[own_number] = (thread_record){0};
+        CK_APPEND(free_numbers, own_number);
+        own_number = -1;
+        ck_unlock();
+    }
+}
+
 static int number_this_thread(void) {
-    for (int i = 0; i < threads.count; i++) {
-        if (tgkill(getpid(), threads.items[i].id, 0) != 0) {
-            threads.items[i] = (thread_record){.id = gettid()};
-            return i;
+    static pthread_key_t at_thread_exit;
+    static bool has_key;
+    if (threads.count == 0) {
+        watched_process = getpid();
+        has_key = pthread_key_create(&at_thread_exit, free_number) == 0;
+        if (!ck_start_thread(watch)) {
+            ck_log_limit("watchdog");
         }
     }
-    CK_APPEND(threads, ((thread_record){.id = gettid()}));
-    if (threads.count == 1 && !ck_start_thread(watch)) {
-        ck_log_limit("watchdog");
+    if (has_key) {
+        pthread_setspecific(at_thread_exit, &threads);
     }
-    return threads.count - 1;
+    if (free_numbers.count == 0) {
+        CK_APPEND(free_numbers, threads.count);
+        CK_APPEND(threads, (thread_record){0});
+    }
+    const int number = free_numbers.items[--free_numbers.count];
+    threads.items[number].id = gettid();
+    return number;
 }
 
 ck_activity ck_watchdog_enter(ck_activity activity) {

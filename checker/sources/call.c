@@ -5,6 +5,8 @@
 #include "checker/process/lock.h"
 #include "checker/process/log.h"
 #include "checker/sources/driver/host_functions.h"
+#include "checker/sources/tasks/lingering.h"
+#include "checker/sources/tasks/locks.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -37,7 +39,9 @@ void *ck_stub_for(const ck_routine *routine) {
         ck_log_limit("routines");
     } else if (known->stub == NULL) {
         known->stub = ck_stubs + (ptrdiff_t)routine_count * CK_STUB_BYTES;
+        const ck_module *module = ck_module_at(routine->real);
         routines[routine_count] = *routine;
+        routines[routine_count].is_mpis = module != NULL && module->owner == CK_OF_MPI;
         routines[routine_count++].activity.name = ck_allocated(strdup(routine->activity.name));
     }
     return known->stub;
@@ -50,8 +54,12 @@ static int64_t stack_words_of(const ck_routine *routine, const ck_registers *reg
     return (words - CK_REGISTER_WORDS + 1) / 2 * 2;
 }
 
+void ck_routine_invoke(const ck_routine *routine, ck_registers *registers) {
+    ck_invoke(routine->real, registers, stack_words_of(routine, registers));
+}
+
 void ck_call_pass_on(int number, ck_registers *registers) {
-    ck_invoke(routines[number].real, registers, stack_words_of(&routines[number], registers));
+    ck_routine_invoke(&routines[number], registers);
 }
 
 // The start of LLVM's ident_t.
@@ -60,8 +68,16 @@ typedef struct {
     const char *text; // with -g: ";FILE;FUNCTION;LINE;COLUMN;;"
 } source_location;
 
+static bool only_sends(const ck_routine *routine) {
+    const char *name = routine->activity.name;
+    return strcasestr(name, "send") != NULL && strcasestr(name, "recv") == NULL;
+}
+
 void ck_call_run(int number, ck_registers *registers) {
     const ck_routine *routine = &routines[number];
+    if (routine->shortcut != NULL && routine->shortcut(routine, registers)) {
+        return;
+    }
     ck_call call = {
         routine, {routine->activity, .author = routine->author}, .registers = registers};
     call.error = errno;
@@ -72,10 +88,18 @@ void ck_call_run(int number, ck_registers *registers) {
     const source_location *location = routine->is_construct ? ck_pointer(&call, 0) : NULL;
     call.operation.construct = location != NULL ? location->text : NULL;
 
+    // One thread's message may be the cause of what another receives.
+    if (routine->is_mpis) {
+        ck_release_at(CK_MESSAGES_KEY);
+    }
     ck_lock();
     ck_host_functions_see();
     routine->handler(&call);
+    ck_linger_if_due(&call.operation);
     ck_unlock();
+    if (routine->is_mpis && !only_sends(routine)) {
+        ck_acquire_at(CK_MESSAGES_KEY);
+    }
     errno = call.error;
 }
 
@@ -95,8 +119,7 @@ bool ck_forward(ck_call *call) {
     {
         __attribute__((cleanup(leave_if_unwound))) ck_operation *open = &call->operation;
         errno = call->error;
-        ck_invoke(call->routine->real, call->registers,
-                  stack_words_of(call->routine, call->registers));
+        ck_routine_invoke(call->routine, call->registers);
         call->error = errno;
         open = NULL;
     }

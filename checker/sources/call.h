@@ -18,13 +18,17 @@ enum {
 typedef struct ck_call ck_call;
 typedef void ck_handler(ck_call *call);
 
-typedef struct {
+typedef struct ck_routine {
     ck_activity activity;
     void *real;
     ck_handler *handler;
     const void *row; // of the handler's table
     ck_author author;
     bool is_construct; // its first argument is a source location
+
+    // If there is one, it comes first and without the lock. Returns whether it has made the call.
+    bool (*shortcut)(const struct ck_routine *routine, ck_registers *registers);
+    bool is_mpis;
 } ck_routine;
 
 struct ck_call {
@@ -55,6 +59,7 @@ void ck_call_run(int number, ck_registers *registers);
 
 // Passes such a call straight on. It needs no lock.
 void ck_call_pass_on(int number, ck_registers *registers);
+void ck_routine_invoke(const ck_routine *routine, ck_registers *registers);
 
 // Calls the real routine. Returns whether it gave 0.
 bool ck_forward(ck_call *call);

@@ -1,21 +1,61 @@
 #include "checker/sources/operation.h"
 
+#include "checker/process/lock.h"
 #include "checker/process/queue.h"
 #include "checker/process/sites.h"
 
 static _Thread_local ck_operation *current;
-static _Thread_local ck_task task = {.timeline = CK_HOST};
+static _Thread_local ck_task task = {CK_COMMON, .thread = CK_COMMON};
+static _Thread_local uint64_t task_changes;
+static _Thread_local uint64_t common_changes_seen;
+static uint64_t common_changes;
 static uint64_t last_number = CK_HOST;
+static bool are_timed;
+static bool has_offloaded;
+
+static bool is_deferred(const ck_operation *operation) {
+    return operation->author >= CK_FROM_LLVM && task.site != 0;
+}
+
+static void give_number(ck_operation *operation) {
+    if (operation->number == 0) {
+        operation->number = is_deferred(operation) ? task.number : ck_new_numbers(1);
+    }
+}
+
+static void set_until(ck_operation *operation, int64_t until) {
+    operation->until = until;
+    if (operation->is_timed) {
+        ck_emit(&(ck_event){CK_CALL, .call = {operation->number, until}});
+    }
+}
 
 void ck_operation_enter(ck_operation *operation) {
+    give_number(operation);
     operation->outer = current;
     operation->outer_activity = ck_watchdog_enter(operation->activity);
     current = operation;
 }
 
 void ck_operation_leave(ck_operation *operation) {
+    set_until(operation, (int64_t)last_number);
+    has_offloaded |= operation->author >= CK_FROM_LLVM;
     ck_watchdog_leave(operation->outer_activity);
     current = operation->outer;
+}
+
+void ck_operations_time(void) {
+    are_timed = true;
+}
+
+void ck_operation_prolong(ck_operation *operation, double seconds) {
+    set_until(operation, INT64_MAX);
+    ck_pause(seconds);
+    set_until(operation, (int64_t)last_number);
+}
+
+bool ck_offloading_has_begun(void) {
+    return has_offloaded;
 }
 
 ck_operation *ck_operation_now(void) {
@@ -33,10 +73,6 @@ static void read_stack(ck_operation *operation) {
         name = stack.called_name;
     }
     operation->site = ck_site_from(name, operation->construct, &stack);
-}
-
-static bool is_deferred(const ck_operation *operation) {
-    return operation->author == CK_FROM_LLVM && task.site != 0;
 }
 
 int ck_site_of(ck_operation *operation) {
@@ -57,12 +93,33 @@ ck_author ck_author_of(ck_operation *operation) {
 }
 
 ck_task ck_task_now(void) {
+    task_changes++;
+    common_changes += task.timeline == CK_COMMON;
     return task;
+}
+
+uint64_t ck_task_changes(void) {
+    return task_changes;
+}
+
+void ck_tell_all(ck_timeline timeline) {
+    ck_emit_join(timeline, CK_COMMON);
+    common_changes++;
+}
+
+// A `nowait` construct has no means to learn of such things.
+void ck_task_catch_up(void) {
+    if (common_changes_seen != common_changes && task.site == 0 && task.timeline != CK_COMMON) {
+        common_changes_seen = common_changes;
+        ck_emit_join(CK_COMMON, task.timeline);
+    }
 }
 
 ck_task ck_task_switch(ck_task next) {
     const ck_task before = task;
     task = next;
+    task_changes++;
+    common_changes_seen = 0;
     return before;
 }
 
@@ -72,8 +129,11 @@ uint64_t ck_new_numbers(int count) {
 }
 
 ck_access ck_access_by(ck_operation *operation, ck_timeline timeline, ck_mode mode, int flags) {
-    if (operation->number == 0) {
-        operation->number = is_deferred(operation) ? task.number : ck_new_numbers(1);
+    give_number(operation);
+    if (are_timed && !operation->is_timed && timeline == task.timeline && task.site == 0 &&
+        (operation == current || operation->until != 0)) {
+        operation->is_timed = true;
+        set_until(operation, operation == current ? INT64_MAX : operation->until);
     }
     const ck_actor actor = ck_is_openmp(operation) ? CK_BY_CONSTRUCT : CK_BY_STREAM;
     return (ck_access){.timeline = timeline,

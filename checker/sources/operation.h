@@ -35,6 +35,8 @@ typedef struct ck_operation {
 
     int site;
     uint64_t number;
+    int64_t until; // as in ck_call_time, once it has been left
+    bool is_timed; // the analyses are told of that
     struct ck_operation *outer;
     ck_activity outer_activity;
 } ck_operation;
@@ -42,6 +44,15 @@ typedef struct ck_operation {
 // These bracket the real call.
 void ck_operation_enter(ck_operation *operation);
 void ck_operation_leave(ck_operation *operation);
+
+// From now on, the analyses are told when calls return, since those of two threads may overlap.
+void ck_operations_time(void);
+
+// Keeps a call that has been timed from returning for a while.
+void ck_operation_prolong(ck_operation *operation, double seconds);
+
+// Whether any call of an OpenMP runtime for devices has returned.
+bool ck_offloading_has_begun(void);
 
 // NULL while the program's own code runs.
 ck_operation *ck_operation_now(void);
@@ -59,9 +70,21 @@ typedef struct {
     ck_timeline timeline;
     int site; // these two are 0 unless it is a `nowait` construct
     uint64_t number;
+    ck_timeline thread; // as in ck_start
 } ck_task;
 
+#define CK_UNKNOWN_TASK ((ck_task){CK_COMMON, .thread = CK_COMMON})
+
+// For whoever may add to the task's timeline.
 ck_task ck_task_now(void);
+
+// A count that rises on this thread whenever the timeline may have been added to or switched. It
+// needs no lock.
+uint64_t ck_task_changes(void);
+
+// Every thread and task is to follow `timeline` from its next ck_task_catch_up.
+void ck_tell_all(ck_timeline timeline);
+void ck_task_catch_up(void);
 
 // Returns the one that was running.
 ck_task ck_task_switch(ck_task next);
@@ -72,9 +95,7 @@ uint64_t ck_new_numbers(int count);
 // Marks that are known by an address. No series of numbers gets as far as these.
 enum {
     CK_EVENT_MARKS = 1,
-    CK_READER_MARKS, // for the items of `depend` clauses
-    CK_WRITER_MARKS,
-    CK_TASK_MARKS,
+    CK_LOCK_MARKS,
 };
 
 static inline ck_timeline ck_mark_at(int family, int64_t address) {

@@ -5,7 +5,9 @@
 #include "checker/sources/contents.h"
 
 enum {
-    CK_OPENMP_TRACK = -1 // those of streams count from 0
+    // This thread's. In the log, it is the main thread's, and the others' count down from there.
+    // Those of streams count up from 0.
+    CK_OPENMP_TRACK = -1
 };
 
 typedef struct {

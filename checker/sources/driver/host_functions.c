@@ -32,9 +32,10 @@ void ck_host_functions_see(void) {
     marker *list = reached != NULL ? atomic_exchange(&reached, NULL) : NULL;
     while (list != NULL) {
         marker *next = list->next;
-        ck_emit_join(list->mark, CK_HOST);
+        ck_tell_all(list->mark);
         ck_emit_about(CK_END, list->mark);
         free(list);
         list = next;
     }
+    ck_task_catch_up();
 }

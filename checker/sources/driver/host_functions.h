@@ -7,7 +7,7 @@
 // Queues a function of the checker's just ahead of the program's.
 void ck_host_function_precede(ck_stream *stream);
 
-// Lets the host acquire from those that have run.
+// Lets this thread's task acquire from those that have run.
 void ck_host_functions_see(void);
 
 #endif

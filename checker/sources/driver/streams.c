@@ -47,7 +47,7 @@ static ck_timeline gather(ck_context *context, int which) {
 // Its work has ended with it, one way or another.
 void ck_context_end(void *handle) {
     ck_context *context = ck_context_of(handle);
-    ck_emit_join(gather(context, CK_ALL_STREAMS), CK_HOST);
+    ck_tell_all(gather(context, CK_ALL_STREAMS));
     context->own_stream = NULL;
 }
 
@@ -130,10 +130,11 @@ void ck_stream_end(ck_stream *stream) {
     stream->timeline = 0;
 }
 
+// The task's join comes last, which tells the analyses whose work the next is.
 ck_timeline ck_stream_queue(ck_stream *stream) {
     freeze_waits();
-    ck_emit_join(ck_task_now().timeline, stream->timeline);
-    return couple(stream);
+    ck_emit_join(ck_task_now().timeline, couple(stream));
+    return stream->timeline;
 }
 
 bool ck_stream_is_borrowed(const ck_operation *operation, const ck_stream *stream) {
@@ -143,6 +144,10 @@ bool ck_stream_is_borrowed(const ck_operation *operation, const ck_stream *strea
 ck_timeline ck_stream_queue_for(ck_operation *operation, ck_stream *stream) {
     operation->queued_work = true;
     operation->ends_waiting = false;
+    if (operation->author == CK_FROM_RUNTIME && stream->handle == CK_LEGACY_STREAM) {
+        ck_emit_join(couple(stream), ck_task_now().timeline);
+        return ck_task_now().timeline;
+    }
     return ck_stream_is_borrowed(operation, stream) ? ck_task_now().timeline
                                                     : ck_stream_queue(stream);
 }

@@ -61,6 +61,7 @@ ck_timeline ck_stream_queue(ck_stream *stream);
 
 // The same for work of `operation`. LLVM's runtime takes any free stream for a construct, so what
 // else is on that stream counts for nothing, and the work goes on the construct's own timeline.
+// So does GCC's, which follows the legacy stream, but must not order two constructs through it.
 ck_timeline ck_stream_queue_for(ck_operation *operation, ck_stream *stream);
 bool ck_stream_is_borrowed(const ck_operation *operation, const ck_stream *stream);
 

@@ -6,12 +6,14 @@
 #include "checker/sources/contents.h"
 #include "checker/sources/driver/own_work.h"
 #include "checker/sources/libraries/dense_rows.h"
+#include "checker/sources/libraries/handles.h"
 #include "checker/sources/libraries/work.h"
 
 typedef struct {
     uint64_t key;
     ck_context *context;
     ck_range workspace;
+    void *stream; // as the program last set it
 } handle_record;
 
 typedef struct {
@@ -28,6 +30,7 @@ static void create(ck_call *call) {
         ck_context *context = ck_context_now();
         *(handle_record *)ck_index_get(&handles, made, sizeof(handle_record)) =
             (handle_record){made, .context = context};
+        ck_handle_forget(made);
     }
 }
 
@@ -44,14 +47,22 @@ static void destroy(ck_call *call) {
     ck_wait_end(&wait, ck_library_call_succeeds(call));
 }
 
-// Setting the stream also goes back to cuBLAS's own workspace.
 static void set_workspace(ck_call *call) {
     handle_record *handle =
         ck_library_call_succeeds(call) ? ck_index_find(&handles, call->words[0]) : NULL;
     if (handle != NULL) {
-        const int64_t *word = call->words;
-        handle->workspace =
-            ck_is_named(call, "Workspace") ? (ck_range){word[1], word[1] + word[2]} : (ck_range){0};
+        handle->workspace = (ck_range){call->words[1], call->words[1] + call->words[2]};
+    }
+}
+
+// This also goes back to cuBLAS's own workspace.
+static void set_stream(ck_call *call) {
+    if (ck_library_call_succeeds(call)) {
+        handle_record *handle = ck_index_get(&handles, call->words[0], sizeof *handle);
+        const bool changes = handle->stream != ck_pointer(call, 1);
+        handle->stream = ck_pointer(call, 1);
+        handle->workspace = (ck_range){0};
+        ck_handle_set_stream(call, call->words[0], changes);
     }
 }
 
@@ -131,7 +142,9 @@ static void run_dense(ck_call *call) {
                                         it->table_length});
     }
     check_workspace(call, row->routine, &work);
-    if (ck_work_submit(call, &work) && use.info != 0) {
+    const bool is_queued = ck_work_submit(call, &work);
+    ck_handle_use(call, call->words[0], CK_READ);
+    if (is_queued && use.info != 0) {
         watch_info(call, use.info, work.stream);
     }
 }
@@ -139,7 +152,8 @@ static void run_dense(ck_call *call) {
 static const ck_hook hooks[] = {
     {"@(cublasCreate_v2|cusolverDnCreate)", create},
     {"@(cublasDestroy_v2|cusolverDnDestroy)", destroy},
-    {"cublasSet@(Workspace|Stream)_v2", set_workspace},
+    {"cublasSetWorkspace_v2", set_workspace},
+    {"@(cublasSetStream_v2|cusolverDnSetStream)", set_stream},
     {0},
 };
 

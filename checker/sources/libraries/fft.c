@@ -8,6 +8,7 @@
 #include "checker/sources/contents.h"
 #include "checker/sources/driver/own_work.h"
 #include "checker/sources/libraries/fft_plan.h"
+#include "checker/sources/libraries/handles.h"
 #include "checker/sources/libraries/work.h"
 
 // cufftType, to which double precision adds a bit, and cudaDataType.
@@ -134,7 +135,10 @@ static void plan_with_types(ck_call *call) {
 
 static void set_stream(ck_call *call) {
     if (ck_library_call_succeeds(call)) {
-        plan_of(ck_int(call, 0))->stream = ck_pointer(call, 1);
+        plan_record *plan = plan_of(ck_int(call, 0));
+        const bool changes = plan->stream != ck_pointer(call, 1);
+        plan->stream = ck_pointer(call, 1);
+        ck_handle_set_stream(call, plan->key, changes);
     }
 }
 
@@ -146,6 +150,7 @@ static void set_work_area(ck_call *call) {
 
 static void destroy(ck_call *call) {
     ck_index_remove(&plans, (uint32_t)ck_int(call, 0));
+    ck_handle_forget((uint32_t)ck_int(call, 0));
     ck_library_call(call);
 }
 
@@ -202,6 +207,7 @@ static void execute(ck_call *call) {
         ck_work_add(&work, (ck_operand){"idata", source, .writes = true, .flags = CK_DESTROYS});
     }
     ck_work_submit(call, &work);
+    ck_handle_use(call, plan.key, CK_READ);
 }
 
 const ck_hook ck_fft_hooks[] = {

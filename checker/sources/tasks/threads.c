@@ -1,15 +1,151 @@
+// The making and joining of POSIX threads, on which C++'s rest too.
 #include "checker/sources/tasks/threads.h"
 
-bool ck_threads_may_want(const char *name) {
-    (void)name;
-    return false;
+#include "checker/process/lock.h"
+#include "checker/sources/tasks/lingering.h"
+#include "checker/sources/tasks/locks.h"
+#include "checker/sources/tasks/stacks.h"
+#include "checker/sources/tasks/teams.h"
+#include "checker/sources/tasks/thread_locks.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+typedef struct {
+    void *(*code)(void *);
+    void *argument;
+    ck_job *job;
+} launch;
+
+static struct {
+    __typeof__(&pthread_create) create;
+    __typeof__(&pthread_join) join;
+    __typeof__(&pthread_tryjoin_np) try_join;
+    __typeof__(&pthread_timedjoin_np) timed_join;
+    __typeof__(&pthread_clockjoin_np) clock_join;
+} real;
+
+static pthread_key_t at_thread_exit;
+
+static void free_job(ck_job *job) {
+    ck_team_dissolve(job);
+    ck_job_discard(job);
 }
 
-void *ck_threads_replacement(const char *name, void *real) {
-    (void)name;
-    return real;
+// A key's destructor runs after those of C++'s thread-local objects, however the thread ends.
+static void end_thread(void *job) {
+    if (!ck_is_in_program() || ck_job_now() != job) {
+        return;
+    }
+    ck_release_at((int64_t)pthread_self());
+    ck_lock();
+    ck_job_leave();
+    ck_stack_forget_below(NULL);
+    free_job(job);
+    ck_unlock();
+}
+
+static void *run_thread(void *argument) {
+    const launch own = *(launch *)argument;
+    ck_lock();
+    free(argument);
+    ck_job_enter(own.job);
+    pthread_setspecific(at_thread_exit, own.job);
+    ck_unlock();
+    errno = 0;
+    return own.code(own.argument);
+}
+
+static int create(pthread_t *thread, const pthread_attr_t *attributes, void *(*code)(void *),
+                  void *argument) {
+    if (!ck_is_in_program() || ck_is_allocators(__builtin_return_address(0))) {
+        return real.create(thread, attributes, code, argument);
+    }
+    ck_lock();
+    ck_lingering_see_thread();
+    ck_job *job = ck_job_create((ck_origin){.start = ck_task_now().timeline});
+    ck_team_found(job);
+    launch *own = CK_NEW(launch);
+    *own = (launch){code, argument, job};
+    ck_unlock();
+    const int status = real.create(thread, attributes, run_thread, own);
+    if (status != 0) {
+        ck_lock();
+        free_job(job);
+        free(own);
+        ck_unlock();
+    }
+    return status;
+}
+
+static int joined(pthread_t thread, int status) {
+    if (status == 0) {
+        ck_acquire_at((int64_t)thread);
+    }
+    return status;
+}
+
+static int join(pthread_t thread, void **result) {
+    return joined(thread, real.join(thread, result));
+}
+
+static int try_join(pthread_t thread, void **result) {
+    return joined(thread, real.try_join(thread, result));
+}
+
+static int timed_join(pthread_t thread, void **result, const struct timespec *deadline) {
+    return joined(thread, real.timed_join(thread, result, deadline));
+}
+
+static int clock_join(pthread_t thread, void **result, clockid_t clock,
+                      const struct timespec *deadline) {
+    return joined(thread, real.clock_join(thread, result, clock, deadline));
+}
+
+static const ck_wrapper wrappers[] = {
+    {"pthread_create", create, &real.create},
+    {"pthread_join", join, &real.join},
+    {"pthread_tryjoin_np", try_join, &real.try_join},
+    {"pthread_timedjoin_np", timed_join, &real.timed_join},
+    {"pthread_clockjoin_np", clock_join, &real.clock_join},
+    {0},
+};
+
+static const ck_wrapper *wrapper_for(const char *name) {
+    const ck_wrapper *const tables[] = {wrappers, ck_thread_lock_wrappers};
+    const bool may_have = strncmp(name, "pthread_", 8) == 0 || strncmp(name, "sem_", 4) == 0 ||
+                          strncmp(name, "__cxa_guard_", 12) == 0;
+    for (size_t i = 0; may_have && i < sizeof tables / sizeof *tables; i++) {
+        for (const ck_wrapper *row = tables[i]; row->name != NULL; row++) {
+            if (strcmp(row->name, name) == 0) {
+                return row;
+            }
+        }
+    }
+    return NULL;
+}
+
+bool ck_threads_may_want(const char *name) {
+    return wrapper_for(name) != NULL;
+}
+
+// A wrapper serves one definition of its routine.
+void *ck_threads_replacement(const char *name, void *definition) {
+    const ck_wrapper *row = wrapper_for(name);
+    void **known = row->real;
+    *known = *known != NULL ? *known : definition;
+    return *known == definition ? row->wrapper : NULL;
 }
 
 void ck_threads_start_anew(bool is_checked) {
-    (void)is_checked;
+    static bool has_started;
+    ck_locks_start_anew(is_checked);
+    if (!has_started) {
+        has_started = true;
+        pthread_key_create(&at_thread_exit, end_thread);
+        ck_thread_locks_start();
+        ck_job *first = ck_job_create((ck_origin){CK_HOST, CK_HOST, .is_undeferred = true});
+        ck_team_found(first);
+        ck_job_enter(first);
+    }
 }

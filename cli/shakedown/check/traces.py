@@ -15,10 +15,19 @@ from .stacks import Stacks
 
 FORMAT_VERSION = 1
 MOST_BYTES = 1 << 30
+THREAD_TRACKS = 1_000_000  # past those of the streams
 
 
-def _name_of_track(rank: int, track: int) -> list[dict[str, Any]]:
-    name = f"stream {track - 1}" if track else "OpenMP"
+def _track(stream: int) -> tuple[int, str]:
+    """In a log, -1 stands for the main thread, and lower numbers for the other host threads."""
+    if stream < -1:
+        thread = -1 - stream
+        return THREAD_TRACKS + thread, f"OpenMP, thread {thread}"
+    return stream + 1, f"stream {stream}" if stream >= 0 else "OpenMP"
+
+
+def _name_of_track(rank: int, stream: int) -> list[dict[str, Any]]:
+    track, name = _track(stream)
     place = {"ph": "M", "pid": rank, "tid": track}
     return [
         {**place, "name": "process_name", "args": {"name": f"rank {rank}"}},
@@ -30,7 +39,7 @@ def as_json(processes: list[Process], stacks: Stacks) -> str:
     events: list[dict[str, Any]] = []
     for process in processes:
         for stream in sorted({operation.stream for operation in process.operations}):
-            events += _name_of_track(process.rank, stream + 1)
+            events += _name_of_track(process.rank, stream)
         origin = min((operation.start for operation in process.operations), default=0)
         calls = {id(site): stacks.call(site) for site in process.sites.values()}
         for operation in process.operations:
@@ -45,7 +54,7 @@ def as_json(processes: list[Process], stacks: Stacks) -> str:
                 "ts": round(1e6 * (operation.start - origin)),
                 "dur": round(1e6 * operation.seconds),
             }
-            place = {"pid": process.rank, "tid": operation.stream + 1}
+            place = {"pid": process.rank, "tid": _track(operation.stream)[0]}
             events.append({"name": call.operation, "ph": "X", **place, **times, "args": details})
     lines = ",\n".join(map(json.dumps, events))
     # The events come first, as a viewer may stop at a key that it doesn't know.

@@ -1,0 +1,191 @@
+// The runtime starts a task only after those that it depends on, and before those that depend on
+// it. So when a task starts, an item's marks hold just the tasks that it follows.
+#include "checker/sources/tasks/dependences.h"
+
+#include "checker/engine/index.h"
+
+enum {
+    ITEM_KINDS = CK_DEPEND_ALL,
+    MOST_IDLE_ITEMS = 1 << 14,
+};
+
+typedef struct {
+    uint64_t address;
+    ck_timeline marks[ITEM_KINDS]; // 0 until they are needed
+    int unfinished[ITEM_KINDS];
+} item;
+
+struct ck_siblings {
+    ck_index items;
+    int item_count;
+    int most_items;
+    ck_timeline finished;   // all the children
+    ck_timeline before_all; // those that every later child follows, or 0
+    ck_unfinished unfinished;
+    int unfinished_on_all_memory;
+    uint64_t last_end;
+    bool is_dropped;
+};
+
+ck_siblings *ck_siblings_create(void) {
+    ck_siblings *siblings = CK_NEW(ck_siblings);
+    siblings->finished = ck_new_numbers(1);
+    siblings->most_items = MOST_IDLE_ITEMS;
+    return siblings;
+}
+
+static void end_mark(ck_timeline mark) {
+    if (mark != 0) {
+        ck_emit_about(CK_END, mark);
+    }
+}
+
+static void join_into(ck_timeline before, ck_timeline *mark) {
+    *mark = *mark != 0 ? *mark : ck_new_numbers(1);
+    ck_emit_join(before, *mark);
+}
+
+static void join_from(ck_timeline mark, ck_timeline after) {
+    if (mark != 0) {
+        ck_emit_join(mark, after);
+    }
+}
+
+static void end_marks(void *record, void *unused) {
+    (void)unused;
+    for (int kind = 0; kind < ITEM_KINDS; kind++) {
+        end_mark(((item *)record)->marks[kind]);
+    }
+}
+
+static void free_if_unused(ck_siblings *siblings) {
+    if (siblings->is_dropped && siblings->unfinished.all == 0) {
+        ck_index_each(&siblings->items, end_marks, NULL);
+        ck_index_clear(&siblings->items);
+        end_mark(siblings->finished);
+        end_mark(siblings->before_all);
+        free(siblings);
+    }
+}
+
+void ck_siblings_drop(ck_siblings *siblings) {
+    siblings->is_dropped = true;
+    free_if_unused(siblings);
+}
+
+typedef CK_LIST(uint64_t) address_list;
+
+static void note_if_idle(void *record, void *idle) {
+    const item *own = record;
+    int unfinished = 0;
+    for (int kind = 0; kind < ITEM_KINDS; kind++) {
+        unfinished += own->unfinished[kind];
+    }
+    if (unfinished == 0) {
+        CK_APPEND(*(address_list *)idle, own->address);
+    }
+}
+
+// A loop may name ever new items and never wait. Later children are then taken to depend on the
+// finished ones, which can only hide a race.
+static void merge_idle_items(ck_siblings *siblings) {
+    address_list idle = {0};
+    ck_index_each(&siblings->items, note_if_idle, &idle);
+    for (int i = 0; i < idle.count; i++) {
+        end_marks(ck_index_find(&siblings->items, idle.items[i]), NULL);
+        ck_index_remove(&siblings->items, idle.items[i]);
+    }
+    join_into(siblings->finished, &siblings->before_all);
+    siblings->item_count -= idle.count;
+    siblings->most_items = 2 * siblings->item_count + MOST_IDLE_ITEMS;
+    free(idle.items);
+}
+
+static item *item_at(ck_siblings *siblings, int64_t address) {
+    item *known = ck_index_find(&siblings->items, address);
+    siblings->item_count += known == NULL;
+    return known != NULL ? known : ck_index_get(&siblings->items, address, sizeof *known);
+}
+
+static void count(ck_siblings *siblings, const ck_dependences *list, bool is_construct, int step) {
+    siblings->unfinished.all += step;
+    siblings->unfinished.constructs += is_construct ? step : 0;
+    for (const ck_dependence *it = list->items; it < list->items + list->count; it++) {
+        if (it->kind == CK_DEPEND_ALL) {
+            siblings->unfinished_on_all_memory += step;
+        } else {
+            item_at(siblings, it->address)->unfinished[it->kind] += step;
+        }
+    }
+}
+
+void ck_siblings_add(ck_siblings *siblings, const ck_dependences *list, bool is_construct) {
+    count(siblings, list, is_construct, 1);
+    if (siblings->item_count > siblings->most_items) {
+        merge_idle_items(siblings);
+    }
+}
+
+void ck_siblings_remove(ck_siblings *siblings, const ck_dependences *list, bool is_construct) {
+    count(siblings, list, is_construct, -1);
+    if (!is_construct) {
+        siblings->last_end = ck_new_numbers(1);
+    }
+    free_if_unused(siblings);
+}
+
+static bool follows(ck_depend_kind later, ck_depend_kind earlier) {
+    return later == CK_DEPEND_OUT || later != earlier;
+}
+
+void ck_siblings_acquire(ck_siblings *siblings, const ck_dependences *list, ck_timeline timeline) {
+    if (list->count > 0) {
+        join_from(siblings->before_all, timeline);
+    }
+    for (const ck_dependence *it = list->items; it < list->items + list->count; it++) {
+        if (it->kind == CK_DEPEND_ALL) {
+            ck_emit_join(siblings->finished, timeline);
+            continue;
+        }
+        const item *known = ck_index_find(&siblings->items, it->address);
+        for (int kind = 0; known != NULL && kind < ITEM_KINDS; kind++) {
+            if (follows(it->kind, kind)) {
+                join_from(known->marks[kind], timeline);
+            }
+        }
+    }
+}
+
+void ck_siblings_release(ck_siblings *siblings, const ck_dependences *list, ck_timeline timeline) {
+    ck_emit_join(timeline, siblings->finished);
+    for (const ck_dependence *it = list->items; it < list->items + list->count; it++) {
+        if (it->kind == CK_DEPEND_ALL) {
+            join_into(timeline, &siblings->before_all);
+        } else {
+            join_into(timeline, &item_at(siblings, it->address)->marks[it->kind]);
+        }
+    }
+}
+
+uint64_t ck_siblings_last_end(const ck_siblings *siblings) {
+    return siblings->last_end;
+}
+
+ck_unfinished ck_siblings_unfinished(const ck_siblings *siblings) {
+    return siblings != NULL ? siblings->unfinished : (ck_unfinished){0};
+}
+
+bool ck_siblings_block(const ck_siblings *siblings, const ck_dependences *list) {
+    if (ck_siblings_unfinished(siblings).all == 0) {
+        return false;
+    }
+    bool blocks = false;
+    for (const ck_dependence *it = list->items; it < list->items + list->count; it++) {
+        const item *known = ck_index_find(&siblings->items, it->address);
+        blocks |= it->kind == CK_DEPEND_ALL || siblings->unfinished_on_all_memory > 0;
+        for (int kind = 0; known != NULL && kind < ITEM_KINDS; kind++) {
+            blocks |= follows(it->kind, kind) && known->unfinished[kind] > 0;
+        }
+    }
+    return blocks;
+}

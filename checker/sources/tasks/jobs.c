@@ -1,0 +1,229 @@
+#include "checker/sources/tasks/jobs.h"
+
+#include "checker/engine/index.h"
+#include "checker/process/lock.h"
+#include "checker/process/queue.h"
+#include "checker/sources/tasks/locks.h"
+#include "checker/sources/tasks/stacks.h"
+
+#include <errno.h>
+
+typedef struct {
+    uint64_t event;
+    ck_job *job;
+} detached;
+
+static _Thread_local ck_job *current;
+static ck_index events;
+
+ck_job *ck_job_now(void) {
+    return current;
+}
+
+ck_origin ck_origin_now(bool is_final, bool is_undeferred) {
+    const int depth = current->groups.count;
+    current->children = current->children != 0 ? current->children : ck_new_numbers(1);
+    return (ck_origin){
+        .start = current->task.timeline,
+        .thread = current->task.thread,
+        .siblings = current->children,
+        .group = depth > 0 ? current->groups.items[depth - 1] : current->origin.group,
+        .barrier = current->barrier,
+        .is_final = is_final || current->origin.is_final,
+        .is_undeferred = is_undeferred || current->origin.is_final,
+    };
+}
+
+// Nothing tells when the last of the tasks has started, so the mark is one that need not be ended.
+ck_origin ck_origin_of_loop(bool is_final, bool is_undeferred) {
+    ck_origin origin = ck_origin_now(is_final, is_undeferred);
+    if (!origin.is_undeferred) {
+        const ck_timeline mark = ck_lasting_mark(origin.start);
+        ck_emit_join(origin.start, mark);
+        origin.start = mark;
+    }
+    return origin;
+}
+
+static ck_job *allocate(ck_origin origin, int site) {
+    ck_job *job = CK_NEW(ck_job);
+    const ck_timeline timeline = origin.is_undeferred ? origin.start : ck_new_numbers(1);
+    job->task = (ck_task){timeline, site, site != 0 ? timeline : 0, origin.thread ?: timeline};
+    job->origin = origin;
+    job->barrier = origin.barrier;
+    job->holds = 1;
+    return job;
+}
+
+ck_job *ck_job_create(ck_origin origin) {
+    ck_job *job = allocate(origin, 0);
+    if (!origin.is_undeferred) {
+        ck_emit(&(ck_event){CK_START, .start = {job->task.timeline, job->task.thread}});
+        ck_emit_join(origin.start, job->task.timeline);
+    }
+    return job;
+}
+
+// Within a final task, even such a construct is over before its creator goes on.
+ck_job *ck_job_create_construct(int site) {
+    const ck_origin origin = ck_origin_now(false, false);
+    if (origin.is_undeferred) {
+        return ck_job_create(origin);
+    }
+    ck_job *job = allocate(origin, site);
+    ck_emit_about(CK_BEGIN, job->task.timeline);
+    ck_emit_join(origin.start, job->task.timeline);
+    return job;
+}
+
+void ck_job_depend(ck_job *job, ck_dependences list) {
+    job->dependences = list;
+    if (list.count > 0) {
+        current->dependent_children = current->dependent_children ?: ck_siblings_create();
+        job->siblings = current->dependent_children;
+        ck_siblings_add(job->siblings, &list, job->task.site != 0);
+    }
+}
+
+// What the tasks that it depends on have queued comes before a construct, though it is older.
+static void start(ck_job *job) {
+    job->has_started = true;
+    if (job->siblings != NULL) {
+        ck_siblings_acquire(job->siblings, &job->dependences, job->task.timeline);
+        if (job->task.site != 0 && job->task.number < ck_siblings_last_end(job->siblings)) {
+            job->task.number = ck_siblings_last_end(job->siblings);
+        }
+    }
+}
+
+// Unordered jobs take turns with the stack below `frame`.
+static ck_job *switch_to(ck_job *next, const void *frame) {
+    ck_job *before = current;
+    const ck_task task = next != NULL ? next->task : CK_UNKNOWN_TASK;
+    current = next;
+    if (ck_task_switch(task).timeline != task.timeline) {
+        ck_stack_forget_below(frame);
+    }
+    if (next != NULL && !next->has_started) {
+        start(next);
+    }
+    return before;
+}
+
+void ck_job_enter(ck_job *job) {
+    job->outer = switch_to(job, __builtin_frame_address(0));
+}
+
+void ck_job_leave(void) {
+    switch_to(current->outer, __builtin_frame_address(0));
+}
+
+// Two parts of an untied task may be here at once, so the outer job is kept in the frame.
+void ck_job_run(ck_job *job, void (*code)(void *), void *argument) {
+    const int error = errno;
+    ck_operation running = {.activity = {"a task", .runs_program = true}};
+    const bool is_in_call = ck_operation_now() != NULL;
+    if (is_in_call) {
+        ck_operation_enter(&running);
+    }
+    ck_job *outer = switch_to(job, __builtin_frame_address(0));
+    ck_unlock();
+    errno = error;
+    code(argument);
+    ck_lock();
+    switch_to(outer, __builtin_frame_address(0));
+    if (is_in_call) {
+        ck_operation_leave(&running);
+    }
+}
+
+// Whoever waits for the job will follow `timeline`.
+static void release(const ck_job *job, ck_timeline timeline) {
+    const ck_timeline marks[] = {job->origin.siblings, job->origin.group, job->origin.barrier};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        if (marks[i] != 0) {
+            ck_emit_join(timeline, marks[i]);
+        }
+    }
+    if (job->siblings != NULL) {
+        ck_siblings_release(job->siblings, &job->dependences, timeline);
+    }
+}
+
+static void forget_dependent_children(ck_job *job) {
+    if (job->dependent_children != NULL) {
+        ck_siblings_drop(job->dependent_children);
+        job->dependent_children = NULL;
+    }
+}
+
+void ck_job_discard(ck_job *job) {
+    if (--job->holds > 0) {
+        return;
+    }
+    if (job->siblings != NULL) {
+        ck_siblings_remove(job->siblings, &job->dependences, job->task.site != 0);
+    }
+    forget_dependent_children(job);
+    if (job->children != 0) {
+        ck_emit_about(CK_END, job->children);
+    }
+    if (!job->origin.is_undeferred) {
+        ck_emit_about(CK_END, job->task.timeline);
+    }
+    free(job->dependences.items);
+    free(job->groups.items);
+    free(job);
+}
+
+void ck_job_end(ck_job *job) {
+    release(job, job->task.timeline);
+    ck_job_discard(job);
+}
+
+// The runtime gives an event out again only when it has discarded the task.
+void ck_job_detach(ck_job *job, int64_t event) {
+    detached *entry = ck_index_get(&events, event, sizeof *entry);
+    if (entry->job != NULL) {
+        ck_job_discard(entry->job);
+    }
+    entry->job = job;
+    job->holds++;
+}
+
+void ck_job_fulfil(int64_t event) {
+    const detached *entry = ck_index_find(&events, event);
+    if (entry != NULL) {
+        release(entry->job, ck_task_now().timeline);
+        ck_job_discard(entry->job);
+        ck_index_remove(&events, event);
+    }
+}
+
+void ck_job_follow_children(void) {
+    if (current->children != 0) {
+        ck_emit_join(current->children, ck_task_now().timeline);
+    }
+    if (ck_siblings_unfinished(current->dependent_children).all == 0) {
+        forget_dependent_children(current);
+    }
+}
+
+void ck_job_follow(ck_dependences list) {
+    if (current->dependent_children != NULL) {
+        ck_siblings_acquire(current->dependent_children, &list, ck_task_now().timeline);
+    }
+    free(list.items);
+}
+
+void ck_job_begin_group(void) {
+    CK_APPEND(current->groups, ck_new_numbers(1));
+}
+
+void ck_job_end_group(void) {
+    if (current->groups.count > 0) {
+        const ck_timeline mark = current->groups.items[--current->groups.count];
+        ck_emit_join(mark, ck_task_now().timeline);
+        ck_emit_about(CK_END, mark);
+    }
+}
