@@ -1,1 +1,35 @@
 # The scenarios of tasks and threads.
+set(task_sources scenario.c task_support.c tasks.c teams.c)
+shakedown_add_test_program(task_scenarios shakedown_openmp ${task_sources} constructs.c threads.c)
+set_property(TARGET task_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
+add_checker_test(tasks)
+
+if(SHAKEDOWN_BACKEND STREQUAL "cuda")
+  set(task_libraries CUDA::cudart CUDA::cufft CUDA::cublas)
+  set(gnu_flags -foffload=nvptx-none -foffload-options=-misa=sm_75 -no-pie
+    "-L${CUDAToolkit_LIBRARY_DIR}" -lcudart -lcufft -lcublas
+    "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib:${CUDAToolkit_LIBRARY_DIR}")
+else()
+  set(task_libraries mock_libraries)
+  set(gnu_flags -foffload=disable -DWITH_MOCK $<TARGET_FILE:mock_libraries>
+    $<TARGET_FILE:mock_driver> "-Wl,-rpath,$ORIGIN/checked")
+endif()
+target_link_libraries(task_scenarios PRIVATE ${task_libraries})
+
+# The same with GCC's runtime. On a GPU, that needs GCC's offloading.
+find_program(gcc gcc NO_CACHE)
+if(gcc)
+  execute_process(COMMAND "${gcc}" -print-file-name=accel/nvptx-none/mkoffload
+    OUTPUT_VARIABLE gnu_offloader OUTPUT_STRIP_TRAILING_WHITESPACE)
+  execute_process(COMMAND "${gcc}" -dumpversion
+    OUTPUT_VARIABLE gnu_version OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+if(gnu_version VERSION_GREATER_EQUAL 12
+    AND (IS_ABSOLUTE "${gnu_offloader}" OR NOT SHAKEDOWN_BACKEND STREQUAL "cuda"))
+  set(gnu_program "${PROJECT_BINARY_DIR}/libexec/gnu_task_scenarios")
+  list(TRANSFORM task_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+  add_custom_command(OUTPUT "${gnu_program}" DEPENDS ${task_sources} task_support.h
+    COMMAND "${gcc}" -g -fopenmp "-I${PROJECT_SOURCE_DIR}" ${task_sources} ${gnu_flags}
+      -o "${gnu_program}" VERBATIM)
+  add_custom_target(gnu_task_scenarios ALL DEPENDS "${gnu_program}")
+endif()

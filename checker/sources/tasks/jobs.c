@@ -98,14 +98,14 @@ static void start(ck_job *job) {
 
 // Unordered jobs take turns with the stack below `frame`.
 static ck_job *switch_to(ck_job *next, const void *frame) {
+    if (next != NULL && !next->has_started) {
+        start(next);
+    }
     ck_job *before = current;
     const ck_task task = next != NULL ? next->task : CK_UNKNOWN_TASK;
     current = next;
     if (ck_task_switch(task).timeline != task.timeline) {
         ck_stack_forget_below(frame);
-    }
-    if (next != NULL && !next->has_started) {
-        start(next);
     }
     return before;
 }

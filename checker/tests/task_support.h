@@ -1,0 +1,32 @@
+// What the scenarios of tasks and threads share. They build with Clang and with GCC.
+#ifndef CK_TESTS_TASK_SUPPORT_H
+#define CK_TESTS_TASK_SUPPORT_H
+
+#include "checker/tests/api.h"
+#include "checker/tests/scenario.h"
+
+enum {
+    N = 64,
+    PARTIES = 8,
+};
+
+// Each party has a non-blocking stream and a cuBLAS handle of its own.
+extern void *streams[PARTIES];
+extern void *blas[PARTIES];
+
+// Items for `depend` clauses.
+extern int x;
+extern int y;
+
+// These use one array on the device, and are over when they return.
+void write_as(int party);
+void read_as(int party);
+
+// This only queues its write, with any handle.
+void queue_write(void *handle);
+
+// A step that the checker can't see puts two threads' calls in a known order.
+void reach(int step);
+void await(int step);
+
+#endif
