@@ -112,7 +112,8 @@ static bool repeats(const ck_access *later, const ck_access *earlier) {
 }
 
 // Whatever races with an access also races with its repetition, so a loop needs no memory. Of too
-// many that are unordered, the oldest stay, since a wait for the wrong ones most often misses those.
+// many that are unordered, the oldest stay, since a wait for the wrong ones most often misses
+// those.
 static void drop_twins(ck_store *store, const ck_timeline_state *state, const ck_kept *newest) {
     int count = 1;
     for (ck_kept *twin = newest->older_twin, *next = NULL; twin != NULL; twin = next) {

@@ -207,14 +207,11 @@ SCENARIO(league_of_teams) {
 
 SCENARIO(serial_region_completes_its_tasks) {
 #pragma omp parallel if (0)
-    {
+    for (int i = 0; i < (faulty ? 2 : 1); i++) {
 #pragma omp task
-        write_as(0); // earlier
-        if (faulty) {
-            read_as(1); // streams-unordered
-        }
+        write_as(i); // streams-unordered
     }
-    read_as(1);
+    read_as(2);
 }
 
 SCENARIO(threads_share_a_handle) {

@@ -113,7 +113,7 @@ static void create_task(ck_call *call) {
         forward_with(call, (header){.job = job});
         return;
     }
-    job->holds++; // so that no other job can have its address meanwhile
+    job->holds++;               // so that no other job can have its address meanwhile
     CK_APPEND(undetached, job); // NOLINT(bugprone-sizeof-expression)
     forward_with(call, (header){.written_words = 1, .job = job, .is_detached = true});
     detach_once(job, *(const int64_t *)ck_pointer(call, 9));

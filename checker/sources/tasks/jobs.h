@@ -49,7 +49,8 @@ ck_job *ck_job_create_construct(int site);
 // Takes over the list, for a new child of this thread's job.
 void ck_job_depend(ck_job *job, ck_dependences list);
 
-// Bracket a part of the job's code on this thread. The caller's callees must be done with the stack.
+// Bracket a part of the job's code on this thread. The caller's callees must be done with the
+// stack.
 void ck_job_enter(ck_job *job);
 void ck_job_leave(void);
 

@@ -41,7 +41,8 @@ static const ck_hook wait_hooks[] = {
 };
 
 static bool claim_with_job(ck_routine *routine) {
-    const ck_hook *const tables[] = {wait_hooks, ck_llvm_task_hooks, ck_llvm_wait_hooks, ck_llvm_team_hooks, ck_gnu_task_hooks, ck_gnu_team_hooks};
+    const ck_hook *const tables[] = {wait_hooks,         ck_llvm_task_hooks, ck_llvm_wait_hooks,
+                                     ck_llvm_team_hooks, ck_gnu_task_hooks,  ck_gnu_team_hooks};
     const char *name = routine->activity.name;
     routine->is_construct = strncmp(name, "__", 2) == 0;
     routine->author = strncmp(name, "__tgt_", 6) == 0 ? CK_FROM_RUNTIME : CK_FROM_PROGRAM;
