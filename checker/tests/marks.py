@@ -1,11 +1,14 @@
-"""Reads what the comments in a scenario's source say that the checker must find."""
+"""Reads what the comments in a scenario or a hazard say that the checker must find."""
 
 import re
 from dataclasses import dataclass
 
 from checking import HERE
 
-MARK = re.compile(r"(?://|!|#) (?:(possible|observed) )?([a-z]+(?:-[a-z]+)+|earlier|unwritten)$")
+MARK = re.compile(
+    r"(?://|!|#) (?:FAULT: )?(?P<both>earlier, and )?(?:(?P<needs>possible|observed) )?"
+    r"(?P<word>[a-z]+(?:-[a-z]+)+|earlier|unwritten)$"
+)
 
 
 @dataclass
@@ -25,10 +28,10 @@ def expectation(file, text=None, first_line=1):
     found = Expectation(file)
     for number, line in enumerate((text or (HERE / file).read_text()).splitlines(), first_line):
         mark = MARK.search(line)
-        if mark and mark[2] == "earlier":
+        if mark and (mark["both"] or mark["word"] == "earlier"):
             found.earlier_line = number
-        elif mark:
-            found.needs, found.kind, found.line = mark[1] or "", mark[2], number
+        if mark and mark["word"] != "earlier":
+            found.needs, found.kind, found.line = mark["needs"] or "", mark["word"], number
     return found
 
 
@@ -45,3 +48,10 @@ def scenarios(file, on_gpu):
             found[match[1]] = expectation(file, match[0], first_line)
     assert found, file
     return found
+
+
+def hazards():
+    """The name and expectation of each of the suite's hazards that has marks."""
+    cases = [file for file in sorted(HERE.glob("*.c")) if "void run_case(" in file.read_text()]
+    marked = {file.stem: expectation(file.name) for file in cases}
+    return {name: expected for name, expected in marked.items() if expected.kind}

@@ -3,6 +3,10 @@
 #include "offload/errors.h"
 #include "suites/harness/internal.h"
 
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
 #pragma weak case_thread_level
 
 static sd_platform platform;
@@ -40,6 +44,16 @@ void case_runtime_stop(void) {
 
 const sd_platform *case_platform(void) {
     return &platform;
+}
+
+bool case_mpi_takes_device_addresses(void) {
+    int supported = 0;
+#if defined(MPIX_GPU_SUPPORT_CUDA)
+    CHECK(MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported));
+#elif defined(MPIX_CUDA_AWARE_SUPPORT)
+    supported = MPIX_Query_cuda_support();
+#endif
+    return supported || platform.device_is_host;
 }
 
 sd_stream *case_layer_stream(int which) {

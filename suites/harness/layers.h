@@ -15,6 +15,9 @@ extern const int case_thread_level;
 
 const sd_platform *case_platform(void);
 
+// Whether MPI says that it is GPU-aware, or the device's memory is the host's.
+bool case_mpi_takes_device_addresses(void);
+
 // Stream 0 or 1, which lasts for the whole run.
 sd_stream *case_layer_stream(int which);
 

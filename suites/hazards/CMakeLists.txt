@@ -10,6 +10,17 @@ shakedown_case(streams_unordered ${nan} ALWAYS)
 shakedown_case(reduced_before_ready ${nan} ALWAYS RANKS 2)
 shakedown_case(solver_result_read_early ${wrong} SAYS "factor" ALWAYS)
 shakedown_case(info_read_early ${wrong} SAYS "failing_minor" ALWAYS)
+shakedown_case(download_read_early ${nan} ALWAYS)
+shakedown_case(update_without_depend ${nan} ALWAYS)
+shakedown_case(tasks_unordered ${nan} ALWAYS)
+shakedown_case(receive_unfinished ${nan} ALWAYS RANKS 2 SERIAL)
+
+# Mappings.
+shakedown_case(host_copy_stale ${wrong} ALWAYS SERIAL)
+shakedown_case(device_copy_stale ${wrong} ALWAYS SERIAL)
+shakedown_case(input_not_copied ${wrong} ALWAYS SERIAL)
+shakedown_case(section_too_short SYMPTOM "crash|wrong result" ALWAYS SERIAL)
+shakedown_case(map_too_long SYMPTOM "crash|wrong result" SERIAL)
 
 # Memory.
 shakedown_case(uninitialised_sum ${nan} ALWAYS SMOKE SERIAL)
@@ -17,11 +28,13 @@ shakedown_case(zero_times_nan ${nan} ALWAYS SERIAL)
 shakedown_case(padding_unset ${nan} ALWAYS SERIAL)
 shakedown_case(out_of_bounds ${wrong} SAYS "past the end" ALWAYS SERIAL)
 shakedown_case(host_pointer SYMPTOM "crash|wrong result" SAYS "illegal|actual -?nan" SERIAL)
+shakedown_case(device_pointer_to_mpi SYMPTOM crash RANKS 2 SERIAL)
 shakedown_case(wrong_device SYMPTOM "crash|wrong result" SERIAL)
 shakedown_case(team_memory_too_large SYMPTOM crash SAYS "cuLaunchKernel" SERIAL)
 
 # Misuse of a library.
 shakedown_case(plan_on_two_streams ${wrong} SAYS "differ")
+shakedown_case(handle_on_two_threads ${wrong} SAYS "differ")
 shakedown_case(c2r_input_reused ${wrong})
 shakedown_case(c2r_not_hermitian ${wrong} SAYS "differ")
 shakedown_case(fft_status_ignored ${nan})

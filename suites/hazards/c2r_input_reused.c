@@ -13,11 +13,11 @@ void run_case(void) {
     double *box = case_produce(case_nans(points));
     sd_fft *fft = sd_fft_plan_box(case_layer_stream(0), size);
 
-    sd_fft_from_spectrum(fft, spectrum, box);
+    sd_fft_from_spectrum(fft, spectrum, box); // earlier
     if (!case_faulty()) {
         spectrum = case_produce(modes); // REPAIR: each transform gets its own copy
     }
-    sd_fft_from_spectrum(fft, spectrum, box); // FAULT
+    sd_fft_from_spectrum(fft, spectrum, box); // FAULT: destroyed-input
 
     sd_fft_destroy(fft);
     const double *result = case_consume(box);

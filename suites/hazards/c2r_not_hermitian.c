@@ -15,7 +15,8 @@ void run_case(void) {
     float *signal = case_produce(case_as_floats(case_nans(n), n));
     cufftHandle plan = 0;
     CHECK(cufftPlan1d(&plan, n, CUFFT_C2R, 1));
-    RUN_ONCE(plan, cufftExecC2R(plan, case_device(spectrum), case_device(signal)));
+    void *input = case_device(spectrum);
+    RUN_ONCE(plan, cufftExecC2R(plan, input, case_device(signal))); // not-hermitian
     const float *result = case_consume(signal);
     EXPECT_NEAR(i, n, result[i], 1, case_fft_tolerance(n, FLT_EPSILON) / sqrt(n));
 }

@@ -8,12 +8,12 @@ void run_case(void) {
     sd_fft *fft = sd_fft_plan_lines(case_layer_stream(0), (sd_fft_lines){n, 1, 1, n});
 
     case_hold_region(data);
-#pragma omp target nowait depend(out : data[0])
+#pragma omp target nowait depend(out : data[0]) // earlier
     data[0] = 1;
     if (!case_faulty()) {
 #pragma omp taskwait // REPAIR
     }
-    sd_fft_complex(fft, SD_FFT_FORWARD, (sd_complex *)data); // FAULT
+    sd_fft_complex(fft, SD_FFT_FORWARD, (sd_complex *)data); // FAULT: nowait-unfinished
 
     sd_fft_destroy(fft);
 #pragma omp taskwait

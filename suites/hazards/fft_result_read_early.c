@@ -14,11 +14,11 @@ void run_case(void) {
     sd_fft_complex(fft, SD_FFT_FORWARD, case_produce(input));
     sd_stream_wait(case_layer_stream(0));
 
-    sd_fft_complex(fft, SD_FFT_FORWARD, data);
+    sd_fft_complex(fft, SD_FFT_FORWARD, data); // earlier
     if (!case_faulty()) {
         sd_stream_wait(case_layer_stream(0)); // REPAIR
     }
-    const double *result = case_consume(data); // FAULT
+    const double *result = case_consume(data); // FAULT: missing-wait
 
     sd_fft_destroy(fft);
     EXPECT_NEAR(i, 2 * n, result[i], expected[i], case_fft_tolerance(n, DBL_EPSILON));

@@ -13,7 +13,7 @@ void run_case(void) {
     CHECK(cufftSetStream(plan, case_stream(0)));
 
     const cufftResult status =
-        cufftExecD2Z(plan, case_device(field), case_device(spectrum)); // FAULT
+        cufftExecD2Z(plan, case_device(field), case_device(spectrum)); // FAULT: failed-call
     if (!case_faulty() && status != CUFFT_SUCCESS) {                   // REPAIR
         case_queue_copy(case_stream(0), aligned, field, n);
         CHECK(cufftExecD2Z(plan, case_device(aligned), case_device(spectrum)));

@@ -8,11 +8,11 @@ void run_case(void) {
     double *a = case_produce(values);
     double *c = case_produce(case_nans((size_t)n * n));
 
-    case_queue_product(n, n, n, a, a, c);
+    case_queue_product(n, n, n, a, a, c); // earlier
     if (!case_faulty()) {
         sd_stream_wait(case_layer_stream(0)); // REPAIR
     }
-#pragma omp target update from(c[0 : n * n]) // FAULT
+#pragma omp target update from(c[0 : n * n]) // FAULT: missing-wait
 
     sd_stream_wait(case_layer_stream(0));
     const double *expected = case_product(n, n, n, values, values);

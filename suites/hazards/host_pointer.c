@@ -14,7 +14,7 @@ void run_case(void) {
     }
     const double *x = (const double *)address; // NOLINT(performance-no-int-to-ptr)
     double result = 0;
-#pragma omp target is_device_ptr(x) map(from : result)
+#pragma omp target is_device_ptr(x) map(from : result) // host-pointer
     result = x[0];
     EXPECT_EQUAL(result, values[0]);
 }

@@ -9,7 +9,8 @@ static bool factorise(int n, double *a) {
     CHECK(cusolverDnDpotrf_bufferSize(case_solver(), lower, n, case_device(a), n, &size));
     void *work = case_device(case_scratch(size));
     const cusolverStatus_t status =
-        cusolverDnDpotrf(case_solver(), lower, n, case_device(a), n, work, size, case_device(info));
+        cusolverDnDpotrf(case_solver(), lower, n, case_device(a), n, // info-unread
+                         work, size, case_device(info));
     case_wait(case_stream(0));
     if (case_faulty()) {
         return status == CUSOLVER_STATUS_SUCCESS; // FAULT

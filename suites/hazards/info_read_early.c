@@ -13,12 +13,12 @@ void run_case(void) {
     CHECK(cusolverDnDpotrf_bufferSize(case_solver(), lower, n, a, n, &size));
     void *work = case_device(case_scratch(size));
 
-    QUEUE(case_stream(0),
+    QUEUE(case_stream(0), // earlier
           cusolverDnDpotrf(case_solver(), lower, n, a, n, work, size, case_device(info)));
     if (!case_faulty()) {
         case_wait(case_stream(0)); // REPAIR
     }
-    const int failing_minor = case_read_info(info); // FAULT
+    const int failing_minor = case_read_info(info); // FAULT: missing-wait
 
     case_wait(case_stream(0));
     EXPECT_EQUAL(failing_minor, 1);

@@ -8,11 +8,11 @@ void run_case(void) {
     double *x = case_produce(values);
     double *y = case_produce(case_nans(n));
 
-    case_queue_scale(case_layer_stream(0), n, 2, x, y);
+    case_queue_scale(case_layer_stream(0), n, 2, x, y); // earlier
     if (!case_faulty()) {
         sd_stream_wait(case_layer_stream(0)); // REPAIR
     }
-    sd_buffer_zero(x, n); // FAULT
+    sd_buffer_zero(x, n); // FAULT: missing-wait
 
     sd_stream_wait(case_layer_stream(0));
     const double *result = case_consume(y);

@@ -26,7 +26,7 @@ void run_case(void) {
         }
         void *line = case_device(data[which]);
         CHECK(cufftSetStream(plan, case_stream(which)));
-        CHECK(cufftExecZ2Z(plan, line, line, CUFFT_FORWARD));
+        CHECK(cufftExecZ2Z(plan, line, line, CUFFT_FORWARD)); // earlier, and shared-work-area
     }
     CHECK(cudaDeviceSynchronize());
 

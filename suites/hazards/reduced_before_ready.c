@@ -9,13 +9,13 @@ void run_case(void) {
     double *y = case_produce(case_nans(n));
 
     sd_shake_stretch(50); // where ranks outnumber cores, a barrier takes several time slices
-    case_queue_scale(case_layer_stream(0), n, 1, case_produce(values), y);
+    case_queue_scale(case_layer_stream(0), n, 1, case_produce(values), y); // earlier
     if (case_faulty()) {
         CHECK(MPI_Barrier(MPI_COMM_WORLD)); // FAULT
     } else {
         sd_stream_wait(case_layer_stream(0)); // REPAIR
     }
-#pragma omp target update from(y[0 : n])
+#pragma omp target update from(y[0 : n]) // missing-wait
     CHECK(MPI_Allreduce(MPI_IN_PLACE, y, n, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD));
 
     sd_stream_wait(case_layer_stream(0));

@@ -13,12 +13,12 @@ void run_case(void) {
     CHECK(cusolverDnDpotrf_bufferSize(case_solver(), lower, n, case_device(a), n, &size));
     void *work = case_device(case_scratch(size));
 
-    QUEUE(case_stream(0),
+    QUEUE(case_stream(0), // earlier
           cusolverDnDpotrf(case_solver(), lower, n, case_device(a), n, work, size, info));
     if (!case_faulty()) {
         case_wait(case_stream(0)); // REPAIR
     }
-    const double *factor = case_consume(a); // FAULT
+    const double *factor = case_consume(a); // FAULT: missing-wait
 
     case_wait(case_stream(0));
     EXPECT_NEAR(i, 1, factor[0], sqrt(matrix[0]), 4 * DBL_EPSILON * sqrt(matrix[0]));

@@ -8,11 +8,11 @@ void run_case(void) {
     double *y = case_produce(case_nans(n));
     double *z = case_produce(case_nans(n));
 
-    case_queue_scale(case_layer_stream(0), n, 2, case_produce(values), y);
+    case_queue_scale(case_layer_stream(0), n, 2, case_produce(values), y); // earlier
     if (!case_faulty()) {
         sd_stream_wait(case_layer_stream(0)); // REPAIR
     }
-    case_queue_scale(case_layer_stream(1), n, 2, y, z); // FAULT
+    case_queue_scale(case_layer_stream(1), n, 2, y, z); // FAULT: streams-unordered
 
     sd_stream_wait(case_layer_stream(1));
     sd_stream_wait(case_layer_stream(0));

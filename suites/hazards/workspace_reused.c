@@ -47,8 +47,9 @@ void run_case(void) {
     // The room past `size` stands for the neighbouring buffer.
     double *work = new_workspace(larger + 1);
     CHECK(cusolverDnDgeqrf(case_solver(), n, n, a, n, tau, work, size, case_device(info)));
-    CHECK(cusolverDnDormqr(case_solver(), CUBLAS_SIDE_LEFT, CUBLAS_OP_T, n, sides, n, a, n, tau,
-                           case_device(b), n, work, size, case_device(info)));
+    CHECK(cusolverDnDormqr(case_solver(), CUBLAS_SIDE_LEFT, CUBLAS_OP_T, // small-workspace
+                           n, sides, n, a, n, tau, case_device(b), n, work, size,
+                           case_device(info)));
     case_wait(case_stream(0));
     EXPECT_EQUAL(case_read_info(info), 0);
     const int used_in_neighbour = count_used(work, size, larger + 1);
