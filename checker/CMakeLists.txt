@@ -25,7 +25,7 @@ if(TARGET sanitizer_headers)
     driver/api.c driver/arguments.c driver/attach.c driver/copies.c driver/entries.c
     driver/graph_run.c driver/graph_shape.c driver/graphs.c driver/launches.c
     driver/resources.c driver/waits.c
-    footprint/habits.c footprint/observer.c footprint/patches.c footprint/runs.c
+    footprint/observer.c footprint/patches.c footprint/runs.c
     footprint/variables.c)
 else()
   list(APPEND sources driver/absent.c)
@@ -39,7 +39,7 @@ list(FILTER other_sources EXCLUDE REGEX "_test\\.c$")
 add_library(shakedown_check MODULE start.c ${sources} ${other_sources}
   interpose/imports.c interpose/modules.c interpose/trampoline.S
   process/lock.c process/log.c process/python_stack.c process/queue.c process/settings.c
-  process/sites.c process/totals.c process/watchdog.c)
+  process/sites.c process/stakes.c process/totals.c process/watchdog.c)
 target_link_libraries(shakedown_check PRIVATE check_rows $<TARGET_NAME_IF_EXISTS:sanitizer_headers>
   m ${CMAKE_DL_LIBS})
 # An exception may pass through a diverted call.

@@ -7,6 +7,9 @@
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
 #include "checker/sources/driver/attach.h"
+#include "checker/sources/host/host.h"
+#include "checker/sources/host/watch.h"
+#include "checker/sources/llvm/globals.h"
 #include "checker/sources/sources.h"
 #include "checker/sources/tasks/threads.h"
 #include "offload/shake.h"
@@ -101,6 +104,9 @@ static void *replacement(const char *name, void *real) {
 }
 
 static bool may_want_import(const ck_module *importer, const char *name) {
+    if (ck_watch_replacement(importer, name, NULL) != NULL) {
+        return true;
+    }
     if (importer->owner == CK_OF_MPI) {
         return ck_mpi_is_binding(importer) && ck_mpi_may_want(name);
     }
@@ -108,8 +114,8 @@ static bool may_want_import(const ck_module *importer, const char *name) {
 }
 
 static void *replace_import(const ck_module *importer, const char *name, void *real) {
-    (void)importer;
-    return replacement(name, real);
+    const bool is_watched = ck_watch_replacement(importer, name, NULL) != NULL;
+    return is_watched ? ck_watch_replacement(importer, name, real) : replacement(name, real);
 }
 
 static void divert_new_modules(void) {
@@ -120,6 +126,7 @@ static void divert_new_modules(void) {
         ck_lock();
         if (ck_imports_divert((ck_diversion){may_want_import, replace_import}, changes)) {
             changes_seen = changes;
+            ck_watch_see_modules();
         }
         ck_unlock();
     }
@@ -133,11 +140,21 @@ void ck_stub_entered(int number, ck_registers *registers) {
     }
     divert_new_modules();
     ck_call_run(number, registers);
+    if (ck_call_has_loans()) {
+        const int error = errno;
+        ck_lock();
+        ck_call_ends_loans();
+        ck_unlock();
+        errno = error;
+    }
 }
 
 // A child has none of its parent's threads or devices. It is checked only if it starts afresh.
 static void go_on_as_child(void) {
     process = process != 0 && !ck_watchdog_is_running() ? getpid() : 0;
+    if (process == 0) {
+        ck_watch_stop();
+    }
     ck_log_start_anew();
     ck_threads_start_anew(process != 0);
     ck_unlock();
@@ -168,6 +185,7 @@ __attribute__((constructor)) static void start(void) {
     setenv("CUDA_INJECTION64_PATH", ck_module_at((void *)start)->path, 0);
     start_shaking();
     ck_queue_start();
+    ck_watch_prepare();
     ck_watchdog_before_the_end(finish);
     pthread_atfork(ck_lock, ck_unlock, go_on_as_child);
     process = getpid();
@@ -201,6 +219,7 @@ void register_module(void *images) {
     ck_lock();
     void (*real)(void *) =
         ck_find_function_beside(ck_find_function("__tgt_unregister_lib"), "__tgt_register_lib");
+    ck_globals_register(images);
     ck_unlock();
     real(images);
     divert_new_modules();

@@ -10,9 +10,6 @@ void ck_analyse(const ck_event *event);
 // The accesses that the host has not waited for, oldest first.
 ck_conflicts ck_analyses_pending(void);
 
-// Whether there is none in `range`, and no construct that is yet to run.
-bool ck_analyses_are_quiet_in(ck_range range);
-
 // Whether there were so many of those that some were forgotten.
 bool ck_analyses_have_dropped(void);
 

@@ -19,6 +19,13 @@ static bool is_runtimes_affair(const ck_access *later, ck_conflict conflict) {
            (buffer != NULL && (buffer->allocation.flags & CK_RECYCLED));
 }
 
+// The host may poll a flag that a running kernel sets in pinned memory.
+static bool is_beyond_scope(const ck_access *code, const ck_access *other) {
+    const bool is_kernel = (other->flags & CK_OBSERVED) || other->mode == CK_MAY_USE;
+    return code->actor == CK_BY_CODE &&
+           (other->actor == CK_BY_CODE || (other->actor == CK_BY_STREAM && is_kernel));
+}
+
 // Kernels that only have addresses in one buffer are most often working on its slices.
 bool ck_is_excused(const ck_access *later, ck_conflict conflict) {
     const ck_access *earlier = conflict.earlier;
@@ -26,6 +33,6 @@ bool ck_is_excused(const ck_access *later, ck_conflict conflict) {
     if (is_construct(earlier) && is_construct(later)) {
         return both_unknown || is_runtimes_affair(later, conflict);
     }
-    return (earlier->actor == CK_BY_CODE && later->actor == CK_BY_CODE) ||
+    return is_beyond_scope(earlier, later) || is_beyond_scope(later, earlier) ||
            (both_unknown && start_of(earlier) != start_of(later));
 }

@@ -1,6 +1,7 @@
 #include "checker/analyses/findings.h"
 
 #include "checker/analyses/buffers.h"
+#include "checker/analyses/pairs.h"
 #include "checker/engine/index.h"
 #include "offload/random.h"
 
@@ -36,6 +37,21 @@ static bool is_counted(uint64_t key, const ck_finding *finding) {
     return counted;
 }
 
+// Bytes of the host's copy are given as those of the mapping.
+static const ck_allocation *locate(ck_range *bytes) {
+    const ck_buffer *buffer = ck_buffer_at(bytes->start);
+    if (buffer != NULL) {
+        return &buffer->allocation;
+    }
+    const ck_range host = ck_range_shifted(*bytes, bytes->start >= CK_MIRROR ? -CK_MIRROR : 0);
+    const ck_pair *pair = ck_pair_on_host((ck_range){host.start, host.start + 1});
+    if (pair == NULL) {
+        return NULL;
+    }
+    *bytes = ck_range_shifted(ck_range_within(host, pair->host_range), ck_pair_offset(pair));
+    return &pair->allocation;
+}
+
 void ck_report(ck_finding finding) {
     const uint64_t key = key_of(&finding);
     if (is_counted(key, &finding)) {
@@ -43,8 +59,8 @@ void ck_report(ck_finding finding) {
     }
     tally *entry = ck_index_get(&tallies, key, sizeof *entry);
     if (entry->count++ == 0) {
-        const ck_buffer *buffer = ck_buffer_at(finding.bytes.start);
-        reader.describe(key, &finding, buffer != NULL ? &buffer->allocation : NULL);
+        const ck_allocation *buffer = locate(&finding.bytes);
+        reader.describe(key, &finding, buffer);
     }
     reader.count(key, entry->count, false);
 }

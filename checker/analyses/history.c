@@ -3,8 +3,18 @@
 #include "checker/analyses/findings.h"
 
 static uint64_t escapes_of_all;
+static uint64_t unobserved_kernels = 1;
+
+uint64_t ck_history_unseen_writes(const ck_buffer *buffer) {
+    static uint64_t questions;
+    const ck_history *history = &buffer->history;
+    const uint64_t since = history->reachable_since;
+    return escapes_of_all + (since != 0 ? unobserved_kernels - since : 0) +
+           (history->is_shared_outside ? ++questions : 0);
+}
 
 void ck_history_begin(ck_buffer *buffer) {
+    buffer->history.unseen_writes_at_start = escapes_of_all;
     buffer->history.escapes_seen = escapes_of_all;
     if ((buffer->allocation.flags & CK_UNSET) == 0) {
         buffer->history.written = buffer->allocation.range;
@@ -82,6 +92,7 @@ static void see_escape(ck_buffer *buffer) {
 }
 
 void ck_history_see_access(const ck_access *access, bool settled) {
+    unobserved_kernels += access->mode == CK_MAY_USE || (access->flags & CK_GUESSED);
     ck_buffer *buffer = ck_buffer_at(access->bytes.items[0].span.start);
     if (buffer == NULL || (access->flags & (CK_ALLOCATES | CK_FREES))) {
         return;
@@ -101,6 +112,13 @@ void ck_history_see_access(const ck_access *access, bool settled) {
     }
 }
 
+void ck_history_see_possible_write(const ck_access *access) {
+    ck_buffer *buffer = ck_buffer_at(access->bytes.items[0].span.start);
+    if (buffer != NULL) {
+        see_write(access, &buffer->history);
+    }
+}
+
 void ck_history_see_fact(const ck_fact *fact) {
     ck_buffer *buffer = ck_buffer_at(fact->address);
     if (fact->what == CK_INFO_FAILED && buffer != NULL) {
@@ -114,6 +132,11 @@ void ck_history_escape(ck_escape escape) {
     ck_buffer *buffer = ck_buffer_at(escape.address);
     if (buffer != NULL) {
         see_escape(buffer);
-        buffer->history.is_exposed |= escape.lasting != 0;
+        ck_history *history = &buffer->history;
+        history->is_exposed |= escape.lasting != 0;
+        history->is_shared_outside |= escape.lasting != 0 && escape.lasting != CK_FOR_KERNELS;
+        if (escape.lasting == CK_FOR_KERNELS && history->reachable_since == 0) {
+            history->reachable_since = unobserved_kernels;
+        }
     }
 }

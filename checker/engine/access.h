@@ -42,6 +42,12 @@ enum {
     CK_TRANSFER = 1 << 13,   // an OpenMP runtime's copy, whose meaning another event gives
     CK_COUNTED = 1 << 14,    // made because a mapping got its first reference, or lost its last
     CK_SERIALISED = 1 << 15, // the runtime orders it with other constructs
+    CK_SKIPPED = 1 << 16,    // a map's copy that is not made, as the item is present
+};
+
+// An escape's `lasting`, where only kernels can reach the buffer, by a pointer kept in memory.
+enum {
+    CK_FOR_KERNELS = 2
 };
 
 typedef struct {

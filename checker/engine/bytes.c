@@ -27,6 +27,14 @@ ck_bytes ck_bytes_copy(ck_bytes bytes) {
     return (ck_bytes){memcpy(ck_allocated(malloc(size)), bytes.items, size), bytes.count};
 }
 
+ck_bytes ck_bytes_shifted(ck_bytes bytes, int64_t offset) {
+    const ck_bytes copy = ck_bytes_copy(bytes);
+    for (int i = 0; i < copy.count; i++) {
+        ((ck_piece *)copy.items)[i].span.start += offset;
+    }
+    return copy;
+}
+
 ck_range ck_bytes_range(ck_bytes bytes) {
     ck_range range = ck_range_of_span(&bytes.items[0].span);
     for (int i = 1; i < bytes.count; i++) {

@@ -105,8 +105,8 @@ int64_t ck_queue_length(void) {
     return length;
 }
 
-bool ck_queue_is_quiet_in(ck_range range) {
-    return first == NULL && ck_analyses_are_quiet_in(range);
+bool ck_queue_is_held_up(void) {
+    return first != NULL;
 }
 
 static const char *or_empty(const char *text) {

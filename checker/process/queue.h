@@ -18,8 +18,8 @@ void ck_place_close(ck_place *place);
 // The number of events that are held up.
 int64_t ck_queue_length(void);
 
-// Whether the host is known to have waited for all work in `range`.
-bool ck_queue_is_quiet_in(ck_range range);
+// Whether the analyses have yet to hear of something.
+bool ck_queue_is_held_up(void);
 
 // Starts a record of findings in the log.
 void ck_queue_start(void);

@@ -24,6 +24,10 @@ static const char *const names[CK_TOTALS] = {
     [CK_MAPS] = "maps",
     [CK_MESSAGES] = "messages",
     [CK_CONTEXTS] = "contexts",
+    [CK_ARRAYS_WATCHED] = "arrays",
+    [CK_ARRAYS_UNWATCHED] = "unwatched",
+    [CK_WATCHES_PAUSED] = "paused",
+    [CK_WATCHES_ENDED] = "given_up",
 };
 
 static ck_index tallies;

@@ -14,6 +14,10 @@ typedef enum {
     CK_MAPS,
     CK_MESSAGES,
     CK_CONTEXTS, // of CUDA
+    CK_ARRAYS_WATCHED,
+    CK_ARRAYS_UNWATCHED, // small, on a stack, or in memory whose protection is not ours to change
+    CK_WATCHES_PAUSED,   // of arrays and calls that had cost too much
+    CK_WATCHES_ENDED,    // for the whole process
     CK_TOTALS,
 } ck_total;
 

@@ -24,7 +24,8 @@ ck_event ck_block_enter(ck_block block, int site, int flags, const char *name) {
     all_so_far.start = ck_least(all_so_far.start, block.range.start);
     all_so_far.end = ck_greatest(all_so_far.end, block.range.end);
 
-    ck_event event = {CK_ALLOCATE, .allocation = {block.range, site, .flags = flags}};
+    ck_event event = {CK_ALLOCATE, .allocation = {block.range, site, flags,
+                                                  block.is_paired ? block.host : 0, block.margin}};
     snprintf(event.allocation.name, sizeof event.allocation.name, "%s", name != NULL ? name : "");
     return event;
 }
@@ -73,7 +74,7 @@ void ck_blocks_see_upload(const void *data, int64_t bytes, int64_t target) {
         if (ck_block_at(word) == NULL) {
             continue;
         }
-        ck_emit_escape(word, true);
+        ck_emit(&(ck_event){CK_ESCAPE, .escape = {word, CK_FOR_KERNELS}});
         ck_block *table = ck_block_at(target);
         if (table != NULL) {
             table->holds_pointers = true;

@@ -17,6 +17,8 @@ typedef struct {
     void *context;       // CUDA's
     int device;          // by OpenMP's numbers for its own; -1 where any GPU may reach it
     int64_t host;        // the start of the item that it is mapped to
+    bool is_paired;      // with that item, for the analyses
+    int64_t margin;      // the bytes after it that belong to nothing
     bool is_private;     // a library's own, which the analyses are not told of
     bool is_pooled;      // allocated in a stream
     bool holds_pointers; // and so differs from run to run

@@ -30,7 +30,7 @@ add_checker_test(replay NO_DEVICE)
 
 add_test_library(plugin nvector plugin.c)
 shakedown_add_test_program(scenarios "shakedown_openmp;shakedown_shake;MPI::MPI_C;${CMAKE_DL_LIBS}"
-  harmless.c misuse.c openmp.c ordering.c runs.c scenario.c)
+  copies.c harmless.c host_code.c misuse.c openmp.c ordering.c runs.c scenario.c watched.c)
 set_property(TARGET scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
 add_dependencies(scenarios plugin)
 add_checker_test(scenarios)

@@ -23,6 +23,8 @@ int cudaEventCreate(void **event);
 int cudaEventRecord(void *event, void *stream);
 int cudaStreamWaitEvent(void *stream, void *event, unsigned flags);
 int cudaLaunchHostFunc(void *stream, void (*function)(void *), void *argument);
+int cudaMallocHost(void **memory, size_t bytes);
+int cudaMemcpyAsync(void *target, const void *source, size_t bytes, int direction, void *stream);
 int cudaMemcpy(void *target, const void *source, size_t bytes, int direction);
 
 int cufftPlan1d(int *plan, int size, int type, int batch);

@@ -58,7 +58,7 @@ class CheckTest(unittest.TestCase):
     def judge(self, expected, command, record_as=None):
         """Runs a scenario's two forms, and returns the faulty one's finding."""
         result = self.check(*command, "faulty", record_as=record_as and f"{record_as}.faulty")
-        verdict = expected.verdict(ON_GPU)
+        verdict = expected.verdict(True)
         self.assertEqual(verdicts(result), [verdict], result["text"])
         self.assertEqual(result["status"], 0 if "possible" in verdict else 1, result["text"])
         finding = result["findings"][0]
@@ -68,9 +68,7 @@ class CheckTest(unittest.TestCase):
             self.assertEqual(lines[:1], [expected.earlier_line], result["text"])
 
         result = self.check(*command, "repaired", record_as=record_as and f"{record_as}.repaired")
-        allowed = {verdict} if expected.needs == "observed" and not ON_GPU else set()
-        self.assertEqual(result["status"], 0, result["text"])
-        self.assertLessEqual(set(verdicts(result)), allowed, result["text"])
+        self.assertEqual((result["status"], verdicts(result)), (0, []), result["text"])
         return finding
 
     def leaves_unchanged(self, *command):
@@ -79,6 +77,7 @@ class CheckTest(unittest.TestCase):
         self.assertEqual(plain.returncode, 0, plain.stderr)
         self.assertTrue(plain.stdout)
         self.assertEqual((result["status"], result["output"]), (0, plain.stdout), result["text"])
+        return result
 
 
 def verdicts(result):

@@ -12,6 +12,19 @@ class Scenarios(CheckTest):
     def test_misuse(self):
         self.for_each(self.judge_one, scenarios("misuse.c", ON_GPU))
 
+    def test_copies(self):
+        self.for_each(self.judge_one, scenarios("copies.c", ON_GPU))
+
+    def test_host_code(self):
+        self.for_each(self.judge_one, scenarios("host_code.c", ON_GPU))
+
+    def test_watching_does_no_harm_and_finds_nothing(self):
+        def judge(name, _):
+            result = self.leaves_unchanged("scenarios", name, "repaired")
+            self.assertEqual(result["findings"], [], result["text"])
+
+        self.for_each(judge, scenarios("watched.c", ON_GPU))
+
     def test_no_harm(self):
         self.for_each(
             lambda name, _: self.leaves_unchanged("scenarios", name, "repaired"),

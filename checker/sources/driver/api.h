@@ -42,6 +42,8 @@ struct ck_api_call {
     ck_stream *new_stream;
     ck_context *new_context;
     int64_t new_block;
+    int64_t margin; // that was added to an allocation
+    int64_t padded_bytes;
 };
 
 // The driver's reports give 0 for both default streams.

@@ -5,6 +5,10 @@
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/driver/own_work.h"
+#include "checker/sources/host/copies.h"
+#include "checker/sources/host/guards.h"
+#include "checker/sources/host/host.h"
+#include "checker/sources/host/pages.h"
 #include "checker/sources/trace.h"
 
 static ck_span rows_of(uint64_t start, uint64_t width, uint64_t rows, uint64_t pitch) {
@@ -47,16 +51,50 @@ static void emit_side(ck_access access, ck_author author, const ck_span *span, b
     }
 }
 
+// The GPU's own writes to pinned memory pass any protection.
+static void see_pinned_side(ck_access access, const ck_span *span, bool is_blocking) {
+    const ck_block *block = ck_cuda_block_at(span->start);
+    const ck_piece piece = {*span};
+    if (block == NULL || block->kind != CK_PINNED || block->is_private || span->width == 0) {
+        return;
+    }
+    access.bytes = (ck_bytes){&piece, 1};
+    if (access.mode == CK_WRITE && !(access.flags & CK_TRANSFER)) {
+        ck_copies_may_change(ck_range_of_span(span));
+    }
+    if (!is_blocking && access.actor == CK_BY_STREAM) {
+        ck_guard(&access);
+    }
+}
+
+static void see_pageable_side(ck_operation *operation, const ck_span *span, ck_mode mode) {
+    const bool is_transfer = ck_runtime_copy_flags & CK_TRANSFER;
+    const ck_author author = ck_author_of(operation);
+    if (author == CK_FROM_PROGRAM && span->width > 0) {
+        const ck_piece piece = {*span};
+        ck_access access = ck_access_by(operation, ck_task_now().timeline, mode, 0);
+        access.actor = CK_BY_HOST;
+        access.bytes = (ck_bytes){&piece, 1};
+        ck_host_access(&access);
+    }
+    if (ck_pages_matter(ck_range_of_span(span))) {
+        ck_lend_to_call(ck_range_of_span(span), mode == CK_WRITE, is_transfer,
+                        ck_site_of(operation));
+    }
+}
+
 void ck_copy_emit(const ck_copy *copy, ck_access access, ck_author author) {
     // The end of a map copies its data back whether the program wants that or not.
     const bool is_openmp = author >= CK_FROM_LLVM;
-    const int flags = access.flags | (is_openmp ? 0 : CK_SIZED);
+    const int flags = access.flags | (is_openmp ? ck_runtime_copy_flags : CK_SIZED);
     access.mode = CK_READ;
     access.flags = flags | (is_openmp ? 0 : CK_DELIBERATE);
     emit_side(access, author, &copy->source, copy->from_host);
+    see_pinned_side(access, &copy->source, copy->is_blocking);
     access.mode = CK_WRITE;
     access.flags = flags & ~CK_DELIBERATE;
     emit_side(access, author, &copy->target, copy->to_host);
+    see_pinned_side(access, &copy->target, copy->is_blocking);
     if (!copy->is_whole) {
         ck_emit_escape(copy->source.start, false);
         ck_emit_escape(copy->target.start, false);
@@ -90,7 +128,15 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
         ck_access access = ck_stream_access(operation, stream);
         access.flags |= operation->is_deliberate ? CK_DELIBERATE : 0;
         ck_count(CK_COPIES);
-        ck_copy_emit(copy, access, author);
+        ck_copy emitted = *copy;
+        emitted.is_blocking = is_blocking;
+        ck_copy_emit(&emitted, access, author);
+    }
+    if (is_pageable(&copy->source, copy->from_host)) {
+        see_pageable_side(operation, &copy->source, CK_READ);
+    }
+    if (is_pageable(&copy->target, copy->to_host)) {
+        see_pageable_side(operation, &copy->target, CK_WRITE);
     }
     if (is_blocking) {
         ck_api_wait(call, (ck_wait){.stream = stream});

@@ -13,6 +13,7 @@ typedef struct {
     bool to_host;
     bool from_host;
     bool is_whole; // or else the spans are only the first plane
+    bool is_blocking;
 } ck_copy;
 
 ck_copy ck_copy_of(const Sanitizer_MemcpyData *data);

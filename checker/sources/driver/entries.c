@@ -9,6 +9,8 @@
 #include "checker/sources/driver/resources.h"
 #include "checker/sources/driver/waits.h"
 #include "checker/sources/footprint/observer.h"
+#include "checker/sources/host/copies.h"
+#include "checker/sources/host/host.h"
 #include "checker/sources/statuses.h"
 
 #include <fnmatch.h>
@@ -19,6 +21,7 @@ typedef struct {
     const ck_api_row *row;
     bool per_thread;
     bool polls;
+    bool uses_memory;
     bool gives_status;
     bool gives_last_error;
 } description;
@@ -57,6 +60,7 @@ static const description *describe(bool of_driver, Sanitizer_CallbackId id, cons
         known->per_thread = matches("*_pt@(sz|ds)*", name);
         known->row = row_for(name, strlen(name) - (known->per_thread ? strlen("_ptsz") : 0));
         known->polls = matches("*@(Query|LastError|GetCurrent|GetDevice)*", name);
+        known->uses_memory = matches("cu@(Launch|GraphLaunch|Memcpy|Memset)*", name);
         known->gives_last_error = matches("cuda*LastError*", name);
         known->gives_status = !matches("*@(Error|ChannelDesc|CallConfiguration)*", name);
     }
@@ -125,6 +129,10 @@ static void enter_driver(const description *routine, const Sanitizer_CallbackDat
             hold_back(call);
         }
     }
+    if (routine->uses_memory && ck_runtime_copy_flags == 0 && ck_copies_are_followed() &&
+        call->operation->author != CK_FROM_ROW) {
+        ck_copies_prepare(ck_site_of(call->operation));
+    }
 }
 
 static void exit_driver(CUresult status) {
@@ -134,6 +142,7 @@ static void exit_driver(CUresult status) {
         call->row->exit(call);
     }
     ck_copy_finish(call);
+    ck_call_ends_loans();
     end_wait(call);
     ck_resources_finish(call);
     ck_graphs_finish(call);

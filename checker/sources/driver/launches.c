@@ -1,9 +1,11 @@
 #include "checker/sources/driver/launches.h"
 
+#include "checker/process/settings.h"
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
-#include "checker/sources/footprint/habits.h"
 #include "checker/sources/footprint/observer.h"
+#include "checker/sources/habits.h"
+#include "checker/sources/host/host.h"
 
 void ck_launch_judge_unobserved(ck_access kernel, ck_author author, ck_addresses arguments) {
     if (author != CK_FROM_LIBRARY) {
@@ -43,9 +45,11 @@ void ck_launch_see(ck_api_call *call, const Sanitizer_LaunchData *data) {
         ck_launch_judge_unobserved(call->launch, author, (ck_addresses){0});
         return;
     }
-    const bool blocks = call->launch.actor == CK_BY_CONSTRUCT && author == CK_FROM_LLVM;
-    if (blocks && ck_habit_spares(call->launch.site, operation->named, operation->named_count)) {
+    const ck_named named = {operation->named, operation->named_count};
+    if (ck_runtime_copy_flags != 0 && !ck_options.order_only &&
+        ck_habit_spares(call->launch, named)) {
         ck_count(CK_LAUNCHES_SPARED);
+        operation->observed = true;
         call->launch.site = 0;
         return;
     }

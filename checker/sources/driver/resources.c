@@ -5,11 +5,30 @@
 #include "checker/sources/blocks.h"
 #include "checker/sources/contents.h"
 #include "checker/sources/driver/arguments.h"
+#include "checker/sources/driver/own_work.h"
 #include "checker/sources/footprint/observer.h"
 #include "checker/sources/footprint/patches.h"
 #include "checker/sources/footprint/variables.h"
+#include "checker/sources/host/extents.h"
+#include "checker/sources/host/host.h"
+#include "checker/sources/host/pages.h"
 
 #include <string.h>
+
+enum {
+    LEAST_MARGIN = 1 << 12,
+    LARGEST_MARGIN = 1 << 18,
+    LARGEST_WITH_MARGIN = 1 << 30, // a program may be asking for all that is free
+    MOST_MARGINS = 1 << 26,        // in bytes; then they are all the least, up to twice this
+};
+
+static int64_t margins;
+
+static int64_t take_margin(size_t bytes) {
+    const int64_t most = margins < MOST_MARGINS ? LARGEST_MARGIN : LEAST_MARGIN;
+    const bool has_one = bytes > 0 && bytes <= LARGEST_WITH_MARGIN && margins < 2L * MOST_MARGINS;
+    return has_one ? ck_greatest(ck_least((int64_t)bytes, most) & -LEAST_MARGIN, LEAST_MARGIN) : 0;
+}
 
 static bool is_librarys(ck_operation *operation) {
     const ck_author author = ck_author_of(operation);
@@ -34,16 +53,27 @@ static void allocate(ck_api_call *call, const Sanitizer_ResourceMemoryData *data
         return; // another GPU's view of a known block
     }
     const ck_block_kind off_host = is_managed ? CK_MANAGED : CK_ON_DEVICE;
+    const ck_range range = range_of(data);
+    const int64_t margin =
+        is_plain && ck_range_size(range) == call->padded_bytes ? call->margin : 0;
     const ck_block block = {
-        .range = range_of(data),
+        .range = {range.start, range.end - margin},
+        .margin = margin,
         .kind = on_host ? CK_PINNED : off_host,
         .context = data->context,
         .device = is_plain ? data->device : -1,
         .is_private = !is_asked_for || is_librarys(operation),
     };
+    margins += margin;
     int flags = is_plain ? CK_UNSET | CK_WHOLE : 0;
     if (!block.is_private && operation->author == CK_FROM_LLVM) {
         flags = CK_RECYCLED;
+    } else if (!block.is_private && operation->author == CK_FROM_RUNTIME &&
+               ck_runtime_copy_flags != 0) {
+        flags |= CK_RECYCLED;
+    }
+    if (on_host && !block.is_private && !starts_with(call->name, "cuMemHostRegister")) {
+        ck_extent_add((ck_extent){block.range, CK_PINNED_HEAP, ck_pages_around(block.range)});
     }
     ck_block_add(block, block.is_private ? 0 : ck_site_of(operation), flags, NULL);
     if (!block.is_private && (flags & CK_UNSET)) {
@@ -84,6 +114,7 @@ static void release(ck_api_call *call, const Sanitizer_ResourceMemoryData *data)
         access.actor = CK_BY_HOST;
         ck_pool_free(block->range.start, access);
     } else if (block != NULL && (data->flags & SANITIZER_MEMORY_FLAG_PEER) == 0) {
+        margins -= block->margin;
         ck_block_remove(block, 0);
     }
 }
@@ -118,10 +149,23 @@ static void see_module(ck_api_call *call, const Sanitizer_ResourceModuleData *da
     }
 }
 
+// Their pages go with the context.
+static void forget_all_pinned(void) {
+    ck_range rest = CK_EVERYWHERE;
+    for (ck_extent *extent = NULL; (extent = ck_extent_first_in(rest)) != NULL;) {
+        rest.start = extent->range.end;
+        if (extent->kind == CK_PINNED_HEAP) {
+            ck_host_forget(extent->range);
+            ck_extent_remove(extent);
+        }
+    }
+}
+
 static void end_context(void *context) {
     ck_observer_close(context);
     ck_patches_close(context);
     ck_context_end(context);
+    forget_all_pinned();
     ck_blocks_remove_of_context(context);
 }
 
@@ -163,9 +207,37 @@ void ck_resources_finish(ck_api_call *call) {
     }
     if (call->new_context != NULL && !ck_options.order_only) {
         ck_observer_open(call->new_context);
+        if (ck_gpu_reaches_host_memory()) {
+            ck_pages_give_up(); // its copies would be stopped too
+        }
     }
     if (call->new_block != 0) {
         ck_contents_prepare(call->new_block);
+    }
+}
+
+// The driver goes by the parameters that it has shown. If it didn't, the size that it reports would
+// tell, and the block would have no margin.
+static void add_margin(ck_api_call *call) {
+    cuMemAlloc_v2_params *given = (cuMemAlloc_v2_params *)call->parameters;
+    call->margin = ck_options.order_only ? 0 : take_margin(given->bytesize);
+    given->bytesize += call->margin;
+    call->padded_bytes = (int64_t)given->bytesize;
+}
+
+// The driver pins the pages, which fails where they are protected.
+static void lend_for_pinning(ck_api_call *call) {
+    const cuMemHostRegister_v2_params *given = call->parameters;
+    const int64_t start = (int64_t)given->p;
+    ck_lend_to_call((ck_range){start, start + (int64_t)given->bytesize}, true, true, 0);
+}
+
+static void forget_pinned(ck_api_call *call) {
+    const cuMemFreeHost_params *given = call->parameters;
+    ck_extent *extent = ck_extent_at((int64_t)given->p);
+    if (extent != NULL && extent->kind == CK_PINNED_HEAP) {
+        ck_host_forget(extent->range);
+        ck_extent_remove(extent);
     }
 }
 
@@ -193,6 +265,9 @@ static void before_context(ck_api_call *call) {
 #define IN_STREAM(routine) {#routine, CK_STREAM_AT(routine, hStream), .queues_work = true}
 
 const ck_api_row ck_resource_rows[] = {
+    {"cuMemAlloc_v2", .enter = add_margin},
+    {"cuMemHostRegister_v2", .enter = lend_for_pinning},
+    {"cuMemFreeHost", .enter = forget_pinned},
     IN_STREAM(cuMemAllocAsync),
     IN_STREAM(cuMemAllocFromPoolAsync),
     IN_STREAM(cuMemFreeAsync),

@@ -53,7 +53,9 @@ static DEVICE unsigned find_runs(const unsigned *page) {
     each_edge(page, [&](unsigned) { own++; });
     edges.of_thread[thread()] = own;
     edges.irregular = false;
-    __syncthreads();
+    if (!__nvvm_bar0_or(own != 0)) {
+        return 0;
+    }
 
     unsigned before = 0;
     unsigned total = 0;
@@ -124,8 +126,8 @@ static DEVICE ck_record record_of(ck_word key, unsigned kind, unsigned start, un
 }
 
 // The first runs one by one, then one record for those in the middle, and then the last run.
-static DEVICE void send_page(ck_shadow *shadow, volatile ck_ring *ring, ck_word key,
-                             unsigned runs) {
+static DEVICE void send_page(ck_shadow *shadow, volatile ck_ring *ring, ck_word key, unsigned runs,
+                             bool opens_slot) {
     const unsigned share = RUNS_PER_LAUNCH / shadow->launches[key >> CK_LAUNCH_SHIFT].pages + 1;
     const bool periodic = runs >= 4 && !edges.irregular;
     const unsigned most = periodic ? 1 : share < RUNS_PER_PAGE ? share : RUNS_PER_PAGE;
@@ -149,19 +151,34 @@ static DEVICE void send_page(ck_shadow *shadow, volatile ck_ring *ring, ck_word 
         send(ring, first + listed,
              record_of(key, CK_RECORD_SOME, edges.first[2 * listed], edges.last[0]));
     }
-    send(ring, first + listed + (middle > 0),
-         record_of(key, CK_RECORD_EXACT, edges.last[0], edges.last[1]));
+    ck_record last = record_of(key, CK_RECORD_EXACT, edges.last[0], edges.last[1]);
+    last.fields.opens_slot = opens_slot;
+    send(ring, first + listed + (middle > 0), last);
 }
 
-static DEVICE void collect_page(ck_shadow *shadow, volatile ck_ring *ring, unsigned slot,
-                                ck_word key) {
-    unsigned *page = (unsigned *)(shadow + 1) + slot * CK_PAGE_WORDS;
+// Returns whether the page had any byte.
+static DEVICE bool collect_page(ck_shadow *shadow, volatile ck_ring *ring, unsigned *page,
+                                ck_word key, bool opens_slot) {
     const unsigned runs = find_runs(page);
     if (runs > 0) {
-        send_page(shadow, ring, key, runs);
+        send_page(shadow, ring, key, runs, opens_slot);
+        for (unsigned word = thread(); word < CK_PAGE_WORDS; word += CK_COLLECTOR_THREADS) {
+            page[word] = 0;
+        }
     }
-    for (unsigned word = thread(); word < CK_PAGE_WORDS; word += CK_COLLECTOR_THREADS) {
-        page[word] = 0;
+    __syncthreads();
+    return runs > 0;
+}
+
+static DEVICE void collect_slot(ck_shadow *shadow, volatile ck_ring *ring, unsigned slot,
+                                ck_word key) {
+    unsigned *page = (unsigned *)(shadow + 1) + slot * CK_SLOT_WORDS;
+    if (key >> CK_MODE_SHIFT & CK_SHADOW_ATOMIC) {
+        collect_page(shadow, ring, page + CK_PAGE_WORDS, key, false);
+    } else {
+        const bool has_reads = collect_page(shadow, ring, page, key, true);
+        collect_page(shadow, ring, page + CK_PAGE_WORDS,
+                     key | (ck_word)CK_SHADOW_WRITE << CK_MODE_SHIFT, !has_reads);
     }
     // Another stream's kernel may take the slot at once.
     __nvvm_membar_gl();
@@ -193,7 +210,7 @@ extern "C" __attribute__((global)) void collect(ck_shadow *shadow, volatile ck_r
     __syncthreads();
     for (unsigned i = 0; i < CK_SLOTS_PER_BLOCK; i++) {
         if ((keys[i] >> CK_LAUNCH_SHIFT) - first < count) {
-            collect_page(shadow, ring, first_slot + i, keys[i]);
+            collect_slot(shadow, ring, first_slot + i, keys[i]);
         }
     }
 

@@ -144,7 +144,7 @@ static void settle_at_exit(void) {
 }
 
 static size_t table_bytes(int slot_bits) {
-    return sizeof(ck_shadow) + (CK_PAGE_WORDS * sizeof(unsigned) << slot_bits);
+    return sizeof(ck_shadow) + (CK_SLOT_WORDS * sizeof(unsigned) << slot_bits);
 }
 
 static bool make_table(shadow *made, void *stream) {

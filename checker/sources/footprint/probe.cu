@@ -14,7 +14,8 @@ enum {
 
 enum {
     PAGE_BYTES = 1 << CK_PAGE_BITS,
-    TRIES_SHIFT = 24,
+    SECOND_PLANE_SHIFT = 24,
+    TRIES_SHIFT = 25,
 };
 
 constexpr ck_word BELOW_LAUNCH = (1ULL << CK_LAUNCH_SHIFT) - 1;
@@ -57,9 +58,11 @@ INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &stat
 
 // The bytes must lie within one word of the bitmap, as those of an aligned access do.
 INLINE void mark(ck_word launch_data, ck_word address, unsigned size, unsigned given_mode) {
-    ck_word key = (launch_data & ~BELOW_LAUNCH) | (ck_word)given_mode << CK_MODE_SHIFT |
+    ck_word key = (launch_data & ~BELOW_LAUNCH) |
+                  (ck_word)(given_mode & CK_SHADOW_ATOMIC) << CK_MODE_SHIFT |
                   address >> CK_PAGE_BITS;
-    unsigned state = (unsigned)address % PAGE_BYTES | size << CK_PAGE_BITS;
+    unsigned state = (unsigned)address % PAGE_BYTES | size << CK_PAGE_BITS |
+                     (given_mode != CK_SHADOW_READ) << SECOND_PLANE_SHIFT;
     GLOBAL ck_word *entry = first_entry(launch_data, key);
     asm(""
         : "+r"(state), "+l"(key), "+l"(entry)); // keeps the compiler from holding on to the parts
@@ -68,16 +71,30 @@ INLINE void mark(ck_word launch_data, ck_word address, unsigned size, unsigned g
         return;
     }
     const unsigned offset = state % PAGE_BYTES;
-    const unsigned bytes = state % (1 << TRIES_SHIFT) >> CK_PAGE_BITS;
-    const unsigned mode = key >> CK_MODE_SHIFT & 3;
+    const unsigned bytes = state % (1 << SECOND_PLANE_SHIFT) >> CK_PAGE_BITS;
     const unsigned slot = (unsigned)(ck_word)entry % CK_TABLE_ALIGNMENT / sizeof *entry;
     GLOBAL unsigned *word =
-        (GLOBAL unsigned *)(table_of(entry) + 1) + slot * CK_PAGE_WORDS + offset / 32;
+        (GLOBAL unsigned *)(table_of(entry) + 1) + slot * CK_SLOT_WORDS + offset / 32;
     const unsigned bits = ~0U >> (32 - bytes) << offset % 32;
 
-    // All threads may read one number, and their stores would then queue up.
-    if (mode != CK_SHADOW_WRITE && (*word & bits) == bits) {
-        return;
+    // All threads may use one number, and their stores would then queue up. Another block's write
+    // counts only after a fence, which also makes its mark visible to a volatile load.
+    if ((state >> SECOND_PLANE_SHIFT & 1) == 0) {
+        if ((*word & bits) == bits) {
+            return;
+        }
+        const unsigned written = ((volatile GLOBAL unsigned *)word)[CK_PAGE_WORDS] & bits;
+        if (written != 0) {
+            if (written != bits) {
+                __atomic_fetch_or(word, bits ^ written, __ATOMIC_RELAXED);
+            }
+            return;
+        }
+    } else {
+        word += CK_PAGE_WORDS;
+        if ((key >> CK_MODE_SHIFT & CK_SHADOW_ATOMIC) != 0 && (*word & bits) == bits) {
+            return;
+        }
     }
     if (bytes == 8) {
         ((GLOBAL unsigned char *)word)[offset % 32 / 8] = 0xff;

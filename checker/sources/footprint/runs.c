@@ -1,24 +1,46 @@
 #include "checker/sources/footprint/runs.h"
 
-#include "checker/sources/footprint/habits.h"
+#include "checker/engine/index.h"
+#include "checker/sources/habits.h"
 
-// Writes come first, since a kernel may read back what it has written.
+enum {
+    MOST_ATOMICS_COMPARED = 256
+};
+
+// Atomics come first, since a kernel may read back what they have made. Its other reads take what
+// was there before it wrote.
 static const struct {
+    int rank;
     ck_mode mode;
     int flags;
 } meanings[CK_SHADOW_MODES] = {
-    [CK_SHADOW_READ] = {CK_READ, CK_DELIBERATE},
-    [CK_SHADOW_WRITE] = {CK_WRITE, CK_ALSO_READS},
-    [CK_SHADOW_ATOMIC] = {CK_ATOMIC, 0},
+    [CK_SHADOW_ATOMIC] = {0, CK_ATOMIC, CK_INCOMING},
+    [CK_SHADOW_READ] = {1, CK_READ, CK_DELIBERATE | CK_INCOMING},
+    [CK_SHADOW_WRITE] = {2, CK_WRITE, 0},
 };
 
 static int compare_records(const void *left, const void *right) {
     const ck_record *a = left;
     const ck_record *b = right;
     if (a->fields.mode != b->fields.mode) {
-        return (int)b->fields.mode - (int)a->fields.mode;
+        return meanings[a->fields.mode].rank - meanings[b->fields.mode].rank;
     }
     return (a->fields.start > b->fields.start) - (a->fields.start < b->fields.start);
+}
+
+// In a page with two slots, a read may have missed the kernel's own write.
+static bool has_split_page(ck_records records) {
+    ck_index pages = {0};
+    bool found = false;
+    for (int i = 0; i < records.count && !found; i++) {
+        const uint64_t page = records.items[i].fields.start >> CK_PAGE_BITS;
+        if (records.items[i].fields.opens_slot) {
+            found = ck_index_find(&pages, page) != NULL;
+            ck_index_get(&pages, page, sizeof page);
+        }
+    }
+    ck_index_clear(&pages);
+    return found;
 }
 
 static ck_piece piece_of(ck_record record) {
@@ -26,6 +48,22 @@ static ck_piece piece_of(ck_record record) {
     const ck_span runs =
         ck_span_repeat(run, (int64_t)record.fields.count, (int64_t)record.fields.stride);
     return (ck_piece){runs, record.fields.kind == CK_RECORD_SOME};
+}
+
+// Then the kernel may have set the number before it added to it.
+static bool has_atomic_on_write(ck_records sorted) {
+    bool found = false;
+    for (int i = 0; i < sorted.count && sorted.items[i].fields.mode == CK_SHADOW_ATOMIC && !found;
+         i++) {
+        const ck_piece atomic = piece_of(sorted.items[i]);
+        found = i == MOST_ATOMICS_COMPARED;
+        for (int k = sorted.count - 1; sorted.items[k].fields.mode == CK_SHADOW_WRITE && !found;
+             k--) {
+            const ck_piece write = piece_of(sorted.items[k]);
+            found = ck_span_overlap(&atomic.span, &write.span) != CK_APART;
+        }
+    }
+    return found;
 }
 
 static bool is_run(const ck_piece *piece) {
@@ -81,6 +119,7 @@ void ck_runs_emit(ck_records records, ck_access kernel, ck_reach reach, ck_place
     if (records.count > 0) {
         qsort(records.items, records.count, sizeof *records.items, compare_records);
     }
+    const int unknown = has_split_page(records) ? CK_INCOMING | CK_DELIBERATE : 0;
     for (int next = 0; next < records.count;) {
         const int mode = records.items[next].fields.mode;
         pieces.count = 0;
@@ -92,17 +131,21 @@ void ck_runs_emit(ck_records records, ck_access kernel, ck_reach reach, ck_place
         }
         ck_event event = {CK_FOOTPRINT, .access = kernel};
         event.access.mode = meanings[mode].mode;
-        event.access.flags |= meanings[mode].flags;
+        event.access.flags |= CK_OBSERVED | (meanings[mode].flags & ~unknown);
+        if (mode == CK_SHADOW_ATOMIC && has_atomic_on_write(records)) {
+            event.access.flags &= ~CK_INCOMING;
+        }
         event.access.bytes = (ck_bytes){pieces.items, join_all_series(pieces.items, pieces.count)};
-        ck_habit_learn(kernel.site, event.access.bytes, reach);
+        ck_habit_learn(&event.access, (ck_named){reach.items, reach.count});
         if (mode != CK_SHADOW_READ) {
             strike_out_written(reach, event.access.bytes);
         }
         ck_place_add(place, &event);
     }
-    // A block that it was given and not seen to write may be written by a bulk copy or a child
-    // kernel.
-    for (int i = 0; i < reach.count; i++) {
+    ck_habit_complete(&kernel);
+    // A block that a CUDA kernel was given and not seen to write may be written by a bulk copy or a
+    // child kernel.
+    for (int i = 0; kernel.actor == CK_BY_STREAM && i < reach.count; i++) {
         if (reach.items[i].start != 0) {
             ck_place_add(place, &(ck_event){CK_ESCAPE, .escape.address = reach.items[i].start});
         }

@@ -3,6 +3,9 @@
 // A patched kernel sets one bit for each byte that it touches. The bits are kept by page, in a hash
 // table that all launches of a context share. The collector runs behind the kernel, turns its pages
 // into runs of bytes, and writes those to a ring in host memory.
+//
+// A read of bytes that the kernel has already written is left out. So the reads that remain take
+// values from before the launch, unless a page has had two slots.
 #ifndef CK_SOURCES_FOOTPRINT_SHADOW_H
 #define CK_SOURCES_FOOTPRINT_SHADOW_H
 
@@ -11,6 +14,7 @@ typedef unsigned long long ck_word;
 enum {
     CK_PAGE_BITS = 18,
     CK_PAGE_WORDS = (1 << CK_PAGE_BITS) / 32,
+    CK_SLOT_WORDS = 2 * CK_PAGE_WORDS, // for reads, and then for writes or atomics
     CK_MOST_SLOT_BITS = 16,
     CK_SLOTS_TRIED = 64,                         // for one page
     CK_TABLE_ALIGNMENT = 8 << CK_MOST_SLOT_BITS, // the size of its keys
@@ -20,7 +24,8 @@ enum {
     CK_SLOTS_PER_BLOCK = 32,
 
     // The probe's one argument is the table's address, with the launch's number above it and the
-    // logarithm of the table's size in its lowest bits. A key is launch, mode and page.
+    // logarithm of the table's size in its lowest bits. A key is the launch, a bit for
+    // atomics, and the page.
     CK_LAUNCH_SHIFT = 48,
     CK_MODE_SHIFT = 46,
     CK_SLOT_BITS_MASK = 31,
@@ -64,7 +69,8 @@ typedef union {
         ck_word stride : 19;
         ck_word count : 19;
         ck_word mode : 2;
-        ck_word kind : 5;
+        ck_word kind : 4;
+        ck_word opens_slot : 1; // of plain accesses
     } fields;
     ck_word halves[2];
 } ck_record;

@@ -2,36 +2,125 @@
 
 #include "checker/engine/memory.h"
 #include "checker/process/queue.h"
+#include "checker/process/stakes.h"
+#include "checker/sources/host/copies.h"
+#include "checker/sources/host/extents.h"
+#include "checker/sources/host/guards.h"
+#include "checker/sources/host/host_reads.h"
+#include "checker/sources/host/host_writes.h"
+#include "checker/sources/host/storage.h"
+#include "checker/sources/operation.h"
 
 struct ck_loan {
     ck_range range;
     ck_need need;
     int site;
+    bool is_transfer;
+    ck_loan *next; // of the same call
 };
 
+_Thread_local int ck_runtime_copy_flags;
+static _Thread_local ck_loan *loans_of_call;
+
+static bool outlasts_its_call(const ck_access *access) {
+    return access->actor != CK_BY_HOST && access->actor != CK_BY_CODE &&
+           (access->actor != CK_BY_CONSTRUCT || access->timeline != CK_HOST);
+}
+
 void ck_host_access(const ck_access *access) {
+    ck_pages_note(ck_bytes_range(access->bytes));
     ck_emit(&(ck_event){CK_ACCESS, .access = *access});
+    if (access->mode == CK_READ && (access->flags & CK_DELIBERATE)) {
+        ck_reads_see_call(access);
+    }
+    if (outlasts_its_call(access)) {
+        ck_guard(access);
+    }
 }
 
 void ck_host_forget(ck_range range) {
-    const ck_piece piece = {ck_span_of_range(range)};
-    ck_emit(&(ck_event){CK_HOST_REUSE, .access.bytes = {&piece, 1}});
+    ck_copies_forget(range);
+    ck_pages_shield(range, CK_FOR_PENDING, CK_OPEN);
+    ck_emit_for_range(CK_HOST_REUSE, range, 0);
 }
 
-ck_loan *ck_loan_begin(ck_range range, ck_need need, int site) {
-    ck_loan *loan = CK_NEW(ck_loan);
-    *loan = (ck_loan){range, need, site};
-    return loan;
+void ck_host_free(ck_range range) {
+    if (ck_page_shield(range.start, CK_FOR_PENDING) != CK_OPEN &&
+        !ck_is_quiet_in(ck_task_now().timeline, range, true) && ck_operation_now() == NULL) {
+        ck_operation operation = {{"free"}, CK_FROM_PROGRAM};
+        ck_access access = ck_access_by(&operation, ck_task_now().timeline, CK_WRITE, CK_FREES);
+        access.actor = CK_BY_CODE;
+        ck_emit_access(access, ck_span_of_range(range));
+    }
+    ck_host_forget(range);
+}
+
+static void see_writing(const ck_loan *loan) {
+    if (!loan->is_transfer) {
+        ck_writes_expect(loan->range, loan->site);
+        ck_storage_may_change(loan->range);
+    }
 }
 
 void ck_loan_change(ck_loan *loan, ck_need need) {
+    const ck_need before = loan->need;
+    if (need == before || ck_range_size(loan->range) == 0) {
+        return;
+    }
     loan->need = need;
+    if (need != CK_NEEDS_NOTHING) {
+        ck_pages_lend(loan->range, need == CK_NEEDS_WRITING);
+    }
+    if (need == CK_NEEDS_WRITING || before == CK_NEEDS_WRITING) {
+        see_writing(loan);
+    }
+    if (before != CK_NEEDS_NOTHING) {
+        ck_pages_take_back(loan->range, before == CK_NEEDS_WRITING);
+    }
+}
+
+static ck_loan *begin(ck_loan terms, ck_need need) {
+    ck_loan *loan = CK_NEW(ck_loan);
+    *loan = terms;
+    ck_loan_change(loan, need);
+    return loan;
+}
+
+ck_loan *ck_loan_begin(ck_range range, ck_need need, int site) {
+    return begin((ck_loan){range, .site = site}, need);
 }
 
 void ck_loan_end(ck_loan *loan) {
+    ck_loan_change(loan, CK_NEEDS_NOTHING);
     free(loan);
 }
 
+void ck_lend_to_call(ck_range range, bool writes, bool is_transfer, int site) {
+    loans_of_call = begin((ck_loan){range, .site = site, is_transfer, loans_of_call},
+                          writes ? CK_NEEDS_WRITING : CK_NEEDS_READING);
+}
+
+bool ck_call_has_loans(void) {
+    return loans_of_call != NULL;
+}
+
+void ck_call_ends_loans(void) {
+    while (loans_of_call != NULL) {
+        ck_loan *loan = loans_of_call;
+        loans_of_call = loan->next;
+        ck_loan_end(loan);
+    }
+}
+
 ck_range ck_host_array_at(int64_t address) {
-    return (ck_range){address, address};
+    const ck_extent *extent = ck_extent_at(address);
+    if (extent != NULL) {
+        return extent->range;
+    }
+    const ck_array *array = ck_array_in((ck_range){address, address + 1});
+    ck_range found = array != NULL ? array->range : (ck_range){address, address};
+    while (ck_page_was_shielded(found.end)) {
+        found.end = ck_pages_from(found.end, 1).end;
+    }
+    return found;
 }

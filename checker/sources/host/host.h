@@ -12,6 +12,9 @@ void ck_host_access(const ck_access *access);
 // The memory has been freed, or its frame has ended.
 void ck_host_forget(ck_range range);
 
+// The program's own code frees it, which must not be while it is in use.
+void ck_host_free(ck_range range);
+
 // A watched page fails a system call, and another process's copy. So memory is lent for those.
 typedef struct ck_loan ck_loan;
 
@@ -25,6 +28,16 @@ typedef enum {
 ck_loan *ck_loan_begin(ck_range range, ck_need need, int site);
 void ck_loan_change(ck_loan *loan, ck_need need);
 void ck_loan_end(ck_loan *loan);
+
+// A loan until this thread's call of CUDA, a runtime or a library is over. What an OpenMP runtime
+// transfers is no change by the host.
+void ck_lend_to_call(ck_range range, bool writes, bool is_transfer, int site);
+bool ck_call_has_loans(void); // needs no lock
+void ck_call_ends_loans(void);
+
+// The flags of the copies that the runtime makes on this thread, for a construct whose source tells
+// of them too. CK_TRANSFER says that it tells of all.
+extern _Thread_local int ck_runtime_copy_flags;
 
 // The array or allocation around `address`, if any of it may be watched. Or else an empty range.
 ck_range ck_host_array_at(int64_t address);

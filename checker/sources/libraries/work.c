@@ -8,7 +8,8 @@
 #include "checker/sources/blocks.h"
 #include "checker/sources/driver/calls.h"
 #include "checker/sources/driver/own_work.h"
-#include "checker/sources/llvm/mappings.h"
+#include "checker/sources/host/copies.h"
+#include "checker/sources/mappings.h"
 #include "checker/sources/statuses.h"
 #include "checker/sources/trace.h"
 
@@ -220,9 +221,11 @@ bool ck_work_submit(ck_call *call, const ck_work *work) {
         ck_library_call(call);
         return false;
     }
+    ck_copies_prepare(ck_site_of(&call->operation));
     for (int i = 0; i < work->count; i++) {
         if (work->operands[i].span.start > 0 && work->operands[i].table_length == 0) {
             check_pointer(call, work, &work->operands[i]);
+            ck_copies_prepare_storage(work->operands[i].span.start);
         }
     }
     ck_accesses accesses = {0};

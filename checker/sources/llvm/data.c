@@ -1,54 +1,25 @@
 #include "checker/sources/llvm/data.h"
 
+#include "checker/process/lock.h"
 #include "checker/process/settings.h"
-#include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
+#include "checker/sources/host/copies.h"
+#include "checker/sources/host/heap.h"
+#include "checker/sources/host/host.h"
+#include "checker/sources/llvm/globals.h"
+#include "checker/sources/llvm/routines.h"
 #include "checker/sources/llvm/runtime.h"
-#include "checker/sources/statuses.h"
-#include "checker/sources/trace.h"
+#include "checker/sources/transfers.h"
 
-static void emit(ck_call *call, ck_span span, ck_mode mode, int flags) {
-    ck_emit_access(ck_access_by(&call->operation, ck_task_now().timeline, mode, flags), span);
-}
+typedef struct {
+    ck_call *call;
+    const ck_map_list *list;
+    bool is_region;
+} construct;
 
-// On a GPU, the driver has told of the copy already.
-static void copied(ck_call *call, ck_span target, ck_span source) {
-    if (call->operation.queued_work) {
-        return;
-    }
-    ck_count(CK_COPIES);
-    if (ck_block_at(source.start) != NULL) {
-        emit(call, source, CK_READ, call->operation.is_deliberate ? CK_DELIBERATE : 0);
-    }
-    if (ck_block_at(target.start) != NULL) {
-        emit(call, target, CK_WRITE, 0);
-    }
-}
-
-static void uploaded(ck_call *call, ck_span device, ck_span host) {
-    copied(call, device, host);
-    ck_blocks_see_upload(ck_address(host.start), host.width, device.start);
-    const ck_block *block = ck_block_at(device.start);
-    if (ck_options.trace && block != NULL && !block->holds_pointers) {
-        ck_traced traced = ck_trace_begin((ck_digest){0});
-        traced.output = ck_digest_on_host(ck_address(host.start), host.width);
-        ck_trace_end(&traced, ck_site_of(&call->operation), CK_OPENMP_TRACK);
-    }
-}
-
-void ck_item_copied(ck_call *call, const ck_map_list *list, int i, int directions) {
-    const ck_mapping *mapping = ck_mapping_of_item(list, i);
-    if (mapping == NULL) {
-        return;
-    }
-    const ck_span host = ck_span_of(list->items.starts[i], list->items.sizes[i]);
-    const ck_span device = ck_mapped_span(mapping, host.start, host.width);
-    if (list->items.types[i] & directions & CK_MAP_TO) {
-        uploaded(call, device, host);
-    }
-    if (list->items.types[i] & directions & CK_MAP_FROM) {
-        copied(call, host, device);
-    }
+static ck_item item_of(construct own, int i) {
+    return (ck_item){&own.call->operation, own.list->device, ck_item_range(own.list, i),
+                     own.is_region};
 }
 
 static bool attaches(const ck_map_list *list, int i) {
@@ -58,7 +29,7 @@ static bool attaches(const ck_map_list *list, int i) {
 // Only a whole item that no other shares can be taken as unset: structures come in pieces.
 static bool is_unset(const ck_map_list *list, int i) {
     const ck_map_arrays *items = &list->items;
-    bool unset = items->mappers == NULL || items->mappers[i] == 0;
+    bool unset = !ck_item_has_mapper(list, i);
     for (int other = 0; other < list->count; other++) {
         const int64_t offset = items->starts[other] - items->starts[i];
         const int64_t pointer = items->bases[other] - items->starts[i];
@@ -69,19 +40,91 @@ static bool is_unset(const ck_map_list *list, int i) {
     return unset;
 }
 
-static void add_block(ck_call *call, ck_block block, bool unset, const char *name) {
-    block.kind = CK_OF_OPENMP;
-    ck_block_add(block, ck_site_of(&call->operation), CK_WHOLE | (unset ? CK_UNSET : 0), name);
-    if (unset) {
-        ck_contents_prepare(block.range.start);
+// A pointer that is about to be attached may have just been set.
+void ck_data_prepare(ck_call *call, const ck_map_list *list, bool replaces) {
+    if (list->device < 0) {
+        return;
+    }
+    ck_globals_map(&call->operation, list->device);
+    for (int i = 0; i < list->count; i++) {
+        ck_item item = item_of((construct){call, list}, i);
+        if (ck_item_is_storage(list, i)) {
+            ck_item_prepare(item, replaces && (list->items.types[i] & CK_MAP_TO));
+        }
+        if (attaches(list, i) && !(list->items.types[i] & CK_MAP_LITERAL)) {
+            item.host = (ck_range){list->items.bases[i], list->items.bases[i] + 1};
+            ck_item_prepare(item, false);
+        }
+    }
+    if (!ck_items_are_plain(list)) {
+        ck_copies_prepare(ck_site_of(&call->operation));
     }
 }
 
-static void add_mapping(ck_call *call, const ck_map_list *list, int i) {
-    const int64_t host = list->items.starts[i];
-    const int64_t bytes = list->items.sizes[i];
-    const int64_t start = ck_omp_device_address(list->device, host);
-    if (start == 0 || start == host) {
+static void begin_real_call(const ck_map_list *list, bool tells_all) {
+    ck_runtime_copy_flags = CK_SERIALISED | (tells_all ? CK_TRANSFER : 0);
+    ck_heap_expect_storage(list->items.sizes, list->count);
+}
+
+// On the host device nothing tells what a mapper or a strided update has copied.
+static void end_real_call(const ck_call *call, const ck_map_list *list) {
+    ck_runtime_copy_flags = 0;
+    ck_heap_expect_storage(NULL, 0);
+    ck_call_ends_loans();
+    if (!ck_items_are_plain(list) && !call->operation.queued_work) {
+        ck_emit_escape(0, false);
+    }
+}
+
+static bool forward(ck_call *call, const ck_map_list *list, bool tells_all) {
+    begin_real_call(list, tells_all);
+    const bool succeeded = ck_forward(call);
+    end_real_call(call, list);
+    return succeeded;
+}
+
+bool ck_data_forward(ck_call *call, const ck_map_list *list) {
+    return forward(call, list, ck_items_are_plain(list) && !ck_data_has_new_item(list, 1));
+}
+
+static void run(construct own, bool begins) {
+    const ck_map_list *list = own.list;
+    if (!own.is_region) {
+        forward(own.call, list, ck_items_are_plain(list));
+        return;
+    }
+    const ck_map_arrays *items = &list->items;
+    begin_real_call(list, true);
+    ck_operation_enter(&own.call->operation);
+    ck_unlock();
+    ck_omp_data_routine(begins)(ck_pointer(own.call, 0), list->device, list->count, items->bases,
+                                items->starts, items->sizes, items->types, items->names, NULL);
+    ck_lock();
+    ck_operation_leave(&own.call->operation);
+    end_real_call(own.call, list);
+}
+
+// What the table lacks may still be present, through a mapper or in a library's variable.
+static bool is_new(const ck_map_list *list, int i) {
+    const ck_range host = ck_item_range(list, i);
+    return ck_item_is_storage(list, i) &&
+           ck_mapping_within(list->device, host.start, ck_range_size(host)) == NULL &&
+           !ck_omp_is_present(list->device, host.start);
+}
+
+bool ck_data_has_new_item(const ck_map_list *list, int64_t least_bytes) {
+    bool found = false;
+    for (int i = 0; i < list->count && !found; i++) {
+        found = list->items.sizes[i] >= least_bytes && is_new(list, i);
+    }
+    return found;
+}
+
+static void create(construct own, int i) {
+    const ck_map_list *list = own.list;
+    const ck_item item = item_of(own, i);
+    const int64_t start = ck_omp_device_address(list->device, item.host.start);
+    if (start == 0 || start == item.host.start || ck_mapping_of_item(list, i) != NULL) {
         return;
     }
     char name[80] = "";
@@ -89,73 +132,57 @@ static void add_mapping(ck_call *call, const ck_map_list *list, int i) {
     if (text != NULL && text[0] == ';' && strncmp(text, ";unknown;", 9) != 0) {
         snprintf(name, sizeof name, "%.*s", (int)strcspn(text + 1, ";\t\n"), text + 1);
     }
-    ck_count(CK_MAPS);
-    ck_status_see_construct();
-    ck_mapping_add(list->device, (ck_range){host, host + bytes}, start)->owns_block = true;
-    add_block(call, (ck_block){{start, start + bytes}, .device = list->device, .host = host},
-              is_unset(list, i), name);
+    const int flags = (is_unset(list, i) ? CK_UNSET : 0) | (own.is_region ? CK_TRANSIENT : 0);
+    ck_item_create(item, start, flags, name, !ck_item_has_mapper(list, i));
 }
 
-// A region that is handed a structure can reach what its pointers are attached to. Any region can
-// reach the target of a global pointer.
-static void attach(const ck_map_list *list, int i) {
-    const int64_t pointer = list->items.bases[i];
-    const bool is_global =
-        ck_mapping_at(list->device, pointer) == NULL && ck_omp_is_present(list->device, pointer);
-    const ck_mapping *pointee = ck_mapping_at(list->device, list->items.starts[i]);
-    ck_mapping *owner = ck_mapping_at(list->device, pointer);
-    if (pointee != NULL && is_global) {
-        ck_emit_escape(pointee->device_start, true);
-    }
-    if (pointee == NULL || owner == NULL) {
+static void copy(construct own, int i, int direction, ck_copy_reason reason) {
+    const int64_t type = own.list->items.types[i];
+    reason = type & CK_MAP_ALWAYS ? CK_ON_REQUEST : reason;
+    const ck_mapping *mapping = ck_mapping_of_item(own.list, i);
+    if (mapping == NULL || !(type & direction) ||
+        (reason == CK_NOT_MADE && (type & CK_MAP_IMPLICIT))) {
         return;
     }
-    ck_block *holder = ck_block_at(owner->device_start);
-    if (holder != NULL) {
-        holder->holds_pointers = true;
+    const ck_item item = item_of(own, i);
+    const ck_span device = ck_mapped_span(mapping, item.host.start, ck_range_size(item.host));
+    ck_item_copy(item, direction == CK_MAP_TO,
+                 ck_item_has_mapper(own.list, i) ? CK_NOT_MADE : reason);
+    if (direction == CK_MAP_TO && reason != CK_NOT_MADE) {
+        ck_routines_see_upload(own.call, device, item.host.start);
     }
-    for (int k = 0; k < owner->attached.count; k++) {
-        if (owner->attached.items[k] == pointee->device_start) {
-            return;
-        }
-    }
-    CK_APPEND(owner->attached, pointee->device_start);
 }
 
-// What the table lacks may still be present, as a global variable or through a mapper.
-static void begin_data(ck_call *call) {
-    const ck_map_list list = ck_map_list_of(call, 2);
-    bool *is_new = ck_allocated(calloc(list.count + 1, sizeof *is_new));
-    for (int i = 0; i < list.count; i++) {
-        is_new[i] = ck_item_is_storage(&list, i) && ck_mapping_of_item(&list, i) == NULL &&
-                    !ck_omp_is_present(list.device, list.items.starts[i]);
-    }
-    ck_forward(call);
-    for (int i = 0; i < list.count; i++) {
-        if (is_new[i] && ck_mapping_of_item(&list, i) == NULL) {
-            add_mapping(call, &list, i);
+static void enter_items(construct own, const bool *were_new) {
+    const ck_map_list *list = own.list;
+    for (int i = 0; i < list->count; i++) {
+        const bool was_new = were_new != NULL && were_new[i];
+        if (ck_item_is_storage(list, i)) {
+            ck_item_enter(item_of(own, i), !was_new && (list->items.types[i] & CK_MAP_TO));
+            copy(own, i, CK_MAP_TO, was_new ? CK_BY_COUNT : CK_NOT_MADE);
         }
     }
-    for (int i = 0; list.device >= 0 && i < list.count; i++) {
-        if (attaches(&list, i)) {
-            attach(&list, i);
+    for (int i = 0; list->device >= 0 && i < list->count; i++) {
+        if (attaches(list, i) && !(list->items.types[i] & CK_MAP_LITERAL)) {
+            ck_item_attach(item_of(own, i), list->items.bases[i]);
         }
     }
-    for (int i = 0; i < list.count; i++) {
-        if (is_new[i] || (list.items.types[i] & CK_MAP_ALWAYS)) {
-            ck_item_copied(call, &list, i, CK_MAP_TO);
-        }
-    }
-    free(is_new);
 }
 
-// The runtime hands freed memory out again at once, and another thread may have it already.
-static void free_block(ck_call *call, int64_t start, int64_t host) {
-    ck_block *block = ck_block_at(start);
-    if (block != NULL && block->kind == CK_OF_OPENMP && block->host == host) {
-        emit(call, ck_span_of_range(block->range), CK_WRITE, CK_FREES);
-        ck_block_remove(block, 0);
+static void begin(construct own) {
+    const ck_map_list *list = own.list;
+    bool *were_new = ck_allocated(calloc(list->count + 1, sizeof *were_new));
+    for (int i = 0; i < list->count; i++) {
+        were_new[i] = is_new(list, i);
     }
+    run(own, true);
+    for (int i = 0; i < list->count; i++) {
+        if (were_new[i]) {
+            create(own, i);
+        }
+    }
+    enter_items(own, were_new);
+    free(were_new);
 }
 
 static bool is_gone(const ck_map_list *list, int i) {
@@ -165,84 +192,80 @@ static bool is_gone(const ck_map_list *list, int i) {
            !ck_omp_is_present(list->device, start);
 }
 
+static void leave_items(construct own) {
+    for (int i = 0; i < own.list->count; i++) {
+        const int64_t type = own.list->items.types[i];
+        if (own.list->device >= 0 && !(type & (CK_MAP_LITERAL | CK_MAP_PRIVATE | CK_MAP_ATTACH))) {
+            ck_item_leave(item_of(own, i), type & CK_MAP_DELETE, type & CK_MAP_FROM);
+        }
+    }
+}
+
 // Only afterwards does the runtime show which items have lost their last reference.
+static void end(construct own) {
+    const ck_map_list *list = own.list;
+    leave_items(own);
+    run(own, false);
+    for (int i = 0; i < list->count; i++) {
+        copy(own, i, CK_MAP_FROM, is_gone(list, i) ? CK_BY_COUNT : CK_NOT_MADE);
+    }
+    for (int i = 0; i < list->count; i++) {
+        if (is_gone(list, i)) {
+            ck_item_end(item_of(own, i));
+        }
+    }
+}
+
+void ck_data_open(ck_call *call, const ck_map_list *list) {
+    begin((construct){call, list, true});
+}
+
+void ck_data_close(ck_call *call, const ck_map_list *list, bool has_run) {
+    int64_t *types = ck_allocated(calloc(list->count + 1, sizeof *types));
+    ck_map_list closing = *list;
+    closing.items.types = types;
+    for (int i = 0; i < list->count; i++) {
+        types[i] = list->items.types[i] & (has_run ? ~0 : ~CK_MAP_FROM);
+    }
+    end((construct){call, &closing, true});
+    free(types);
+}
+
+void ck_data_pass(ck_call *call, const ck_map_list *list, int direction) {
+    const construct own = {call, list, true};
+    if (direction == CK_MAP_TO) {
+        enter_items(own, NULL);
+        return;
+    }
+    for (int i = 0; i < list->count; i++) {
+        if (ck_item_is_storage(list, i)) {
+            ck_item_leave(item_of(own, i), false, true);
+            copy(own, i, CK_MAP_FROM, CK_NOT_MADE);
+        }
+    }
+}
+
+static void begin_data(ck_call *call) {
+    const ck_map_list list = ck_map_list_of(call, 2);
+    ck_data_prepare(call, &list, false);
+    begin((construct){call, &list});
+}
+
 static void end_data(ck_call *call) {
     const ck_map_list list = ck_map_list_of(call, 2);
-    ck_forward(call);
-    for (int i = 0; i < list.count; i++) {
-        if ((list.items.types[i] & CK_MAP_ALWAYS) || is_gone(&list, i)) {
-            ck_item_copied(call, &list, i, CK_MAP_FROM);
-        }
-    }
-    for (int i = 0; i < list.count; i++) {
-        ck_mapping *mapping =
-            is_gone(&list, i) ? ck_mapping_at(list.device, list.items.starts[i]) : NULL;
-        if (mapping != NULL && mapping->owns_block) {
-            free_block(call, mapping->device_start, mapping->host.start);
-            ck_mapping_remove(list.device, mapping);
-        }
-    }
+    ck_data_prepare(call, &list, false);
+    end((construct){call, &list});
 }
 
 static void update_data(ck_call *call) {
     const ck_map_list list = ck_map_list_of(call, 2);
+    const construct own = {call, &list};
     call->operation.is_deliberate = true;
-    ck_forward(call);
+    ck_data_prepare(call, &list, true);
+    run(own, true);
     for (int i = 0; i < list.count; i++) {
-        ck_item_copied(call, &list, i, CK_MAP_TO | CK_MAP_FROM);
-        if ((list.items.types[i] & CK_MAP_NON_CONTIGUOUS) && !call->operation.queued_work) {
-            ck_emit_escape(0, false);
-        }
-    }
-}
-
-static void allocate(ck_call *call) {
-    ck_forward(call);
-    const int device = ck_omp_device(ck_int(call, 1));
-    if (call->result != 0 && device >= 0) {
-        add_block(call, (ck_block){{call->result, call->result + call->words[0]}, .device = device},
-                  true, NULL);
-    }
-}
-
-static void release(ck_call *call) {
-    free_block(call, call->words[0], 0);
-    ck_forward(call);
-}
-
-static void associate(ck_call *call) {
-    const int device = ck_omp_device(ck_int(call, 4));
-    const int64_t *word = call->words;
-    if (ck_forward(call) && device >= 0 && word[2] > 0) {
-        ck_mapping_add(device, (ck_range){word[0], word[0] + word[2]}, word[1] + word[3]);
-    }
-}
-
-static void disassociate(ck_call *call) {
-    const int device = ck_omp_device(ck_int(call, 1));
-    ck_mapping *mapping =
-        ck_forward(call) && device >= 0 ? ck_mapping_at(device, call->words[0]) : NULL;
-    if (mapping != NULL) {
-        ck_mapping_remove(device, mapping);
-    }
-}
-
-static void copy(ck_call *call) {
-    const ck_span target = ck_span_of(call->words[0] + call->words[3], call->words[2]);
-    const ck_span source = ck_span_of(call->words[1] + call->words[4], call->words[2]);
-    call->operation.is_deliberate = true;
-    if (ck_forward(call)) {
-        (ck_omp_device(ck_int(call, 6)) < 0 ? uploaded : copied)(call, target, source);
-    }
-}
-
-// Those that run in a task of the runtime's may write at any time.
-static void copy_unseen(ck_call *call) {
-    ck_forward(call);
-    if (!call->operation.queued_work) {
-        ck_emit_escape(call->words[0], false);
-        ck_emit_escape(ck_is_named(call, "cpy") ? call->words[1] : call->words[0], false);
-        ck_count_unmodelled(call->routine->activity.name);
+        copy(own, i, CK_MAP_TO, CK_ON_REQUEST);
+        copy(own, i, CK_MAP_FROM, CK_ON_REQUEST);
     }
 }
 
@@ -250,11 +273,5 @@ const ck_hook ck_data_hooks[] = {
     {"__tgt_target_data_begin_?(nowait_)mapper", begin_data},
     {"__tgt_target_data_end_?(nowait_)mapper", end_data},
     {"__tgt_target_data_update_?(nowait_)mapper", update_data},
-    {"omp_target_alloc", allocate},
-    {"omp_target_free", release},
-    {"omp_target_associate_ptr", associate},
-    {"omp_target_disassociate_ptr", disassociate},
-    {"omp_target_memcpy", copy},
-    {"omp_target_mem@(cpy_*|set*)", copy_unseen},
     {0},
 };

@@ -1,12 +1,27 @@
-// OpenMP's data constructs and its device memory routines.
+// OpenMP's data constructs, and the maps of a region.
 #ifndef CK_SOURCES_LLVM_DATA_H
 #define CK_SOURCES_LLVM_DATA_H
 
-#include "checker/sources/llvm/mappings.h"
+#include "checker/sources/llvm/items.h"
 
 extern const ck_hook ck_data_hooks[];
 
-// After the call, for the copies that item `i` has made to or from a mapping.
-void ck_item_copied(ck_call *call, const ck_map_list *list, int i, int directions);
+// Before any construct on a device.
+void ck_data_prepare(ck_call *call, const ck_map_list *list, bool replaces);
+
+// Calls the real routine, and ends what was lent to it.
+bool ck_data_forward(ck_call *call, const ck_map_list *list);
+
+// Whether a region maps something that is not present, of at least this size.
+bool ck_data_has_new_item(const ck_map_list *list, int64_t least_bytes);
+
+// These put a `target data` construct around a region, with the same items. That changes nothing
+// for the program, and shows where the runtime puts them. Unless the region `has_run`, nothing is
+// copied back.
+void ck_data_open(ck_call *call, const ck_map_list *list);
+void ck_data_close(ck_call *call, const ck_map_list *list, bool has_run);
+
+// What a region's items do in one direction, if no such construct is around it.
+void ck_data_pass(ck_call *call, const ck_map_list *list, int direction);
 
 #endif

@@ -1,6 +1,7 @@
 // The entry points of LLVM's OpenMP runtime.
 #include "checker/sources/llvm/data.h"
 #include "checker/sources/llvm/regions.h"
+#include "checker/sources/llvm/routines.h"
 #include "checker/sources/sources.h"
 
 // Within its task, a deferred data construct is made to block, as a deferred region is.
@@ -21,5 +22,7 @@ bool ck_llvm_claim(ck_routine *routine) {
     const bool is_llvms = ck_find_function_beside(routine->real, "__tgt_register_lib") != NULL;
     routine->author = CK_FROM_LLVM;
     make_blocking(routine);
-    return is_llvms && (ck_hook_up(routine, ck_region_hooks) || ck_hook_up(routine, ck_data_hooks));
+    return is_llvms &&
+           (ck_hook_up(routine, ck_region_hooks) || ck_hook_up(routine, ck_data_hooks) ||
+            ck_hook_up(routine, ck_routine_hooks));
 }

@@ -1,9 +1,14 @@
 #include "checker/sources/llvm/regions.h"
 
 #include "checker/process/settings.h"
+#include "checker/process/sites.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/driver/own_work.h"
+#include "checker/sources/habits.h"
+#include "checker/sources/host/copies.h"
+#include "checker/sources/host/pages.h"
+#include "checker/sources/host/storage.h"
 #include "checker/sources/llvm/data.h"
 #include "checker/sources/llvm/runtime.h"
 #include "checker/sources/statuses.h"
@@ -19,7 +24,8 @@ typedef struct {
 } kernel_arguments;
 
 enum {
-    FLAG_NOWAIT = 1
+    FLAG_NOWAIT = 1,
+    SMALLEST_ARRAY = 256,
 };
 
 typedef struct {
@@ -59,7 +65,7 @@ static void take_value(region *own, int i) {
     const int64_t value = list->items.starts[i];
     add_block(own, value, true);
     const ck_mapping *mapping = ck_mapping_at(list->device, value);
-    if (mapping != NULL && !(list->items.types[i] & CK_MAP_IMPLICIT) &&
+    if (mapping != NULL && !mapping->is_global && !(list->items.types[i] & CK_MAP_IMPLICIT) &&
         ck_block_at(value) == NULL) {
         const int64_t device_start = mapping->device_start;
         if (!ck_gpu_reaches_host_memory()) {
@@ -131,28 +137,76 @@ static ck_digest digest_items(const region *own, int direction) {
     return total;
 }
 
-static void copy_always(const region *own, int direction) {
-    for (int i = 0; i < own->list->count; i++) {
-        if (own->list->items.types[i] & CK_MAP_ALWAYS) {
-            ck_item_copied(own->call, own->list, i, direction);
+static ck_named named_by(const region *own) {
+    return (ck_named){own->targets.items, own->targets.count};
+}
+
+// Storage is watched only on the host device, and only where the checker has allocated it.
+static bool is_sampled(ck_range target) {
+    const ck_extent *extent = ck_extent_at(target.start);
+    return extent != NULL && extent->kind == CK_STORAGE && ck_range_size(extent->pages) > 0 &&
+           ck_pages_are_watched();
+}
+
+static ck_sample *begin_sample(const region *own) {
+    if (!ck_storage_is_in_use()) {
+        return NULL;
+    }
+    const ck_access kernel =
+        ck_access_by(&own->call->operation, ck_task_now().timeline, CK_READ, 0);
+    const bool is_observed = ck_habit_is_due(kernel, named_by(own)) || !ck_samples_are_costly();
+    if (!is_observed) {
+        ck_count(CK_LAUNCHES_SPARED);
+    }
+    return ck_sample_begin(kernel, is_observed, own->targets.items, own->targets.count);
+}
+
+static void emit_unobserved(const region *own, bool has_sample) {
+    ck_operation *operation = &own->call->operation;
+    bool is_whole = has_sample;
+    for (int i = 0; !operation->observed && i < own->targets.count; i++) {
+        if (!has_sample || !is_sampled(own->targets.items[i])) {
+            const int flags = own->is_named.items[i] ? CK_NAMED : 0;
+            ck_emit_access(ck_access_by(operation, ck_task_now().timeline, CK_MAY_USE, flags),
+                           ck_span_of_range(own->targets.items[i]));
+            is_whole = false;
         }
+    }
+    if (!operation->launched && !is_whole) {
+        ck_count(CK_LAUNCHES_UNOBSERVED);
     }
 }
 
-static void emit_region(const region *own) {
-    ck_operation *operation = &own->call->operation;
-    ck_count(CK_REGIONS);
-    ck_status_see_construct();
-    if (!operation->launched) {
-        ck_count(CK_LAUNCHES_UNOBSERVED);
+static bool launch(region *own) {
+    ck_call *call = own->call;
+    call->operation.named = own->targets.items;
+    call->operation.named_count = own->targets.count;
+    ck_traced traced =
+        ck_trace_begin(ck_options.trace ? digest_items(own, CK_MAP_TO) : (ck_digest){0});
+    ck_sample *sample = begin_sample(own);
+    const bool has_run = ck_data_forward(call, own->list);
+    if (sample != NULL) {
+        ck_sample_end(sample);
     }
-    copy_always(own, CK_MAP_TO);
-    for (int i = 0; !operation->observed && i < own->targets.count; i++) {
-        const int flags = own->is_named.items[i] ? CK_NAMED : 0;
-        ck_emit_access(ck_access_by(operation, ck_task_now().timeline, CK_MAY_USE, flags),
-                       ck_span_of_range(own->targets.items[i]));
+    ck_count(has_run ? CK_REGIONS : CK_REGIONS_ON_HOST);
+    if (has_run) {
+        ck_status_see_construct();
+        emit_unobserved(own, sample != NULL);
     }
-    copy_always(own, CK_MAP_FROM);
+    if (has_run && ck_options.trace) {
+        traced.output = digest_items(own, CK_MAP_FROM);
+        ck_trace_end(&traced, ck_site_of(&call->operation), CK_OPENMP_TRACK);
+    }
+    return has_run;
+}
+
+// It takes two more calls of the runtime, which a few scalars are worth only now and then.
+static bool follows_own_maps(ck_call *call, const ck_map_list *list) {
+    if (ck_options.order_only || ck_options.trace || !ck_items_are_plain(list)) {
+        return false;
+    }
+    return ck_data_has_new_item(list, SMALLEST_ARRAY) ||
+           (ck_data_has_new_item(list, 1) && ck_site_is_due(ck_site_of(&call->operation)));
 }
 
 static void run_region(ck_call *call, const ck_map_list *list) {
@@ -161,22 +215,26 @@ static void run_region(ck_call *call, const ck_map_list *list) {
         ck_forward(call);
         return;
     }
+    ck_copies_prepare(ck_site_of(&call->operation));
+    ck_data_prepare(call, list, false);
+    const bool has_own_maps = follows_own_maps(call, list);
+    if (has_own_maps) {
+        ck_data_open(call, list);
+    } else {
+        ck_data_pass(call, list, CK_MAP_TO);
+    }
     region own = {call, .list = list};
     for (int i = 0; i < list->count; i++) {
         take_item(&own, i);
     }
-    call->operation.named = own.targets.items;
-    call->operation.named_count = own.targets.count;
-    ck_traced traced =
-        ck_trace_begin(ck_options.trace ? digest_items(&own, CK_MAP_TO) : (ck_digest){0});
-    if (ck_forward(call)) {
-        emit_region(&own);
-        if (ck_options.trace) {
-            traced.output = digest_items(&own, CK_MAP_FROM);
-            ck_trace_end(&traced, ck_site_of(&call->operation), CK_OPENMP_TRACK);
-        }
+    for (int i = 0; i < own.targets.count; i++) {
+        ck_copies_prepare_storage(own.targets.items[i].start);
+    }
+    const bool has_run = launch(&own);
+    if (has_own_maps) {
+        ck_data_close(call, list, has_run);
     } else {
-        ck_count(CK_REGIONS_ON_HOST);
+        ck_data_pass(call, list, CK_MAP_FROM);
     }
     free(own.targets.items);
     free(own.is_named.items);

@@ -8,16 +8,13 @@ enum {
     FILL_WORDS = 1 << 20,
 };
 
-typedef void data_routine(void *, int64_t, int, int64_t *, int64_t *, int64_t *, int64_t *, void *,
-                          void *);
-
 static int (*omp_get_default_device)(void);
 static int (*omp_get_initial_device)(void);
 static int64_t (*omp_get_mapped_ptr)(int64_t, int);
 static int (*omp_target_is_present)(int64_t, int);
 static int (*omp_target_memcpy)(int64_t, int64_t, size_t, size_t, size_t, int, int);
-static data_routine *data_begin;
-static data_routine *data_end;
+static ck_data_routine *data_begin;
+static ck_data_routine *data_end;
 
 #define FIND_BESIDE(known, routine)                                                                \
     routine = (__typeof__(routine))ck_find_function_beside(known, #routine)
@@ -27,8 +24,8 @@ static void find_routines(void) {
     if (data_begin != NULL) {
         return;
     }
-    data_begin = (data_routine *)ck_find_function("__tgt_target_data_begin_mapper");
-    data_end = (data_routine *)ck_find_function("__tgt_target_data_end_mapper");
+    data_begin = (ck_data_routine *)ck_find_function("__tgt_target_data_begin_mapper");
+    data_end = (ck_data_routine *)ck_find_function("__tgt_target_data_end_mapper");
     FIND_BESIDE(ck_find_function("__kmpc_fork_call"), omp_get_default_device);
     FIND_BESIDE(data_begin, omp_get_initial_device);
     FIND_BESIDE(data_begin, omp_get_mapped_ptr);
@@ -64,6 +61,10 @@ static int64_t use_device_pointer(int device, int64_t host) {
 int64_t ck_omp_device_address(int device, int64_t host) {
     return CK_UNLOCKED(omp_get_mapped_ptr != NULL ? omp_get_mapped_ptr(host, device)
                                                   : use_device_pointer(device, host));
+}
+
+ck_data_routine *ck_omp_data_routine(bool begins) {
+    return begins ? data_begin : data_end;
 }
 
 // The runtime makes its device's context current, which the program must not notice.

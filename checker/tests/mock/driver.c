@@ -15,6 +15,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #pragma clang diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
@@ -181,8 +182,15 @@ int cudaStreamWaitEvent(void *stream, void *event, unsigned flags) {
                 SANITIZER_CBID_EVENTS_STREAM_WAIT, &(Sanitizer_EventData){event, &context, stream});
 }
 
-int cudaMemcpy(void *target, const void *source, size_t bytes, int direction) {
-    memcpy(target, source, bytes);
+int cudaMallocHost(void **memory, size_t bytes) {
+    *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    const Sanitizer_ResourceMemoryData block = {(uintptr_t)*memory, bytes, &context};
+    return make(CALL(cuMemHostAlloc, memory, bytes), SANITIZER_CB_DOMAIN_RESOURCE,
+                SANITIZER_CBID_RESOURCE_HOST_MEMORY_ALLOC, &block);
+}
+
+static int copy_bytes(call made, void *target, const void *source, size_t bytes, int direction,
+                      void *stream) {
     const Sanitizer_MemcpyData copy = {
         .srcAddress = (uintptr_t)source,
         .dstAddress = (uintptr_t)target,
@@ -191,10 +199,25 @@ int cudaMemcpy(void *target, const void *source, size_t bytes, int direction) {
         .depth = 1,
         .direction = direction == TO_DEVICE ? SANITIZER_MEMCPY_DIRECTION_HOST_TO_DEVICE
                                             : SANITIZER_MEMCPY_DIRECTION_DEVICE_TO_HOST,
+        .isAsync = made.id == SANITIZER_CBID_DRIVER_API_cuMemcpyAsync,
         .apiContext = &context,
+        .apiStream = stream,
     };
-    return make(CALL(cuMemcpy, copy.dstAddress, copy.srcAddress, bytes), SANITIZER_CB_DOMAIN_MEMCPY,
-                SANITIZER_CBID_MEMCPY_STARTING, &copy);
+    report_call(made, SANITIZER_API_ENTER);
+    report(SANITIZER_CB_DOMAIN_MEMCPY, SANITIZER_CBID_MEMCPY_STARTING, &copy);
+    memcpy(target, source, bytes);
+    report_call(made, SANITIZER_API_EXIT);
+    return 0;
+}
+
+int cudaMemcpy(void *target, const void *source, size_t bytes, int direction) {
+    return copy_bytes(CALL(cuMemcpy, (uintptr_t)target, (uintptr_t)source, bytes), target, source,
+                      bytes, direction, NULL);
+}
+
+int cudaMemcpyAsync(void *target, const void *source, size_t bytes, int direction, void *stream) {
+    return copy_bytes(CALL(cuMemcpyAsync, (uintptr_t)target, (uintptr_t)source, bytes, stream),
+                      target, source, bytes, direction, stream);
 }
 
 void mock_launch(void *stream, const void *first, const void *second) {

@@ -48,8 +48,16 @@ def unchecked(totals: Counter[str], unmodelled: Counter[str]) -> list[str]:
         )
     if count := totals["spared"]:
         notes.append(
-            f"{counted(count, 'repeat')} of large regions, with nothing pending in their buffers"
+            f"{counted(count, 'repeat')} of regions, with nothing pending in their buffers"
         )
+    if count := totals["unwatched"]:
+        notes.append(
+            f"the host's own reads after {counted(count, 'map')} of small, stack or mmap memory"
+        )
+    if totals["paused"]:
+        notes.append("the host's own accesses in some repeats of a loop, which would be slow")
+    if totals["given_up"]:
+        notes.append("the host's own accesses, from when its pages could no longer be protected")
     if count := totals["host_regions"]:
         notes.append(f"{counted(count, 'region')} that ran on the host")
     if unmodelled:

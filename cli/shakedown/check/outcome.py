@@ -86,7 +86,11 @@ def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
         buffer=Buffer(place.name, place.size, stacks.call(place.site))
         if place and place.site
         else None,
-        repair=wording.repair(kind, earlier_call.operation if earlier_call else ""),
+        repair=wording.repair(
+            occurrence.kind,
+            earlier_call.operation if earlier_call else "",
+            place.name if place else "",
+        ),
         operand=later.operand,
         earlier_operand=earlier.operand if earlier else "",
         bytes=Bytes(place.start, place.end) if place and place.end > place.start else None,

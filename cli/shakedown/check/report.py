@@ -8,14 +8,14 @@ import textwrap
 from dataclasses import asdict
 
 from ..text import counted, plain
-from . import coverage
+from . import coverage, suppressions
 from .outcome import Finding, Hang, Outcome
 from .stacks import Call
 
 FORMAT_VERSION = 1
 WIDTH = 96
 LONGEST_KERNEL_NAME = 200
-NEVER_CHECKED = "the host's own code, races among constructs, and races within a kernel"
+NEVER_CHECKED = "races within a kernel, and between the host's own loads and stores"
 
 
 def stack_lines(call: Call) -> list[str]:
@@ -59,10 +59,16 @@ def _finding(finding: Finding, with_ranks: bool) -> list[str]:
         name = f"{buffer.name}, " if buffer.name else ""
         lines += [f"  The buffer is {name}{buffer.size:,} bytes, from {buffer.origin.operation}"]
         lines += stack_lines(buffer.origin)[:2]
-    if shared := finding.bytes:
+    if (shared := finding.bytes) and finding.kind.startswith(("stale-", "unwritten")):
+        lines += [f"  This was seen at its byte {shared.start:,}"]
+    elif shared:
         verb = "meet" if finding.certain else "may meet"
         lines += [f"  They {verb} within its bytes {shared.start:,} to {shared.end - 1:,}"]
-    return [*lines, *_wrapped(f"Repair: {finding.repair}"), ""]
+    lines += _wrapped(f"Repair: {finding.repair}")
+    if finding.kind.startswith("stale-") and finding.call.stack:
+        lines.append("  If the old values are meant, put this line in a file for --suppress:")
+        lines.append(f"      {suppressions.line_for(finding)}")
+    return [*lines, ""]
 
 
 def _hang(hang: Hang) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -51,3 +52,10 @@ def read(path: Path) -> list[Suppression]:
             raise BadUsage(f"{path}:{number}: '{words[0]}' is none of: *, {', '.join(KINDS)}")
         suppressions.append(Suppression(*words))
     return suppressions
+
+
+def line_for(finding: Finding) -> str:
+    """Silences the finding's kind at its innermost line, whatever the file's name holds."""
+    stack = finding.call.stack
+    frame = next((frame for frame in stack if frame.line is not None), stack[0])
+    return f"{finding.kind} {re.sub(r'[][#*?]', '?', frame.place)}"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Kind:
     title: str  # {number} is the finding's status or size
-    repair: str
+    repair: str  # {name} is the buffer's
 
 
 KINDS = {
@@ -25,7 +25,8 @@ KINDS = {
     ),
     "nowait-unfinished": Kind(
         "nothing waits for the nowait construct",
-        "Put `#pragma omp taskwait` before the call, or drop `nowait`.",
+        "Put `#pragma omp taskwait` between the two, or drop `nowait`. If both are constructs or "
+        "tasks, give each a `depend` clause on the data.",
     ),
     "tasks-unordered": Kind(
         "nothing orders two tasks or threads",
@@ -57,7 +58,7 @@ KINDS = {
         "Wait for the stream and read devInfo. The call's status doesn't tell of this failure.",
     ),
     "small-workspace": Kind(
-        "the workspace is smaller than the {number} {unit} that the routine asks for",
+        "the workspace is smaller than the {number} elements that the routine asks for",
         "Ask this routine's own bufferSize, with the same arguments.",
     ),
     "host-pointer": Kind(
@@ -86,7 +87,64 @@ KINDS = {
         "a call reads memory that nothing wrote",
         "Fill it first, or map it with `to`. For an output, pass beta = 0.",
     ),
+    "stale-host-copy": Kind(
+        "the host reads a copy that the device has changed",
+        "Add `#pragma omp target update from({name})` before the read.",
+    ),
+    "stale-device-copy": Kind(
+        "the device reads a copy that the host has changed",
+        "Add `#pragma omp target update to({name})` after the change.",
+    ),
+    "out-of-bounds": Kind(
+        "a kernel reaches {number} bytes past the end of its buffer",
+        "Map or allocate all that the kernel uses, or bound its indices. Neighbouring sections that "
+        "are mapped one by one are not neighbours on the device.",
+    ),
+    "map-too-long": Kind(
+        "a map reaches {number} bytes past the end of the host's allocation",
+        "Shorten the section. It is [start:length], counted in elements.",
+    ),
 }
+
+PRESENT = "The array was present, so an inner `map({way}:)` copied nothing. "
+PART = "Only a part was copied. Lengthen the section of that `update {way}` or `map({way}:)`."
+
+# What differs for a kind with a colon and a cause after it. An empty text stays the kind's.
+CAUSES = {
+    "small-workspace:bytes": Kind(
+        "the workspace is smaller than the {number} bytes that the routine asks for", ""
+    ),
+    "unwritten:map": Kind(
+        "a kernel reads memory that nothing wrote",
+        "Change the map of {name} from `alloc` to `to`, or from `from` to `tofrom`. Or else add "
+        "`#pragma omp target update to({name})`, or set it on the device.",
+    ),
+    "unwritten:allocation": Kind(
+        "a kernel reads memory that nothing wrote", "Fill it first, with a copy or a kernel."
+    ),
+    "stale-host-copy:ended": Kind(
+        "",
+        "The mapping ended with no copy back. Change the map of {name} from `to` to `tofrom`, or "
+        "from `alloc`, `release` or `delete` to `from`.",
+    ),
+    "stale-host-copy:present": Kind(
+        "",
+        PRESENT.format(way="from")
+        + "Make that `map(always, from:)`, or add `#pragma omp target update from({name})`.",
+    ),
+    "stale-device-copy:present": Kind(
+        "",
+        PRESENT.format(way="to")
+        + "Make that `map(always, to:)`, or add `#pragma omp target update to({name})`.",
+    ),
+    "stale-host-copy:part": Kind("", PART.format(way="from")),
+    "stale-device-copy:part": Kind("", PART.format(way="to")),
+    "out-of-bounds:before": Kind(
+        "a kernel reaches {number} bytes before the start of its buffer", ""
+    ),
+}
+
+NO_CAUSE = Kind("", "")
 
 PLAIN_COPY = re.compile(r"cu(da)?Mem(cpy|set)(?!.*Async).*|cublasSet(Vector|Matrix)(_64)?")
 PLAIN_COPY_REPAIR = (
@@ -129,18 +187,19 @@ STATUS_NAMES = {
 }
 
 
-def title(kind: str, operation: str, number: int) -> str:
-    """A size that is not in elements has its unit after the kind and a colon."""
-    kind, _, unit = kind.partition(":")
-    text = KINDS[kind].title.format(number=number, unit=unit or "elements")
+def title(cause: str, operation: str, number: int) -> str:
+    kind = cause.partition(":")[0]
+    text = (CAUSES.get(cause, NO_CAUSE).title or KINDS[kind].title).format(number=number)
     for library, names in STATUS_NAMES.items():
         if kind == "failed-call" and operation.startswith(library) and number in names:
             return f"{text} ({names[number]})"
     return text
 
 
-def repair(kind: str, earlier_operation: str) -> str:
+def repair(cause: str, earlier_operation: str, name: str) -> str:
+    kind = cause.partition(":")[0]
+    text = CAUSES.get(cause, NO_CAUSE).repair or KINDS[kind].repair
     after_copy = kind in ("streams-unordered", "missing-wait") and PLAIN_COPY.fullmatch(
         earlier_operation
     )
-    return KINDS[kind].repair + (PLAIN_COPY_REPAIR if after_copy else "")
+    return text.format(name=name or "the array") + (PLAIN_COPY_REPAIR if after_copy else "")

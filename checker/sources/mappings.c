@@ -1,21 +1,8 @@
-#include "checker/sources/llvm/mappings.h"
+#include "checker/sources/mappings.h"
 
 #include "checker/engine/ranges.h"
-#include "checker/sources/llvm/runtime.h"
 
 static ck_ranges mappings[CK_MOST_DEVICES];
-
-ck_map_list ck_map_list_of(const ck_call *call, int first) {
-    const ck_map_arrays items = {ck_pointer(call, first + 1), ck_pointer(call, first + 2),
-                                 ck_pointer(call, first + 3), ck_pointer(call, first + 4),
-                                 ck_pointer(call, first + 5), ck_pointer(call, first + 6)};
-    return (ck_map_list){ck_omp_device(call->words[1]), ck_int(call, first), items};
-}
-
-bool ck_item_is_storage(const ck_map_list *list, int i) {
-    const int64_t other = CK_MAP_PRIVATE | CK_MAP_LITERAL | CK_MAP_NON_CONTIGUOUS | CK_MAP_ATTACH;
-    return list->device >= 0 && list->items.sizes[i] > 0 && (list->items.types[i] & other) == 0;
-}
 
 ck_mapping *ck_mapping_add(int device, ck_range host, int64_t device_start) {
     for (ck_mapping *stale = NULL; (stale = ck_ranges_first_in(&mappings[device], host)) != NULL;) {
@@ -45,10 +32,6 @@ ck_mapping *ck_mapping_on_any_device(int64_t host) {
         mapping = ck_mapping_at(device, host);
     }
     return mapping;
-}
-
-ck_mapping *ck_mapping_of_item(const ck_map_list *list, int i) {
-    return ck_item_is_storage(list, i) ? ck_mapping_at(list->device, list->items.starts[i]) : NULL;
 }
 
 ck_span ck_mapped_span(const ck_mapping *mapping, int64_t host, int64_t bytes) {

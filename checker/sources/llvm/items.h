@@ -1,15 +1,16 @@
-// Which host memory is mapped to a device, and the items of a construct as Clang hands them over.
-#ifndef CK_SOURCES_LLVM_MAPPINGS_H
-#define CK_SOURCES_LLVM_MAPPINGS_H
+// The items of a construct, as Clang hands them over.
+#ifndef CK_SOURCES_LLVM_ITEMS_H
+#define CK_SOURCES_LLVM_ITEMS_H
 
-#include "checker/engine/memory.h"
 #include "checker/sources/call.h"
+#include "checker/sources/mappings.h"
 
 // From LLVM's omptarget.h.
 enum {
     CK_MAP_TO = 0x1,
     CK_MAP_FROM = 0x2,
     CK_MAP_ALWAYS = 0x4,
+    CK_MAP_DELETE = 0x8,
     CK_MAP_POINTER_AND_OBJECT = 0x10, // `base` is the address of a pointer to the item
     CK_MAP_PRIVATE = 0x80,
     CK_MAP_LITERAL = 0x100, // `start` is a value
@@ -38,25 +39,13 @@ typedef struct {
 ck_map_list ck_map_list_of(const ck_call *call, int first);
 
 bool ck_item_is_storage(const ck_map_list *list, int i);
+ck_range ck_item_range(const ck_map_list *list, int i);
+bool ck_item_has_mapper(const ck_map_list *list, int i);
 
-typedef struct {
-    ck_range host;
-    int64_t device_start;
-    bool owns_block;           // not so after omp_target_associate_ptr
-    CK_LIST(int64_t) attached; // device addresses that pointers in it were set to
-} ck_mapping;
-
-// It replaces any that it overlaps.
-ck_mapping *ck_mapping_add(int device, ck_range host, int64_t device_start);
-void ck_mapping_remove(int device, ck_mapping *mapping);
+// Whether the items say all that the runtime will copy.
+bool ck_items_are_plain(const ck_map_list *list);
 
 // NULL where there is none. Valid while the lock is held.
-ck_mapping *ck_mapping_at(int device, int64_t host);
-ck_mapping *ck_mapping_within(int device, int64_t host, int64_t bytes);
-ck_mapping *ck_mapping_on_any_device(int64_t host);
 ck_mapping *ck_mapping_of_item(const ck_map_list *list, int i);
-
-// The device's copy of the part of a mapping that starts at `host`.
-ck_span ck_mapped_span(const ck_mapping *mapping, int64_t host, int64_t bytes);
 
 #endif

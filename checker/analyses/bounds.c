@@ -1,0 +1,62 @@
+#include "checker/analyses/bounds.h"
+
+#include "checker/analyses/buffers.h"
+#include "checker/analyses/findings.h"
+
+enum {
+    NEAR = 2048 // before a buffer, within which it is an underrun; half of the least margin
+};
+
+static void report(const ck_access *footprint, const ck_allocation *buffer, const char *kind,
+                   int64_t distance) {
+    const ck_party origin = {buffer->site, buffer->host != 0 ? "maps" : "allocates"};
+    const int64_t start = buffer->range.start;
+    if (!(buffer->flags & CK_RECYCLED)) {
+        ck_report(
+            (ck_finding){kind, true, ck_party_of(footprint), origin, {start, start}, distance});
+    }
+}
+
+// A partial piece surely has its first and its last byte.
+static bool touches(const ck_piece *piece, ck_range range) {
+    const ck_range hull = ck_range_of_span(&piece->span);
+    const ck_span span = ck_span_of_range(range);
+    return piece->partial ? ck_range_has(range, hull.start) || ck_range_has(range, hull.end - 1)
+                          : ck_span_overlap(&piece->span, &span) == CK_SHARED;
+}
+
+static const ck_allocation *underrun_by(const ck_piece *piece) {
+    const int64_t start = piece->span.start;
+    const ck_buffer *next =
+        ck_buffer_at(start) == NULL ? ck_buffer_first_in((ck_range){start, start + NEAR}) : NULL;
+    return next != NULL && next->allocation.margin > 0 ? &next->allocation : NULL;
+}
+
+static bool judge_piece(const ck_access *footprint, const ck_piece *piece) {
+    const ck_range hull = ck_range_of_span(&piece->span);
+    const ck_allocation *next = underrun_by(piece);
+    if (next != NULL) {
+        report(footprint, next, "out-of-bounds:before", next->range.start - hull.start);
+        return true;
+    }
+    ck_range rest = hull;
+    for (const ck_allocation *left = NULL; (left = ck_buffer_with_margin_in(rest)) != NULL;) {
+        const ck_range margin = {left->range.end, left->range.end + left->margin};
+        if (touches(piece, margin)) {
+            report(footprint, left, "out-of-bounds", hull.end - margin.start);
+            return true;
+        }
+        rest.start = margin.end;
+    }
+    return false;
+}
+
+// What follows a first overrun may be in any neighbour's margin.
+void ck_bounds_judge(const ck_access *footprint) {
+    const bool is_seen = !(footprint->flags & CK_GUESSED);
+    for (int i = 0; is_seen && i < footprint->bytes.count; i++) {
+        if (judge_piece(footprint, &footprint->bytes.items[i])) {
+            return;
+        }
+    }
+}

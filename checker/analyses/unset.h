@@ -1,0 +1,11 @@
+// Kernels that read what nothing has written.
+#ifndef CK_ANALYSES_UNSET_H
+#define CK_ANALYSES_UNSET_H
+
+#include "checker/analyses/buffers.h"
+
+void ck_unset_see_access(const ck_access *access);
+
+bool ck_unset_is_in(ck_range range);
+
+#endif

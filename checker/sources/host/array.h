@@ -1,0 +1,78 @@
+// The host's copy of one mapping, and the shields on its pages.
+//
+// A page is closed while the device's copy may be newer, and read-only while the two are alike.
+// Once the host writes to it, it is open, and has a twin: a copy from just before. Pages that can't
+// be watched have a twin all the time.
+#ifndef CK_SOURCES_HOST_ARRAY_H
+#define CK_SOURCES_HOST_ARRAY_H
+
+#include "checker/engine/memory.h"
+#include "checker/events/event.h"
+#include "checker/sources/host/pages.h"
+
+typedef struct {
+    int site; // of the first write, or 0
+    char bytes[CK_PAGE];
+} ck_twin;
+
+typedef struct {
+    ck_range range;
+    int64_t device_start; // 0 once it is no longer mapped
+    ck_range watched;     // whole pages
+    ck_range closed;      // known to be, which saves looking
+
+    ck_twin **twins; // one place for each page, or NULL
+    CK_LIST(int64_t) written_pages;
+    bool is_listed;      // among those with such pages
+    bool are_twins_late; // the device has written since the unwatched pages were compared
+    uint64_t compared_at;
+    CK_LIST(int64_t) pointers; // that are attached, and so differ by design
+
+    // What the device had when the mapping ended.
+    char *remains;
+    ck_range remains_range;
+
+    // Since the device last wrote.
+    int stops;
+    int steps;
+    ck_range clean; // has no stale byte
+
+    int64_t cost; // in bytes copied, with a price for each system call
+    bool is_paused;
+} ck_array;
+
+// Valid while the lock is held. The second gives the lowest, or NULL.
+ck_array *ck_array_add(ck_range range, int64_t device_start);
+ck_array *ck_array_in(ck_range range);
+void ck_array_remove(ck_array *array);
+
+// Opens its pages and drops its twins and remains.
+void ck_array_clear(ck_array *array);
+void ck_array_drop_twins(ck_array *array);
+
+// It takes `remains` over, and frees them if too much is kept already.
+void ck_array_keep_remains(ck_array *array, char *remains, ck_range range);
+
+void ck_array_shield(ck_array *array, ck_range range, ck_shield least, ck_shield most);
+
+// The array's own bytes in the page at `page`.
+ck_range ck_array_part(const ck_array *array, int64_t page);
+
+// NULL where the page has none. The second gives NULL if there is no room.
+ck_twin *ck_twin_of(const ck_array *array, int64_t page);
+ck_twin *ck_twin_add(ck_array *array, int64_t page);
+void ck_twin_remove(ck_array *array, int64_t page);
+
+// The pages that are to be opened after one more stop at `address`. They grow with the stops.
+ck_range ck_array_window(ck_array *array, int64_t address);
+
+// A copy of the device's side of `host`, to be freed, or NULL. This lets go of the lock.
+char *ck_array_download(ck_array *array, ck_range host);
+
+void ck_array_charge(ck_array *array, int64_t calls, int64_t bytes);
+bool ck_array_is_too_costly(const ck_array *array);
+void ck_array_resume(ck_array *array);
+
+void ck_emit_for_range(ck_event_kind kind, ck_range range, int site);
+
+#endif

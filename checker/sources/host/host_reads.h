@@ -1,0 +1,14 @@
+// What the host reads of its copies of mapped arrays. A read is stale only if the device's copy has
+// another value there. Both of these let go of the lock.
+#ifndef CK_SOURCES_HOST_HOST_READS_H
+#define CK_SOURCES_HOST_HOST_READS_H
+
+#include "checker/engine/access.h"
+#include "checker/sources/host/touch.h"
+
+void ck_reads_see_call(const ck_access *access);
+
+// For a closed page.
+void ck_reads_see_touch(const ck_touch *touch);
+
+#endif

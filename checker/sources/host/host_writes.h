@@ -1,0 +1,24 @@
+// What the host writes to its copies of mapped arrays.
+#ifndef CK_SOURCES_HOST_HOST_WRITES_H
+#define CK_SOURCES_HOST_HOST_WRITES_H
+
+#include "checker/sources/host/array.h"
+
+// The host is about to write there, from `site`.
+void ck_writes_expect(ck_range range, int site);
+
+// Both copies of `range` are now alike.
+void ck_writes_see_copy(ck_array *array, ck_range range);
+
+// The host has changed what differs from `before`, which starts where `range` does or is NULL.
+void ck_writes_see_start(ck_array *array, ck_range range, const char *before);
+
+// The device is taken to have written there.
+void ck_writes_see_device(ck_array *array, ck_range range);
+
+// Tells the analyses what has changed: in all watched pages, or in all pages of the arrays in
+// `range`. These let go of the lock.
+void ck_writes_report(void);
+void ck_writes_report_in(ck_range range);
+
+#endif

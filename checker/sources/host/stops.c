@@ -1,0 +1,138 @@
+#include "checker/sources/host/stops.h"
+
+#include "checker/engine/index.h"
+#include "checker/process/lock.h"
+#include "checker/process/sites.h"
+#include "checker/process/stakes.h"
+#include "checker/sources/driver/host_functions.h"
+#include "checker/sources/host/guards.h"
+#include "checker/sources/host/host.h"
+#include "checker/sources/host/host_reads.h"
+#include "checker/sources/host/host_writes.h"
+#include "checker/sources/host/storage.h"
+#include "checker/sources/operation.h"
+
+#include <execinfo.h>
+#include <string.h>
+
+typedef struct {
+    uint64_t key;
+    bool is_known;
+    bool has_regions;
+} module_record;
+
+static bool exports_regions(const ck_module *module) {
+    static const char prefix[] = "__omp_offloading_";
+    const char *name = ck_module_table(module, DT_STRTAB);
+    const char *end = name + ck_module_entry(module, DT_STRSZ);
+    while ((name = memmem(name, end - name, prefix, strlen(prefix))) != NULL) {
+        if (ck_module_function(module, name++) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// LLVM's host device loads its kernels as a library.
+static bool is_device_code(const ck_module *module) {
+    static ck_index modules;
+    if (module == NULL || module->owner != CK_OF_PROGRAM || module->path[0] == '\0') {
+        return false;
+    }
+    module_record *record = ck_index_get(&modules, (uintptr_t)module->path, sizeof *record);
+    if (!record->is_known) {
+        record->is_known = true;
+        record->has_regions = exports_regions(module);
+    }
+    return record->has_regions;
+}
+
+typedef struct {
+    ck_stack stack;
+    bool is_in_region;
+    bool is_called_back; // by CUDA, on a thread that may make no call of it
+} origin;
+
+static void find_origin(origin *from, void *code) {
+    ck_stack *stack = &from->stack;
+    stack->count = backtrace(stack->frames, CK_MOST_FRAMES);
+    for (int i = 0; i < stack->count; i++) {
+        const ck_module *module = ck_module_at(stack->frames[i]);
+        from->is_called_back |= module != NULL && module->owner == CK_OF_CUDA;
+        from->is_in_region |= is_device_code(module);
+        if (stack->frames[i] == code) {
+            stack->frames[i] = (char *)code + 1; // as if it were a return address
+        }
+    }
+    ck_stack_sift(stack);
+    stack->script = NULL;
+}
+
+static void lend_to_call(const ck_touch *touch, ck_operation *operation) {
+    const ck_range array = ck_host_array_at(touch->bytes.start);
+    const ck_range page = ck_pages_from(touch->bytes.start, 1);
+    const ck_range range = {ck_least(array.start, page.start), ck_greatest(array.end, page.end)};
+    const bool is_transfer = operation == NULL || (ck_runtime_copy_flags & CK_TRANSFER);
+    ck_lend_to_call(range, touch->writes, is_transfer, is_transfer ? 0 : operation->site);
+}
+
+static void emit(const ck_touch *touch) {
+    const ck_access access = {ck_task_now().timeline, ck_new_numbers(1), touch->site,
+                              touch->writes ? CK_WRITE : CK_READ, .actor = CK_BY_CODE};
+    ck_emit_access(access, ck_span_of_range(touch->bytes));
+}
+
+static bool is_stopped_for(const ck_touch *touch, ck_watcher watcher) {
+    return ck_shield_stops(ck_page_shield(touch->bytes.start, watcher), touch->writes);
+}
+
+static void see_write(const ck_touch *touch) {
+    const ck_range page = ck_pages_from(touch->bytes.start, 1);
+    ck_array *array = ck_array_in(page);
+    if (array != NULL && ck_range_has(array->watched, page.start)) {
+        ck_writes_expect(ck_array_window(array, page.start), touch->site);
+    } else {
+        ck_pages_shield(page, CK_FOR_COPIES, CK_OPEN);
+    }
+}
+
+static void see_host_code(const ck_touch *touch) {
+    const bool is_guarded = is_stopped_for(touch, CK_FOR_PENDING);
+    ck_host_functions_see();
+    if (is_guarded) {
+        ck_guards_see_touch(touch);
+    }
+    if (touch->site != 0 && (is_guarded || ck_has_unfinished_constructs())) {
+        emit(touch);
+    }
+    if (touch->reads && ck_page_shield(touch->bytes.start, CK_FOR_COPIES) == CK_CLOSED) {
+        ck_reads_see_touch(touch);
+    }
+    if (touch->writes && is_stopped_for(touch, CK_FOR_COPIES)) {
+        see_write(touch);
+    }
+}
+
+void ck_stop_see(ck_touch touch, void *code, bool was_mine) {
+    if (was_mine || ck_is_aside()) {
+        lend_to_call(&touch, NULL);
+        return;
+    }
+    const ck_module *module = ck_module_at(code);
+    origin from = {.is_in_region = is_device_code(module)};
+    touch.is_in_libc = module != NULL && module->owner == CK_OF_SYSTEM;
+    const bool is_storage = is_stopped_for(&touch, CK_FOR_REGIONS);
+    if (!from.is_in_region || !is_storage) {
+        find_origin(&from, code);
+    }
+    if (!from.is_in_region && ck_operation_now() != NULL) {
+        lend_to_call(&touch, ck_operation_now());
+    } else if (is_storage) {
+        ck_storage_see_touch(&touch, from.is_in_region);
+    } else {
+        const bool is_programs =
+            from.stack.called == CK_OF_PROGRAM && from.stack.count > 0 && !from.is_called_back;
+        touch.site = is_programs ? ck_site_from("host code", NULL, &from.stack) : 0;
+        see_host_code(&touch);
+    }
+}

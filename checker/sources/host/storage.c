@@ -1,0 +1,300 @@
+#include "checker/sources/host/storage.h"
+
+#include "checker/engine/index.h"
+#include "checker/interpose/modules.h"
+#include "checker/process/queue.h"
+#include "checker/process/stakes.h"
+#include "checker/sources/host/changes.h"
+#include "checker/sources/host/pages.h"
+
+#include <string.h>
+
+enum {
+    SINGLE_PAGES = 64, // of one buffer. After these, more and more are opened at a time.
+    MOST_TWINS = 1024,
+    STEPS_AT_A_START = 8, // among which an underrun comes, if there is one
+    MOST_STEPS = 4096,
+    MOST_STEPS_IN_ALL = 50000,
+    FREE_STOPS = 30000,
+};
+
+typedef struct {
+    int64_t page;
+    char *bytes;
+} twin;
+
+typedef struct {
+    uint64_t start;
+    int stops;
+    int steps;
+    bool has_fault;
+} buffer_state;
+
+struct ck_sample {
+    ck_access region;
+    bool is_observed;
+    bool has_company; // so a change may be another region's
+    const ck_range *named;
+    int named_count;
+    ck_pieces touched[CK_MAY_USE]; // by mode
+    CK_LIST(ck_range) written_pages;
+    CK_LIST(twin) twins;
+    ck_index atomic_pages;
+    ck_index buffers;
+    int steps;
+    ck_sample *next;
+};
+
+static bool is_in_use;
+static ck_sample *samples;
+static _Thread_local ck_sample *own_sample;
+static CK_LIST(int64_t) opened; // the starts of buffers, at most once each
+static ck_index is_opened;
+static int64_t stops_in_all;
+static int64_t steps_in_all;
+
+static void note_opened(const ck_extent *extent) {
+    if (ck_index_find(&is_opened, extent->range.start) == NULL) {
+        ck_index_get(&is_opened, extent->range.start, sizeof(uint64_t));
+        CK_APPEND(opened, extent->range.start);
+    }
+}
+
+static void close_all(void) {
+    for (int i = 0; i < opened.count; i++) {
+        const ck_extent *extent = ck_extent_at(opened.items[i]);
+        if (extent != NULL && extent->kind == CK_STORAGE) {
+            ck_pages_shield(extent->pages, CK_FOR_REGIONS, CK_CLOSED);
+        }
+    }
+    opened.count = 0;
+    ck_index_clear(&is_opened);
+}
+
+void ck_storage_add(ck_range range, ck_range pages) {
+    const ck_extent extent = {range, CK_STORAGE, pages};
+    is_in_use = true;
+    ck_extent_add(extent);
+    ck_pages_shield(pages, CK_FOR_REGIONS, CK_CLOSED);
+}
+
+bool ck_storage_is_in_use(void) {
+    return is_in_use && ck_pages_are_watched();
+}
+
+void ck_storage_remove(ck_extent *extent) {
+    ck_pages_shield(extent->pages, CK_FOR_REGIONS, CK_OPEN);
+    ck_extent_remove(extent);
+}
+
+static void emit_possible_write(ck_access region, const ck_extent *extent, ck_range range) {
+    // A mapping may start a few bytes into its storage.
+    const ck_piece piece = {ck_span_of_range(ck_range_within(range, extent->range))};
+    region.bytes = (ck_bytes){&piece, 1};
+    region.flags |= CK_OBSERVED;
+    if (piece.span.width > 0) {
+        ck_emit(&(ck_event){CK_DEVICE_MAY_CHANGE, .access = region});
+    }
+}
+
+void ck_storage_may_change(ck_range range) {
+    const ck_extent *extent = ck_storage_around(range.start);
+    if (extent != NULL) {
+        emit_possible_write((ck_access){0}, extent, ck_pages_around(range));
+    }
+}
+
+ck_sample *ck_sample_begin(ck_access region, bool is_observed, const ck_range *named, int count) {
+    ck_sample *sample = CK_NEW(ck_sample);
+    *sample = (ck_sample){region, is_observed, samples != NULL, named, count, .next = samples};
+    for (ck_sample *other = samples; other != NULL; other = other->next) {
+        other->has_company = true;
+    }
+    close_all();
+    return samples = own_sample = sample;
+}
+
+static bool names(const ck_sample *sample, const ck_extent *extent) {
+    bool found = false;
+    for (int i = 0; i < sample->named_count; i++) {
+        found |= ck_range_has(extent->range, sample->named[i].start);
+    }
+    return found;
+}
+
+// A team's other threads don't say whose they are.
+static ck_sample *sample_touching(const ck_extent *extent) {
+    if (own_sample != NULL || samples == NULL || samples->next == NULL) {
+        return own_sample != NULL ? own_sample : samples;
+    }
+    ck_sample *found = NULL;
+    int count = 0;
+    for (ck_sample *sample = samples; sample != NULL; sample = sample->next) {
+        count += names(sample, extent);
+        found = names(sample, extent) ? sample : found;
+    }
+    return count == 1 ? found : NULL;
+}
+
+static void add_touch(ck_sample *sample, const ck_touch *touch, const ck_extent *extent) {
+    const bool is_by_the_way = touch->is_in_libc && !touch->writes &&
+                               ck_range_has(ck_pages_around(extent->range), touch->bytes.start);
+    const ck_range bytes =
+        is_by_the_way ? ck_range_within(touch->bytes, extent->range) : touch->bytes;
+    const ck_piece piece = {ck_span_of_range(bytes)};
+    if (piece.span.width == 0) {
+        return;
+    }
+    if (touch->is_atomic) {
+        if (touch->reads) {
+            CK_APPEND(sample->touched[CK_ATOMIC], piece);
+        }
+        ck_index_get(&sample->atomic_pages, bytes.start & -CK_PAGE, sizeof(uint64_t));
+        return;
+    }
+    if (touch->reads) {
+        CK_APPEND(sample->touched[CK_READ], piece);
+    }
+    if (touch->writes) {
+        CK_APPEND(sample->touched[CK_WRITE], piece);
+    }
+}
+
+static bool is_at_stake(const ck_sample *sample, ck_range range) {
+    return ck_lacks_values_in(range) || !ck_is_quiet_in(sample->region.timeline, range, false);
+}
+
+// Reads are stopped one by one in a page where one of them could be a fault.
+static bool needs_a_closer_look(ck_sample *sample, buffer_state *state, const ck_touch *touch,
+                                const ck_extent *extent) {
+    const ck_range page = ck_pages_from(touch->bytes.start, 1);
+    state->has_fault |=
+        !ck_range_has(extent->range, touch->bytes.start) || is_at_stake(sample, touch->bytes);
+    if (state->has_fault || !ck_may_pass_alone(touch) || sample->steps >= MOST_STEPS ||
+        steps_in_all >= MOST_STEPS_IN_ALL) {
+        return false;
+    }
+    const bool is_needed = (page.start < extent->range.start && state->steps < STEPS_AT_A_START) ||
+                           page.end > extent->range.end ||
+                           is_at_stake(sample, ck_range_within(page, extent->range));
+    state->steps += is_needed;
+    sample->steps += is_needed;
+    steps_in_all += is_needed;
+    return is_needed;
+}
+
+static void keep_twin(ck_sample *sample, int64_t page) {
+    const twin kept = {page, memcpy(ck_allocated(malloc(CK_PAGE)), ck_address(page), CK_PAGE)};
+    CK_APPEND(sample->twins, kept);
+}
+
+static void observe(ck_sample *sample, const ck_touch *touch, const ck_extent *extent) {
+    buffer_state *state = ck_index_get(&sample->buffers, extent->range.start, sizeof *state);
+    add_touch(sample, touch, extent);
+    if (!touch->writes && needs_a_closer_look(sample, state, touch, extent)) {
+        return;
+    }
+    const int64_t pages =
+        state->stops < SINGLE_PAGES ? 1 : 1L << ck_least(state->stops / 8 - 7, 16);
+    const ck_range body = ck_pages_around(extent->range);
+    const bool is_inside = ck_range_has(body, touch->bytes.start);
+    const ck_range window =
+        ck_range_within(ck_pages_from(touch->bytes.start, pages), is_inside ? body : extent->pages);
+    state->stops++;
+    if (!touch->writes) {
+        ck_pages_lower(window, CK_FOR_REGIONS, CK_READ_ONLY);
+        return;
+    }
+    CK_APPEND(sample->written_pages, window);
+    ck_pages_lower(window, CK_FOR_REGIONS, CK_OPEN);
+    if (is_inside && !touch->is_atomic && sample->twins.count < MOST_TWINS) {
+        keep_twin(sample, window.start);
+    }
+}
+
+void ck_storage_see_touch(const ck_touch *touch, bool is_in_region) {
+    const ck_extent *extent = ck_storage_around(touch->bytes.start);
+    if (extent == NULL) {
+        ck_pages_shield(touch->bytes, CK_FOR_REGIONS, CK_OPEN);
+        return;
+    }
+    ck_sample *sample = is_in_region ? sample_touching(extent) : NULL;
+    stops_in_all++;
+    note_opened(extent);
+    if (sample != NULL && sample->is_observed) {
+        observe(sample, touch, extent);
+        return;
+    }
+    ck_pages_lower(extent->pages, CK_FOR_REGIONS, touch->writes ? CK_OPEN : CK_READ_ONLY);
+    if (touch->writes) {
+        emit_possible_write(sample != NULL ? sample->region : (ck_access){0}, extent,
+                            extent->range);
+    }
+}
+
+// An atomic update starts with a plain load.
+static void drop_reads_of_atomics(ck_sample *sample) {
+    ck_pieces *reads = &sample->touched[CK_READ];
+    int kept = 0;
+    for (int i = 0; i < reads->count; i++) {
+        if (ck_index_find(&sample->atomic_pages, reads->items[i].span.start & -CK_PAGE) == NULL) {
+            reads->items[kept++] = reads->items[i];
+        }
+    }
+    reads->count = kept;
+}
+
+static void add_changes(ck_sample *sample) {
+    for (int i = 0; i < sample->twins.count; i++) {
+        const twin kept = sample->twins.items[i];
+        const ck_range page = ck_pages_from(kept.page, 1);
+        if (!sample->has_company && ck_storage_around(kept.page) != NULL) {
+            ck_changes_add(&sample->touched[CK_WRITE], page, kept.bytes, NULL);
+        }
+        free(kept.bytes);
+    }
+    free(sample->twins.items);
+}
+
+static void emit_touched(ck_sample *sample, ck_mode mode, int flags) {
+    ck_event event = {CK_FOOTPRINT, .access = sample->region};
+    event.access.mode = mode;
+    event.access.flags |= CK_OBSERVED | flags;
+    event.access.bytes = ck_pieces_tidy(&sample->touched[mode]);
+    if (event.access.bytes.count > 0) {
+        ck_emit(&event);
+    }
+    free(sample->touched[mode].items);
+}
+
+void ck_sample_end(ck_sample *sample) {
+    ck_sample **link = &samples;
+    while (*link != sample) {
+        link = &(*link)->next;
+    }
+    *link = sample->next;
+    own_sample = NULL;
+
+    // Another region may have written a page that this one then read.
+    const int incoming = sample->has_company ? 0 : CK_INCOMING;
+    drop_reads_of_atomics(sample);
+    add_changes(sample);
+    emit_touched(sample, CK_ATOMIC, incoming);
+    emit_touched(sample, CK_READ, incoming | CK_DELIBERATE);
+    emit_touched(sample, CK_WRITE, 0);
+    for (int i = 0; i < sample->written_pages.count; i++) {
+        const ck_extent *extent = ck_storage_around(sample->written_pages.items[i].start);
+        if (extent != NULL) {
+            emit_possible_write(sample->region, extent, sample->written_pages.items[i]);
+        }
+    }
+    close_all();
+    free(sample->written_pages.items);
+    ck_index_clear(&sample->atomic_pages);
+    ck_index_clear(&sample->buffers);
+    free(sample);
+}
+
+bool ck_samples_are_costly(void) {
+    return stops_in_all > FREE_STOPS;
+}

@@ -1,0 +1,35 @@
+#include "checker/sources/llvm/items.h"
+
+#include "checker/sources/llvm/runtime.h"
+
+ck_map_list ck_map_list_of(const ck_call *call, int first) {
+    const ck_map_arrays items = {ck_pointer(call, first + 1), ck_pointer(call, first + 2),
+                                 ck_pointer(call, first + 3), ck_pointer(call, first + 4),
+                                 ck_pointer(call, first + 5), ck_pointer(call, first + 6)};
+    return (ck_map_list){ck_omp_device(call->words[1]), ck_int(call, first), items};
+}
+
+bool ck_item_is_storage(const ck_map_list *list, int i) {
+    const int64_t other = CK_MAP_PRIVATE | CK_MAP_LITERAL | CK_MAP_NON_CONTIGUOUS | CK_MAP_ATTACH;
+    return list->device >= 0 && list->items.sizes[i] > 0 && (list->items.types[i] & other) == 0;
+}
+
+ck_mapping *ck_mapping_of_item(const ck_map_list *list, int i) {
+    return ck_item_is_storage(list, i) ? ck_mapping_at(list->device, list->items.starts[i]) : NULL;
+}
+
+ck_range ck_item_range(const ck_map_list *list, int i) {
+    return (ck_range){list->items.starts[i], list->items.starts[i] + list->items.sizes[i]};
+}
+
+bool ck_item_has_mapper(const ck_map_list *list, int i) {
+    return list->items.mappers != NULL && list->items.mappers[i] != 0;
+}
+
+bool ck_items_are_plain(const ck_map_list *list) {
+    bool plain = true;
+    for (int i = 0; i < list->count; i++) {
+        plain &= !ck_item_has_mapper(list, i) && !(list->items.types[i] & CK_MAP_NON_CONTIGUOUS);
+    }
+    return plain;
+}

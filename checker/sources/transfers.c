@@ -1,0 +1,235 @@
+#include "checker/sources/transfers.h"
+
+#include "checker/process/queue.h"
+#include "checker/process/settings.h"
+#include "checker/process/totals.h"
+#include "checker/sources/blocks.h"
+#include "checker/sources/contents.h"
+#include "checker/sources/host/copies.h"
+#include "checker/sources/host/extents.h"
+#include "checker/sources/host/host.h"
+#include "checker/sources/statuses.h"
+
+enum {
+    CREATION_MARKS = 15 // a family of ck_mark_at
+};
+
+static ck_mapping *mapping_of(ck_item item) {
+    return ck_mapping_at(item.device, item.host.start);
+}
+
+static ck_timeline creation_of(const ck_mapping *mapping) {
+    return ck_mark_at(CREATION_MARKS, mapping->device_start);
+}
+
+static ck_access access_by(ck_operation *operation, ck_mode mode, int flags) {
+    return ck_access_by(operation, ck_task_now().timeline, mode, flags);
+}
+
+void ck_item_prepare(ck_item item, bool is_replaced) {
+    const ck_extent *extent = ck_extent_at(item.host.start);
+    if (extent != NULL && extent->kind != CK_STORAGE && item.host.end > extent->range.end) {
+        ck_emit_fact((ck_fact){CK_MAP_TOO_LONG, ck_site_of(item.operation),
+                               .number = item.host.end - extent->range.end});
+    }
+    const ck_mapping *mapping = mapping_of(item);
+    if (mapping != NULL && mapping->is_paired &&
+        !(is_replaced && ck_range_size(item.host) >= ck_range_size(mapping->host))) {
+        ck_copies_prepare_array(mapping->host);
+    }
+}
+
+int64_t ck_margin_after(ck_range block) {
+    const ck_block *of_cuda = ck_cuda_block_at(block.start);
+    const ck_extent *storage = ck_extent_at(block.start);
+    if (of_cuda != NULL && of_cuda->margin > 0 && of_cuda->range.end - block.end < 16) {
+        return of_cuda->range.end + of_cuda->margin - block.end;
+    }
+    return storage != NULL && storage->kind == CK_STORAGE
+               ? ck_greatest(storage->pages.end - block.end, 0)
+               : 0;
+}
+
+// An array that is on two devices at once is followed on the later one.
+static void pair_up(ck_mapping *mapping) {
+    for (int device = 0; device < CK_MOST_DEVICES; device++) {
+        ck_mapping *other =
+            ck_mapping_within(device, mapping->host.start, ck_range_size(mapping->host));
+        if (other != NULL) {
+            other->is_paired = other == mapping;
+        }
+    }
+    ck_copies_map(mapping->host, mapping->device_start);
+}
+
+static ck_range storage_of(const ck_mapping *mapping) {
+    return ck_range_shifted(mapping->host, mapping->device_start - mapping->host.start);
+}
+
+void ck_item_create(ck_item item, int64_t device_start, int flags, const char *name,
+                    bool is_paired) {
+    const int site = ck_site_of(item.operation);
+    ck_count(CK_MAPS);
+    ck_status_see_construct();
+    ck_mapping *mapping = ck_mapping_add(item.device, item.host, device_start);
+    mapping->owns_block = true;
+    mapping->creator = ck_task_now().timeline;
+    mapping->is_shared = flags & CK_TRANSIENT;
+    const ck_range storage = storage_of(mapping);
+    ck_block_add((ck_block){storage, CK_OF_OPENMP, .device = item.device, .host = item.host.start,
+                            .is_paired = is_paired, .margin = ck_margin_after(storage)},
+                 site, flags | CK_WHOLE | CK_OPENMPS, name);
+    if (is_paired) {
+        pair_up(mapping);
+    } else {
+        ck_host_forget(item.host);
+    }
+    if (flags & CK_UNSET) {
+        ck_contents_prepare(device_start);
+    }
+}
+
+ck_mapping *ck_item_associate(ck_item item, int64_t device_start, const char *name) {
+    ck_mapping *mapping = ck_mapping_add(item.device, item.host, device_start);
+    ck_event event = {CK_ALLOCATE, .allocation = {storage_of(mapping), ck_site_of(item.operation),
+                                                  .host = item.host.start}};
+    snprintf(event.allocation.name, sizeof event.allocation.name, "%s", name);
+    ck_emit(&event);
+    pair_up(mapping);
+    return mapping;
+}
+
+// A construct may name several parts of one mapping, and has one reference.
+static bool is_first_mention(ck_item item, ck_mapping *mapping, bool enters) {
+    const uint64_t mention = 2 * access_by(item.operation, CK_READ, 0).operation + enters;
+    const bool is_first = mapping->counted_by != mention;
+    mapping->counted_by = mention;
+    return is_first;
+}
+
+void ck_item_enter(ck_item item, bool copied_in) {
+    ck_mapping *mapping = mapping_of(item);
+    if (mapping == NULL || !mapping->owns_block) {
+        return;
+    }
+    mapping->references += is_first_mention(item, mapping, true);
+    if (mapping->creator != ck_task_now().timeline) {
+        mapping->is_shared |= !item.is_of_region;
+        if (copied_in) {
+            ck_emit_join(creation_of(mapping), ck_task_now().timeline);
+        }
+    }
+}
+
+void ck_item_leave(ck_item item, bool deletes, bool copies_back) {
+    ck_mapping *mapping = mapping_of(item);
+    if (mapping == NULL || !mapping->owns_block) {
+        return;
+    }
+    mapping->references -= is_first_mention(item, mapping, false);
+    const bool is_whole = copies_back && ck_range_size(item.host) >= ck_range_size(mapping->host);
+    if ((deletes || mapping->references <= 0) && !is_whole && mapping->is_paired) {
+        ck_copies_keep_remains(item.host.start);
+    }
+}
+
+// The runtime hands freed memory out again at once, and another thread may have it already.
+void ck_storage_free(ck_operation *operation, int64_t start, int64_t host, int flags) {
+    ck_block *block = ck_block_at(start);
+    if (block != NULL && block->kind == CK_OF_OPENMP && block->host == host) {
+        ck_emit_access(access_by(operation, CK_WRITE, CK_FREES | flags),
+                       ck_span_of_range(block->range));
+        ck_block_remove(block, 0);
+    }
+}
+
+static int flags_for_count(const ck_mapping *mapping, ck_item item) {
+    return CK_COUNTED | (mapping->is_shared || item.is_of_region ? CK_SERIALISED : 0);
+}
+
+void ck_item_end(ck_item item) {
+    ck_mapping *mapping = mapping_of(item);
+    if (mapping == NULL) {
+        return;
+    }
+    if (mapping->is_paired) {
+        ck_copies_unmap(mapping->host.start);
+    }
+    if (mapping->owns_block) {
+        ck_emit_about(CK_END, creation_of(mapping));
+        ck_storage_free(item.operation, mapping->device_start, mapping->host.start,
+                        flags_for_count(mapping, item));
+    } else {
+        ck_emit(
+            &(ck_event){CK_FREE, .allocation = {storage_of(mapping), .host = mapping->host.start}});
+    }
+    ck_mapping_remove(item.device, mapping);
+}
+
+static void emit_copy(ck_event_kind kind, ck_span device, int flags) {
+    const ck_piece piece = {device};
+    ck_emit(&(ck_event){kind, .access = {.flags = flags, .bytes = {&piece, 1}}});
+}
+
+void ck_item_copy(ck_item item, bool to_device, ck_copy_reason reason) {
+    const ck_mapping *found = mapping_of(item);
+    if (found == NULL || ck_range_size(item.host) == 0) {
+        return;
+    }
+    const ck_mapping mapping = *found;
+    const ck_range host = ck_range_within(item.host, mapping.host);
+    const ck_span device = ck_mapped_span(&mapping, host.start, ck_range_size(host));
+    const ck_event_kind kind = to_device ? CK_UPLOAD : CK_DOWNLOAD;
+    if (reason == CK_NOT_MADE) {
+        emit_copy(kind, device, CK_SKIPPED);
+        return;
+    }
+    if (!item.operation->queued_work) {
+        ck_count(CK_COPIES); // or else the driver has
+    }
+    const int flags = CK_TRANSFER | (reason == CK_BY_COUNT ? flags_for_count(&mapping, item) : 0);
+    const int deliberate = item.operation->is_deliberate && !to_device ? CK_DELIBERATE : 0;
+    ck_emit_access(access_by(item.operation, to_device ? CK_WRITE : CK_READ, flags | deliberate),
+                   device);
+    if (mapping.is_paired) {
+        emit_copy(kind, device, 0);
+        ck_copies_are_alike(host);
+    } else if (!to_device) {
+        ck_copies_may_change(host);
+    }
+    const ck_piece piece = {ck_span_of_range(host)};
+    ck_access on_host = access_by(item.operation, to_device ? CK_READ : CK_WRITE, flags);
+    on_host.bytes = (ck_bytes){&piece, 1};
+    ck_host_access(&on_host);
+    if (to_device && reason == CK_BY_COUNT) {
+        ck_emit_join(ck_task_now().timeline, creation_of(&mapping));
+    }
+}
+
+// A region that is handed a structure can reach what its pointers are attached to. Any region can
+// reach the target of a global pointer.
+void ck_item_attach(ck_item item, int64_t pointer) {
+    const ck_mapping *pointee = mapping_of(item);
+    ck_mapping *owner = ck_mapping_at(item.device, pointer);
+    if (pointee != NULL && owner != NULL && owner->is_global) {
+        ck_emit(&(ck_event){CK_ESCAPE, .escape = {pointee->device_start, CK_FOR_KERNELS}});
+    }
+    if (owner == NULL) {
+        return;
+    }
+    const ck_span on_device = ck_mapped_span(owner, pointer, sizeof(void *));
+    ck_emit_access(access_by(item.operation, CK_WRITE, CK_TRANSFER | CK_SERIALISED), on_device);
+    emit_copy(CK_UPLOAD, on_device, 0);
+    ck_copies_attach(pointer);
+    ck_block *holder = ck_block_at(owner->device_start);
+    if (holder != NULL) {
+        holder->holds_pointers = true;
+    }
+    bool is_known = pointee == NULL;
+    for (int k = 0; k < owner->attached.count && !is_known; k++) {
+        is_known = owner->attached.items[k] == pointee->device_start;
+    }
+    if (!is_known) {
+        CK_APPEND(owner->attached, pointee->device_start);
+    }
+}

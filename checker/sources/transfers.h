@@ -1,0 +1,52 @@
+// What an OpenMP runtime does with a mapping: it creates it, copies it and ends it. All of these
+// may let go of the lock, so they take the mapping by its device and a host address.
+#ifndef CK_SOURCES_TRANSFERS_H
+#define CK_SOURCES_TRANSFERS_H
+
+#include "checker/sources/mappings.h"
+#include "checker/sources/operation.h"
+
+typedef struct {
+    ck_operation *operation;
+    int device;
+    ck_range host;
+    bool is_of_region;
+} ck_item;
+
+// Before a construct that is given the item. It `is_replaced` if all of it is about to be copied.
+void ck_item_prepare(ck_item item, bool is_replaced);
+
+// `flags` are an allocation's. Unless it `is_paired`, its two copies are not compared.
+void ck_item_create(ck_item item, int64_t device_start, int flags, const char *name,
+                    bool is_paired);
+
+// Ties device memory that exists already to the host's.
+ck_mapping *ck_item_associate(ck_item item, int64_t device_start, const char *name);
+
+// A construct takes a reference to an item that is present. If it would have `copied_in` an absent
+// one, it needs no order with the construct that did.
+void ck_item_enter(ck_item item, bool copied_in);
+
+// Before a construct gives its reference up, or all of them.
+void ck_item_leave(ck_item item, bool deletes, bool copies_back);
+
+void ck_item_end(ck_item item);
+
+typedef enum {
+    CK_ON_REQUEST, // by an update, or `always`
+    CK_BY_COUNT,   // for the first or the last reference
+    CK_NOT_MADE,   // for any other
+} ck_copy_reason;
+
+void ck_item_copy(ck_item item, bool to_device, ck_copy_reason reason);
+
+// The runtime has set the pointer at `pointer` to the device's copy of the item.
+void ck_item_attach(ck_item item, int64_t pointer);
+
+// Frees a block from omp_target_alloc, or with `host`, that of a mapping.
+void ck_storage_free(ck_operation *operation, int64_t start, int64_t host, int flags);
+
+// The bytes that are kept free after a block of OpenMP's.
+int64_t ck_margin_after(ck_range block);
+
+#endif
