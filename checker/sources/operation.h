@@ -96,6 +96,7 @@ uint64_t ck_new_numbers(int count);
 enum {
     CK_EVENT_MARKS = 1,
     CK_LOCK_MARKS,
+    CK_MAPPING_MARKS, // for the copy that a mapping starts with
 };
 
 static inline ck_timeline ck_mark_at(int family, int64_t address) {

@@ -10,16 +10,12 @@
 #include "checker/sources/host/host.h"
 #include "checker/sources/statuses.h"
 
-enum {
-    CREATION_MARKS = 15 // a family of ck_mark_at
-};
-
 static ck_mapping *mapping_of(ck_item item) {
     return ck_mapping_at(item.device, item.host.start);
 }
 
 static ck_timeline creation_of(const ck_mapping *mapping) {
-    return ck_mark_at(CREATION_MARKS, mapping->device_start);
+    return ck_mark_at(CK_MAPPING_MARKS, mapping->device_start);
 }
 
 static ck_access access_by(ck_operation *operation, ck_mode mode, int flags) {

@@ -27,9 +27,9 @@ SCENARIO(upload_is_refilled_while_queued) {
 
 SCENARIO(halves_of_a_buffer_share_a_page) {
     double *halves = pinned(2 * N);
-    cudaMemcpyAsync(halves + N, on_device(ones(N)), N * sizeof *halves, TO_HOST,
-                    streams[0]);       // earlier
-    seen = sum_of(halves, N + faulty); // missing-wait
+    const double *x = on_device(ones(N));
+    cudaMemcpyAsync(halves + N, x, N * sizeof *x, TO_HOST, streams[0]); // earlier
+    seen = sum_of(halves, N + faulty);                                  // missing-wait
 }
 
 SCENARIO(result_of_a_nowait_region_is_read) {

@@ -24,35 +24,50 @@ typedef struct {
     int loans[2]; // for reading, and for writing
 } page;
 
+typedef struct {
+    bool was_shielded;
+    page pages[LEAF_PAGES];
+} leaf;
+
+typedef enum {
+    ANY, // they are made if need be
+    KNOWN,
+    SHIELDED,
+} choice;
+
 // Nothing is ever freed, so that a signal handler can look without the lock.
-static _Atomic(_Atomic(page *) *) trunk[BRANCHES];
+static _Atomic(_Atomic(leaf *) *) trunk[BRANCHES];
 static bool (*may_begin)(void);
 static bool is_watching;
 static uint64_t changes;
 static ck_range ever_shielded = {INT64_MAX, 0};
 
-static page *page_at(int64_t address, bool creates) {
+static leaf *leaf_at(int64_t address, bool creates) {
     if (!ck_range_has(ADDRESSES, address)) {
         return NULL;
     }
-    const int64_t leaf = address / LEAF_BYTES;
-    if (trunk[leaf / BRANCHES] == NULL && creates) {
-        trunk[leaf / BRANCHES] = ck_allocated(calloc(BRANCHES, sizeof(void *)));
+    const int64_t number = address / LEAF_BYTES;
+    if (trunk[number / BRANCHES] == NULL && creates) {
+        trunk[number / BRANCHES] = ck_allocated(calloc(BRANCHES, sizeof(void *)));
     }
-    _Atomic(page *) *branch = trunk[leaf / BRANCHES];
-    if (branch != NULL && branch[leaf % BRANCHES] == NULL && creates) {
-        branch[leaf % BRANCHES] = ck_allocated(calloc(LEAF_PAGES, sizeof(page)));
+    _Atomic(leaf *) *branch = trunk[number / BRANCHES];
+    if (branch != NULL && branch[number % BRANCHES] == NULL && creates) {
+        branch[number % BRANCHES] = CK_NEW(leaf);
     }
-    page *pages = branch != NULL ? branch[leaf % BRANCHES] : NULL;
-    return pages != NULL ? &pages[address / CK_PAGE % LEAF_PAGES] : NULL;
+    return branch != NULL ? branch[number % BRANCHES] : NULL;
 }
 
-// The next page from `*address` on that has a record.
-static page *next_page(int64_t *address, int64_t end, bool creates) {
+static page *page_at(int64_t address, bool creates) {
+    leaf *own = leaf_at(address, creates);
+    return own != NULL ? &own->pages[address / CK_PAGE % LEAF_PAGES] : NULL;
+}
+
+// The next page from `*address` on, in the chosen leaves.
+static page *next_page(int64_t *address, int64_t end, choice leaves) {
     while (*address < end) {
-        page *found = page_at(*address, creates);
-        if (found != NULL) {
-            return found;
+        leaf *own = leaf_at(*address, leaves == ANY);
+        if (own != NULL && (leaves != SHIELDED || own->was_shielded)) {
+            return &own->pages[*address / CK_PAGE % LEAF_PAGES];
         }
         const bool has_branch = trunk[*address / LEAF_BYTES / BRANCHES] != NULL;
         const int64_t stride = has_branch ? LEAF_BYTES : LEAF_BYTES * BRANCHES;
@@ -94,17 +109,20 @@ typedef struct {
 } change;
 
 static bool apply(ck_range range, change wish) {
-    const bool creates = wish.least > CK_OPEN || wish.loans[0] > 0 || wish.loans[1] > 0;
+    const bool only_lowers = wish.least == CK_OPEN && wish.loans[0] == 0 && wish.loans[1] == 0;
+    const choice leaves = only_lowers ? SHIELDED : ANY;
     ck_range run = {0};
     ck_shield run_shield = CK_OPEN;
     bool done = true;
     page *own = NULL;
-    for (int64_t at = range.start; (own = next_page(&at, range.end, creates)); at += CK_PAGE) {
+    for (int64_t at = range.start; (own = next_page(&at, range.end, leaves)); at += CK_PAGE) {
         uint8_t *shield = &own->shields[wish.watcher];
         *shield = ck_least(ck_greatest(*shield, wish.least), wish.most);
         own->loans[0] += wish.loans[0];
         own->loans[1] += wish.loans[1];
-        own->was_shielded |= *shield != CK_OPEN;
+        if (*shield != CK_OPEN && !own->was_shielded) {
+            own->was_shielded = leaf_at(at, false)->was_shielded = true;
+        }
         const ck_shield due = due_shield(own);
         if (due == own->actual) {
             continue;
@@ -124,7 +142,7 @@ void ck_pages_stop(void) {
     is_watching = false;
     ck_range run = {0};
     page *own = NULL;
-    for (int64_t at = ever_shielded.start; (own = next_page(&at, ever_shielded.end, false));
+    for (int64_t at = ever_shielded.start; (own = next_page(&at, ever_shielded.end, SHIELDED));
          at += CK_PAGE) {
         // After a failure `actual` may be wrong, so all that is asked for is opened too.
         if (own->actual != CK_OPEN || own->shields[0] + own->shields[1] + own->shields[2] > 0) {
@@ -208,7 +226,7 @@ void ck_pages_note(ck_range range) {
 bool ck_pages_matter(ck_range range) {
     range = pages_of(range);
     const page *own = NULL;
-    for (int64_t at = range.start; (own = next_page(&at, range.end, false)); at += CK_PAGE) {
+    for (int64_t at = range.start; (own = next_page(&at, range.end, KNOWN)); at += CK_PAGE) {
         if (own->matters || own->was_shielded) {
             return true;
         }
