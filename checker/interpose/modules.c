@@ -15,9 +15,9 @@ static const char *const vendors[] = {
     [CK_OF_OFFLOAD] = "lib@(omptarget?(.rtl.*)|gomp-plugin-*|LLVM?(-+([0-9])|Offload))",
     [CK_OF_LIBRARY] = "lib@(cublas?(Lt|mp)|cufft?(w|Mp)|cusolver?(Mg|Mp)|cusparse?(Lt)|curand|"
                       "cudss|cutensor?(Mg)|nccl|cudnn?(_@(adv|cnn|ops|graph|heuristic|engines)*))",
-    [CK_OF_MPI] = "@(lib@(mpi?(_@(cxx|mpifh|usempi*|cray|gtl_cuda|gnu*))|mpich?(fort|cxx)|mpifort|"
-                  "mpicxx|uc[cmpst]|uc[mt]_@(cuda|ib|cma|rdmacm|xpmem|knem)*|fabric|hwloc|pmix|"
-                  "open-@(pal|rte))|mca_*)",
+    [CK_OF_MPI] = "@(lib@(mpi?(ch)?(fort|cxx)?(_@(abi|cray|gnu*|intel|nvidia|aocc|amd))|"
+                  "mpi_@(cxx|mpifh|usempi*|gtl_cuda)|uc[cmpst]|fabric|hwloc|pmix|open-@(pal|rte)|"
+                  "uc[mt]_@(cuda|ib|cma|rdmacm|xpmem|knem)*|mca_common_*)|mca_*)",
 };
 
 enum {

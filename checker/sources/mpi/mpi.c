@@ -1,150 +1,255 @@
-// The buffers of MPI calls. Handles are passed on unseen, so any MPI library will do.
-#include "checker/process/lock.h"
+// The program's calls of MPI. Fortran's come as the calls that its binding makes of C's routines.
+#include "checker/engine/index.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
+#include "checker/sources/mpi/buffers.h"
+#include "checker/sources/mpi/datatypes.h"
+#include "checker/sources/mpi/requests.h"
+#include "checker/sources/mpi/waits.h"
+#include "checker/sources/mpi/windows.h"
 #include "checker/sources/sources.h"
 
-// Positions of arguments.
-typedef struct {
-    enum {
-        NONE,
-        SENT,
-        RECEIVED,
-        FROM_ROOT, // sent by the root, and received by the others
-    } role;
-    int pointer;
-    int count; // -1 where there is one for each rank; only the first byte is then checked
-    int type;
-    bool for_each_rank;
-    bool at_root_only;
-} message;
-
-typedef struct {
-    const char *name;
-    message messages[2];
-    int communicator;
-    int root;
-} mpi_row;
-
-// clang-format off
-#define PLAIN(role_, at) {.role = (role_), .pointer = (at), .count = (at) + 1, .type = (at) + 2}
-#define ALL(role_, at, root) {role_, at, (at) + 1, (at) + 2, true, root}
-#define REDUCED(role_, at, root) {role_, at, 2, 3, false, root}
-#define VARYING(role_, at) {.role = (role_), .pointer = (at), .count = -1}
-
-static const mpi_row table[] = {
-    {"MPI_@(S|Bs|Ss|Rs|Is|Ibs|Iss|Irs)end", {PLAIN(SENT, 0)}, 5, 0},
-    {"MPI_@(Recv|Irecv|Sendrecv_replace|Get)", {PLAIN(RECEIVED, 0)}, 0, 0},
-    {"MPI_@(Put|Accumulate)", {PLAIN(SENT, 0)}, 0, 0},
-    {"MPI_Sendrecv", {PLAIN(SENT, 0), PLAIN(RECEIVED, 5)}, 10, 0},
-    {"MPI_@(B|Ib)cast", {PLAIN(FROM_ROOT, 0)}, 4, 3},
-    {"MPI_@(Allreduce|Iallreduce|Scan|Iscan)", {REDUCED(SENT, 0, false), REDUCED(RECEIVED, 1, false)},
-     5, 0},
-    {"MPI_@(R|Ir)educe", {REDUCED(SENT, 0, false), REDUCED(RECEIVED, 1, true)}, 6, 5},
-    {"MPI_@(A|Ia)llgather", {PLAIN(SENT, 0), ALL(RECEIVED, 3, false)}, 6, 0},
-    {"MPI_@(A|Ia)lltoall", {ALL(SENT, 0, false), ALL(RECEIVED, 3, false)}, 6, 0},
-    {"MPI_@(G|Ig)ather", {PLAIN(SENT, 0), ALL(RECEIVED, 3, true)}, 7, 6},
-    {"MPI_@(S|Is)catter", {ALL(SENT, 0, true), PLAIN(RECEIVED, 3)}, 7, 6},
-    {"MPI_@(A|Ia)llgatherv", {PLAIN(SENT, 0), VARYING(RECEIVED, 3)}, 7, 0},
-    {"MPI_@(A|Ia)lltoall[vw]", {VARYING(SENT, 0), VARYING(RECEIVED, 4)}, 8, 0},
-};
-// clang-format on
-
 enum {
-    MOST_LEADING_WORDS = 8 // among which a routine that has no row may have a buffer
+    MOST_LEADING_WORDS = 8, // among which a routine that has no row may have a buffer
+    LONGEST_NAME = 64,
 };
 
-static int (*type_size)(int64_t, int *);
-static int (*type_extent)(int64_t, int64_t *, int64_t *);
-static int (*comm_size)(int64_t, int *);
-static int (*comm_rank)(int64_t, int *);
+typedef struct {
+    uint64_t key;
+    ck_handler *handler;
+    const ck_mpi_row *row;
+    bool has_large_counts;
+    bool needs_constants;
+    bool outlasts_call;
+} description;
 
-static int ask(int (*question)(int64_t, int *), int64_t handle) {
-    int answer = 0;
-    CK_ASIDE(question(handle, &answer));
-    return answer;
+// These neither touch a buffer nor work on a request.
+static const char inquiries[] =
+    "@(Comm_@(rank|size|remote_size|test_inter|compare|group|get_*)|Type_*|Group_*|Op_*|Info_*|"
+    "Get_@(address|count|elements*|*version|processor_name)|Address|Aint_*|Status_*|Error_*|"
+    "Cart_@(coords|rank|shift|get)|Cartdim_get|Dims_create|Topo_test|*_neighbors?(_count)|"
+    "Pack_size|Initialized|Finalized|Query_*|GPU_query_support|Is_thread_main|Test_cancelled)";
+
+static const description *description_of(const ck_call *call) {
+    return call->routine->row;
 }
 
-// Of a type with gaps, only the first byte is checked.
-static ck_span span_of(const ck_call *call, const mpi_row *row, const message *part) {
-    const int64_t start = call->words[part->pointer];
-    if (part->count < 0) {
-        return ck_span_of(start, 1);
-    }
-    int64_t count = ck_int(call, part->count);
-    if (count <= 0) {
-        return ck_span_of(start, 0);
-    }
-    int64_t lower_bound = 0;
-    int64_t extent = 0;
-    CK_ASIDE(type_extent(call->words[part->type], &lower_bound, &extent));
-    count *= part->for_each_rank ? ask(comm_size, call->words[row->communicator]) : 1;
-    const bool dense = extent == ask(type_size, call->words[part->type]);
-    return ck_span_of(start + lower_bound, dense ? count * extent : 1);
+static ck_uses buffers_of(ck_call *call) {
+    const description *routine = description_of(call);
+    const ck_uses uses = ck_buffers_of(routine->row, call->words, routine->has_large_counts);
+    ck_uses_check_addresses(&uses, &call->operation);
+    return uses;
 }
 
-static void check_message(ck_call *call, const mpi_row *row, const message *part) {
-    // Only memory that a device can reach matters, which MPI_IN_PLACE never is.
-    const int64_t start = call->words[part->pointer];
-    if (part->role == NONE || ck_block_at(start) == NULL) {
-        return;
-    }
-    const bool is_root =
-        row->root != 0 && ask(comm_rank, call->words[row->communicator]) == ck_int(call, row->root);
-    if (part->at_root_only && !is_root) {
-        return;
-    }
-    const ck_span span = span_of(call, row, part);
-    const bool writes = part->role == RECEIVED || (part->role == FROM_ROOT && !is_root);
-    ck_access access = ck_access_by(&call->operation, ck_task_now().timeline,
-                                    writes ? CK_WRITE : CK_READ, writes ? 0 : CK_DELIBERATE);
-    access.actor = CK_BY_HOST;
-    ck_emit_access(access, span);
-    if (writes) {
-        ck_emit_escape(start, false);
-    }
-}
-
-// Every call goes through here, so that the watchdog can name it.
-static void run_mpi(ck_call *call) {
-    const mpi_row *row = call->routine->row;
-    if (row != NULL) {
+static void count_message(const ck_mpi_row *row) {
+    const bool has_buffer = row->sent.shape != CK_NO_BUFFER || row->received.shape != CK_NO_BUFFER;
+    if (has_buffer && row->family != CK_LOCAL) {
         ck_count(CK_MESSAGES);
-        check_message(call, row, &row->messages[0]);
-        check_message(call, row, &row->messages[1]);
     }
-    for (int i = 0; row == NULL && i < MOST_LEADING_WORDS; i++) {
+}
+
+static void run_blocking(ck_call *call) {
+    const ck_mpi_row *row = description_of(call)->row;
+    count_message(row);
+    ck_uses uses = buffers_of(call);
+    ck_loans loans = {0};
+    if (uses.count > 0) {
+        ck_access access = ck_access_by(&call->operation, ck_task_now().timeline, CK_READ, 0);
+        access.actor = CK_BY_HOST;
+        ck_uses_emit(&uses, access);
+        ck_loans_add_uses(&loans, &uses, access.site);
+    }
+    ck_uses_free(&uses);
+    const bool succeeded = ck_forward_with_progress(call);
+    if (succeeded && row->family == CK_ONE_SIDED) {
+        const int target = ck_int(call, row->sent.peer != 0 ? row->sent.peer : row->received.peer);
+        ck_loans_keep_for(&loans, ck_handle_in(call->words[row->arguments - 1]), target);
+    } else if (succeeded && row->family == CK_FILE && ck_is_named(call, "_begin")) {
+        ck_loans_keep_for(&loans, call->words[0], 0);
+    }
+    ck_loans_end(&loans);
+}
+
+// Another process or the system may complete a one-sided operation or a read at any time.
+static bool may_guard(const ck_mpi_row *row) {
+    const bool is_message = row->family == CK_POINT_TO_POINT || row->family == CK_COLLECTIVE ||
+                            row->family == CK_NEIGHBOURHOOD;
+    return is_message && ck_mpi_writes_only_in_calls();
+}
+
+static void run_nonblocking(ck_call *call) {
+    const ck_mpi_row *row = description_of(call)->row;
+    count_message(row);
+    ck_request *request = ck_request_create(buffers_of(call), false, may_guard(row));
+    ck_request_start(request, &call->operation);
+    if (ck_forward_with_progress(call)) {
+        ck_request_enter(request, ck_pointer(call, row->arguments));
+        ck_request_has_started(request);
+    } else {
+        ck_request_discard(request);
+    }
+}
+
+// MPI may register the memory with the network now.
+static void run_persistent(ck_call *call) {
+    const ck_mpi_row *row = description_of(call)->row;
+    const ck_uses uses = buffers_of(call);
+    ck_request *request = ck_request_create(uses, true, may_guard(row));
+    ck_loans loans = {0};
+    ck_loans_add_uses(&loans, &uses, 0);
+    if (ck_forward_with_progress(call)) {
+        const bool has_info = row->family != CK_POINT_TO_POINT;
+        ck_request_enter(request, ck_pointer(call, row->arguments + has_info));
+    } else {
+        ck_request_discard(request);
+    }
+    ck_loans_end(&loans);
+}
+
+static void run_unmodelled(ck_call *call) {
+    ck_loans loans = {0};
+    for (int i = 0; i < MOST_LEADING_WORDS; i++) {
         if (ck_block_at(call->words[i]) != NULL) {
             ck_emit_escape(call->words[i], true);
         }
+        ck_loans_add(&loans, ck_host_array_at(call->words[i]), CK_NEEDS_WRITING, 0);
+    }
+    ck_forward_with_progress(call);
+    if (description_of(call)->outlasts_call) {
+        ck_loans_keep_for_good(&loans);
+    }
+    ck_loans_end(&loans);
+}
+
+static void run_without_buffers(ck_call *call) {
+    ck_forward_with_progress(call);
+}
+
+static void run_inquiry(ck_call *call) {
+    ck_forward(call);
+}
+
+static void forget_type(ck_call *call) {
+    if (ck_pointer(call, 0) != NULL && ck_mpi_is_known()) {
+        ck_datatype_forget(ck_handle_at(ck_pointer(call, 0), 0));
     }
     ck_forward(call);
 }
 
-#define FIND(variable, name) variable = (__typeof__(variable))ck_find_function(name)
+static void start_session(ck_call *call) {
+    if (ck_forward_with_progress(call)) {
+        ck_mpi_see_session();
+    }
+}
+
+static void finalize(ck_call *call) {
+    ck_forward_with_progress(call);
+    ck_mpi_see_finalize();
+}
+
+static const ck_hook plain_hooks[] = {
+    {"Type_@(free|commit)", forget_type},
+    {"Session_init", start_session},
+    {"Finalize", finalize},
+    {inquiries, run_inquiry},
+    {"@(Init?(_thread)|?(I|Im|M)[Pp]robe|Cancel|Pready*|Parrived|Win_@(lock*|sync|test|wait)|"
+     "Comm_!(*attach_buffer*)|Cart_*)",
+     run_without_buffers},
+    {0},
+};
+
+static const char *without_prefix(const char *name) {
+    return strchr(name, '_') + 1;
+}
+
+// A profiling tool passes the program's call on to the routine's other name.
+static bool is_passed_on(const ck_call *call) {
+    const ck_operation *outer = ck_operation_now();
+    return outer != NULL && ck_mpi_may_want(outer->activity.name) &&
+           strcmp(outer->activity.name, call->routine->activity.name) == 0;
+}
+
+// Every call goes through here, so that the watchdog can name it.
+static void run_mpi(ck_call *call) {
+    const description *routine = description_of(call);
+    if (is_passed_on(call)) {
+        ck_forward(call);
+    } else if (routine->needs_constants && !ck_mpi_is_known()) {
+        run_unmodelled(call);
+    } else {
+        routine->handler(call);
+    }
+}
+
+static bool cut_suffix(char *name, const char *suffix) {
+    const size_t length = strlen(name);
+    const bool has_it =
+        length > strlen(suffix) && strcmp(name + length - strlen(suffix), suffix) == 0;
+    if (has_it) {
+        name[length - strlen(suffix)] = '\0';
+    }
+    return has_it;
+}
+
+static ck_handler *handler_in(const ck_hook *table, const char *name) {
+    ck_routine routine = {.activity.name = name};
+    return ck_hook_up(&routine, table) ? routine.handler : NULL;
+}
+
+static void describe(description *routine, const char *full_name) {
+    char name[LONGEST_NAME];
+    snprintf(name, sizeof name, "%s", without_prefix(full_name));
+    routine->has_large_counts = cut_suffix(name, "_c");
+    routine->handler = handler_in(plain_hooks, name);
+    if (routine->handler != NULL) {
+        return;
+    }
+    routine->needs_constants = true;
+    routine->handler = handler_in(ck_mpi_wait_hooks, name);
+    if (routine->handler == NULL) {
+        routine->handler = handler_in(ck_mpi_window_hooks, name);
+    }
+    const bool is_persistent = cut_suffix(name, "_init");
+    const bool is_nonblocking = ck_name_matches("@(I*|R@(put|get*|accumulate)|File_i*)", name);
+    routine->row = ck_mpi_row_for(name);
+    routine->outlasts_call = is_persistent || is_nonblocking ||
+                             ck_name_matches("@(Win_create|*attach*|*_begin|*_enqueue)", name) ||
+                             (routine->row != NULL && routine->row->family == CK_ONE_SIDED);
+    if (routine->row != NULL && is_persistent) {
+        routine->handler = run_persistent;
+    } else if (routine->row != NULL) {
+        routine->handler = is_nonblocking ? run_nonblocking : run_blocking;
+    } else if (routine->handler == NULL) {
+        routine->handler = run_unmodelled;
+    }
+}
 
 bool ck_mpi_claim(ck_routine *routine) {
-    const char *name = routine->activity.name;
-    if (!ck_name_matches("MPI_[A-Z]!(time|tick|*_FN*)", name)) {
+    static ck_index descriptions;
+    if (!ck_name_matches("?(P)MPI?(X)_[A-Z]!(time|tick|*_FN*|*_@(c2f|f2c|*f08)*)",
+                         routine->activity.name)) {
         return false;
     }
-    FIND(type_size, "PMPI_Type_size");
-    FIND(type_extent, "PMPI_Type_get_extent");
-    FIND(comm_size, "PMPI_Comm_size");
-    FIND(comm_rank, "PMPI_Comm_rank");
+    // Reports give the name that a program would use.
+    routine->activity.name += routine->activity.name[0] == 'P';
+    const char *name = routine->activity.name;
+    description *known = ck_index_get(&descriptions, ck_key_of_text(0, name), sizeof *known);
+    if (known->handler == NULL) {
+        describe(known, name);
+    }
+    routine->row = known;
     routine->handler = run_mpi;
     routine->author = CK_FROM_LIBRARY;
-    routine->activity.polls = ck_name_matches("MPI_@(Test*|I?(m)probe|Comm_@(rank|size))", name);
-    for (size_t i = 0; type_size != NULL && i < sizeof table / sizeof *table; i++) {
-        if (ck_name_matches(table[i].name, name)) {
-            routine->row = &table[i];
-        }
-    }
+    routine->activity.polls =
+        ck_name_matches("@(Test*|I?(m)probe|Comm_@(rank|size)|Request_get_status*|Parrived|"
+                        "Win_test)",
+                        without_prefix(name));
     return true;
 }
 
 bool ck_mpi_may_want(const char *name) {
-    return strncmp(name, "MPI_", 4) == 0;
+    name += name[0] == 'P';
+    return strncmp(name, "MPI_", 4) == 0 || strncmp(name, "MPIX_", 5) == 0;
 }
 
 bool ck_mpi_is_binding(const ck_module *module) {

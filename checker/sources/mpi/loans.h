@@ -1,0 +1,38 @@
+// Lends MPI the host memory that it may touch, so that a watched page fails none of its copies.
+#ifndef CK_SOURCES_MPI_LOANS_H
+#define CK_SOURCES_MPI_LOANS_H
+
+#include "checker/sources/call.h"
+#include "checker/sources/mpi/uses.h"
+
+typedef struct {
+    ck_loan *loan;
+    ck_range range;
+    ck_need need;
+    bool is_guarded;
+} ck_lent;
+
+// Starts as {0}.
+typedef CK_LIST(ck_lent) ck_loans;
+
+void ck_loans_add(ck_loans *loans, ck_range range, ck_need need, int site);
+void ck_loans_add_uses(ck_loans *loans, const ck_uses *uses, int site);
+
+// From now on, what is lent for writing is taken back while no thread is in MPI, as far as that is
+// cheap. So the program's own use of it shows.
+void ck_loans_guard(ck_loans *loans, int site);
+
+// Each of these three empties `loans`.
+void ck_loans_end(ck_loans *loans);
+void ck_loans_keep_for_good(ck_loans *loans);
+
+// `holder` is a handle, such as a window's, and `part` is a rank or an address.
+void ck_loans_keep_for(ck_loans *loans, int64_t holder, int64_t part);
+
+// Ends the loans of those parts.
+void ck_loans_end_for(int64_t holder, ck_range parts);
+
+// ck_forward, for a call in which MPI may work on any request.
+bool ck_forward_with_progress(ck_call *call);
+
+#endif
