@@ -43,9 +43,7 @@ void ck_loans_add(ck_loans *loans, ck_range range, ck_need need, int site) {
 void ck_loans_add_uses(ck_loans *loans, const ck_uses *uses, int site) {
     for (int i = 0; i < uses->count; i++) {
         const ck_use *use = &uses->items[i];
-        if (use->is_on_host) {
-            ck_loans_add(loans, ck_bytes_range(use->bytes), use->need, site);
-        }
+        ck_loans_add(loans, ck_bytes_range(use->bytes), use->need, site);
     }
 }
 

@@ -1,4 +1,5 @@
-// Lends MPI the host memory that it may touch, so that a watched page fails none of its copies.
+// Lends MPI the memory that it may touch, so that a watched page fails none of its copies. The
+// pages of LLVM's host device are watched too.
 #ifndef CK_SOURCES_MPI_LOANS_H
 #define CK_SOURCES_MPI_LOANS_H
 

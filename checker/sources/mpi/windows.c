@@ -17,13 +17,10 @@ static ck_handle handle_of(const ck_call *call, int index) {
 
 static ck_loans expose(int64_t start, int64_t bytes) {
     ck_loans loans = {0};
-    const ck_block *block = ck_block_at(start);
-    if (block != NULL) {
+    if (ck_block_at(start) != NULL) {
         ck_emit_escape(start, true);
     }
-    if (block == NULL || block->kind == CK_PINNED) {
-        ck_loans_add(&loans, (ck_range){start, start + bytes}, CK_NEEDS_WRITING, 0);
-    }
+    ck_loans_add(&loans, (ck_range){start, start + bytes}, CK_NEEDS_WRITING, 0);
     return loans;
 }
 
