@@ -39,9 +39,11 @@ bool ck_clock_join(ck_clock *clock, const ck_clock *other) {
     int own = clock->count - 1;
     int missing = 0;
     bool has_changed = false;
-    for (int i = 0; i < other->count; i++) {
+    for (int i = 0, place = 0; i < other->count; i++, place++) {
         const ck_tick tick = other->items[i];
-        const int place = place_of(clock, tick.chain);
+        if (place >= clock->count || clock->items[place].chain != tick.chain) {
+            place = place_of(clock, tick.chain);
+        }
         if (place == clock->count || clock->items[place].chain != tick.chain) {
             missing++;
         } else if (tick.number > clock->items[place].number) {

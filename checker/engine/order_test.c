@@ -10,6 +10,7 @@ enum {
     SCHEDULES = 200,
     STEPS = 700, // accesses, enough for several sweeps
     ROOTS = 3,   // timelines 1 to 3; then come streams, and then marks
+    THREADS = 2, // among which the roots are shared out
     ACTORS = 7,
     TIMELINES = 10,
     SITES = 20,
@@ -121,20 +122,33 @@ typedef struct {
     int site_of[STEPS];
     int count;
     bool follows[TIMELINES + 1][STEPS];
+    bool is_known[THREADS + 1][STEPS]; // to each thread
+    int thread_of[TIMELINES + 1];
 } model;
+
+static void start_root(model *graph, int root) {
+    graph->thread_of[root] = 1 + root % THREADS;
+    ck_order_start(graph->order, root, graph->thread_of[root]);
+}
 
 static void join(model *graph, int before, int after) {
     ck_order_join(graph->order, before, after);
     for (int i = 0; i < graph->count; i++) {
         graph->follows[after][i] |= graph->follows[before][i];
+        if (after <= ROOTS) {
+            graph->is_known[graph->thread_of[after]][i] |= graph->follows[before][i];
+        }
     }
 }
 
 // Returns whether there was a conflict.
 static bool compare_access(model *graph, int timeline) {
     if (timeline > ROOTS) {
-        join(graph, draw(1, ROOTS), timeline);
+        const int root = draw(1, ROOTS);
+        join(graph, root, timeline);
+        graph->thread_of[timeline] = graph->thread_of[root];
     }
+    const int thread = graph->thread_of[timeline];
     const int number = draw(0, SITES - 1);
     uint64_t expected = 0;
     for (int i = 0; i < graph->count; i++) {
@@ -143,15 +157,19 @@ static bool compare_access(model *graph, int timeline) {
         }
     }
     graph->site_of[graph->count] = number;
+    graph->is_known[thread][graph->count] = timeline <= ROOTS;
     graph->follows[timeline][graph->count++] = true;
 
     const site *own = &graph->sites[number];
-    const ck_access access = {timeline, .site = number, .mode = own->mode,
+    const ck_access access = {timeline, graph->count - 1, .site = number, .mode = own->mode,
                               .bytes = {own->pieces, own->count}};
     const ck_conflicts found = ck_order_access(graph->order, &access);
     uint64_t actual = 0;
     for (int i = 0; i < found.count; i++) {
-        actual |= (uint64_t)1 << found.items[i].earlier->site;
+        const ck_access *earlier = found.items[i].earlier;
+        actual |= (uint64_t)1 << earlier->site;
+        EXPECT(found.items[i].is_known_elsewhere ==
+               graph->is_known[THREADS + 1 - thread][earlier->operation]);
     }
     EXPECT(actual == expected);
     return expected != 0;
@@ -163,7 +181,7 @@ static void end(model *graph, int timeline) {
     ck_order_end(graph->order, timeline);
     memset(graph->follows[timeline], false, sizeof graph->follows[timeline]);
     if (timeline <= ROOTS) {
-        ck_order_begin(graph->order, timeline);
+        start_root(graph, timeline);
         join(graph, 1, timeline);
     }
 }
@@ -172,7 +190,7 @@ static int count_conflicts_of_a_schedule(void) {
     static model graph;
     graph = (model){.order = ck_order_create()};
     for (int root = 1; root <= ROOTS; root++) {
-        ck_order_begin(graph.order, root);
+        start_root(&graph, root);
     }
     for (int a = 0; a < SITES; a++) {
         graph.sites[a] = random_site();
@@ -227,6 +245,40 @@ static void test_memory_stays_flat(int places, int period) {
     ck_order_destroy(order);
 }
 
+// The idle thread follows nothing, and still meets the latest accesses.
+static void test_idle_thread_keeps_little_alive(void) {
+    ck_order *order = ck_order_create();
+    ck_order_start(order, 1, 1);
+    ck_order_start(order, 2, 2);
+    size_t early = 0;
+    for (int64_t call = 0; call < 100000; call++) {
+        write_at(order, 1, 8 * call);
+        early = call < 30000 && memory_in_use() > early ? memory_in_use() : early;
+    }
+    EXPECT(memory_in_use() <= early && !ck_order_has_dropped(order));
+    EXPECT(write_at(order, 2, (int64_t)8 * (100000 - CK_MOST_FINISHED + 1)) == 1);
+    ck_order_destroy(order);
+}
+
+static void test_twins(void) {
+    ck_order *order = ck_order_create();
+    ck_order_begin(order, 1);
+    const ck_piece piece = {.span = ck_span_of(0, 8)};
+    ck_order_access(order, &(ck_access){2, .mode = CK_WRITE, .bytes = {&piece, 1}});
+    const ck_access guess = {2, .mode = CK_WRITE, .flags = CK_GUESSED | CK_DOUBTFUL,
+                             .bytes = {&piece, 1}};
+    for (int i = 0; i < 100; i++) {
+        ck_order_access(order, &guess);
+    }
+    const ck_conflicts pending = ck_order_pending(order, 1, CK_EVERYWHERE);
+    EXPECT(pending.count == 2 && pending.items[0].earlier->flags == 0);
+
+    for (int task = 3; task < 1000; task++) {
+        EXPECT(write_at(order, task, 8) == ck_least(task - 3, CK_MOST_TWINS - 1));
+    }
+    ck_order_destroy(order);
+}
+
 static void test_too_much_is_dropped_and_admitted(void) {
     enum {
         PIECES = 4096
@@ -258,6 +310,8 @@ int main(void) {
     test_partial_pieces();
     test_memory_stays_flat(10, INT32_MAX);
     test_memory_stays_flat(INT32_MAX, 100);
+    test_idle_thread_keeps_little_alive();
+    test_twins();
     test_too_much_is_dropped_and_admitted();
     return 0;
 }

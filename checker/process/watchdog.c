@@ -177,6 +177,9 @@ static int number_this_thread(void) {
 }
 
 ck_activity ck_watchdog_enter(ck_activity activity) {
+    if (activity.is_incidental && !ck_watchdog_is_running()) {
+        return (ck_activity){0};
+    }
     if (own_number < 0) {
         own_number = number_this_thread();
     }
@@ -190,6 +193,9 @@ ck_activity ck_watchdog_enter(ck_activity activity) {
 }
 
 void ck_watchdog_leave(ck_activity outer) {
+    if (own_number < 0) {
+        return;
+    }
     thread_record *thread = &threads.items[own_number];
     progress += thread->inside.name != NULL && !thread->inside.polls;
     thread->inside = outer;

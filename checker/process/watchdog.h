@@ -8,6 +8,9 @@ typedef struct {
     const char *name;  // it must last; NULL where the thread is in no call
     bool polls;        // calling it is no sign of progress
     bool runs_program; // it calls back into the program, so being in it is no wait
+    // It doesn't start the watchdog. Many libraries make such calls before a program forks, and
+    // the child is checked only if the watchdog has not been started.
+    bool is_incidental;
 } ck_activity;
 
 // Bracket each real call. The first returns what the second needs, and starts the watchdog.

@@ -1,6 +1,6 @@
 # The scenarios of tasks and threads.
-set(task_sources scenario.c task_support.c tasks.c teams.c)
-shakedown_add_test_program(task_scenarios shakedown_openmp ${task_sources} constructs.c threads.c)
+set(task_sources scenario.c task_support.c constructs.c task_results.c tasks.c teams.c)
+shakedown_add_test_program(task_scenarios shakedown_openmp ${task_sources} clauses.c threads.c)
 set_property(TARGET task_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
 add_checker_test(tasks)
 
@@ -11,6 +11,7 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda")
     "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib:${CUDAToolkit_LIBRARY_DIR}")
 else()
   set(task_libraries mock_libraries)
+  list(APPEND task_sources fallback.c)
   set(gnu_flags -foffload=disable -DWITH_MOCK $<TARGET_FILE:mock_libraries>
     $<TARGET_FILE:mock_driver> "-Wl,-rpath,$ORIGIN/checked")
 endif()

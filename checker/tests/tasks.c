@@ -176,10 +176,15 @@ SCENARIO(last_of_many_dependent_tasks) {
     {
         for (int i = 0; i < 1000; i++) {
 #pragma omp task depend(inout : x)
-            write_as(i % 4); // earlier
+            write_as(i % 4);
         }
-#pragma omp task depend(in : x)
-        reach(1);
+#pragma omp task depend(inout : x, y)
+        write_as(5);
+#pragma omp task depend(inout : x)
+        {
+            write_as(0); // earlier
+            reach(1);
+        }
 #pragma omp task depend(in : item[0])
         {
             await(1);

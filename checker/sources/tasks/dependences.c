@@ -3,10 +3,11 @@
 #include "checker/sources/tasks/dependences.h"
 
 #include "checker/engine/index.h"
+#include "checker/process/feedback.h"
 
 enum {
     ITEM_KINDS = CK_DEPEND_ALL,
-    MOST_IDLE_ITEMS = 1 << 14,
+    LEAST_ITEMS = 1 << 12, // among which spent ones are sought
 };
 
 typedef struct {
@@ -20,7 +21,7 @@ struct ck_siblings {
     int item_count;
     int most_items;
     ck_timeline finished;   // all the children
-    ck_timeline before_all; // those that every later child follows, or 0
+    ck_timeline before_all; // those that name omp_all_memory, or 0
     ck_unfinished unfinished;
     int unfinished_on_all_memory;
     uint64_t last_end;
@@ -30,7 +31,7 @@ struct ck_siblings {
 ck_siblings *ck_siblings_create(void) {
     ck_siblings *siblings = CK_NEW(ck_siblings);
     siblings->finished = ck_new_numbers(1);
-    siblings->most_items = MOST_IDLE_ITEMS;
+    siblings->most_items = LEAST_ITEMS;
     return siblings;
 }
 
@@ -75,30 +76,38 @@ void ck_siblings_drop(ck_siblings *siblings) {
 
 typedef CK_LIST(uint64_t) address_list;
 
-static void note_if_idle(void *record, void *idle) {
-    const item *own = record;
-    int unfinished = 0;
-    for (int kind = 0; kind < ITEM_KINDS; kind++) {
-        unfinished += own->unfinished[kind];
+// The engine empties a mark once it has forgotten the accesses that the mark follows.
+static bool is_empty(ck_timeline mark) {
+    if (mark == 0) {
+        return true;
     }
-    if (unfinished == 0) {
-        CK_APPEND(*(address_list *)idle, own->address);
-    }
+    const ck_timeline probe = ck_new_numbers(1);
+    const bool has_any = ck_join_may_add(mark, probe);
+    end_mark(probe);
+    return !has_any;
 }
 
-// A loop may name ever new items and never wait. Later children are then taken to depend on the
-// finished ones, which can only hide a race.
-static void merge_idle_items(ck_siblings *siblings) {
-    address_list idle = {0};
-    ck_index_each(&siblings->items, note_if_idle, &idle);
-    for (int i = 0; i < idle.count; i++) {
-        end_marks(ck_index_find(&siblings->items, idle.items[i]), NULL);
-        ck_index_remove(&siblings->items, idle.items[i]);
+static void note_if_spent(void *record, void *spent) {
+    const item *own = record;
+    for (int kind = 0; kind < ITEM_KINDS; kind++) {
+        if (own->unfinished[kind] > 0 || !is_empty(own->marks[kind])) {
+            return;
+        }
     }
-    join_into(siblings->finished, &siblings->before_all);
-    siblings->item_count -= idle.count;
-    siblings->most_items = 2 * siblings->item_count + MOST_IDLE_ITEMS;
-    free(idle.items);
+    CK_APPEND(*(address_list *)spent, own->address);
+}
+
+// A loop may name ever new items and never wait.
+static void remove_spent_items(ck_siblings *siblings) {
+    address_list spent = {0};
+    ck_index_each(&siblings->items, note_if_spent, &spent);
+    for (int i = 0; i < spent.count; i++) {
+        end_marks(ck_index_find(&siblings->items, spent.items[i]), NULL);
+        ck_index_remove(&siblings->items, spent.items[i]);
+    }
+    siblings->item_count -= spent.count;
+    siblings->most_items = 2 * siblings->item_count + LEAST_ITEMS;
+    free(spent.items);
 }
 
 static item *item_at(ck_siblings *siblings, int64_t address) {
@@ -122,7 +131,7 @@ static void count(ck_siblings *siblings, const ck_dependences *list, bool is_con
 void ck_siblings_add(ck_siblings *siblings, const ck_dependences *list, bool is_construct) {
     count(siblings, list, is_construct, 1);
     if (siblings->item_count > siblings->most_items) {
-        merge_idle_items(siblings);
+        remove_spent_items(siblings);
     }
 }
 

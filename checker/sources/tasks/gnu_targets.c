@@ -12,6 +12,8 @@ enum {
     FLAG_NOWAIT = 1,
     TASK_FLAG_DEPEND = 1 << 3,
     MAP_FIRSTPRIVATE = 12,
+    DEFAULT_DEVICE = -1,
+    HOST_FALLBACK = -2,
     VALUE_FOLLOWS = 1 << 7, // of a region's launch arguments
 };
 
@@ -32,6 +34,8 @@ typedef struct {
     void *blocking; // the stub
     int first;      // the position of the number of items
     bool is_region;
+    void *real;
+    int (*count_devices)(void);
     void (*wait)(void *depend);
     void (*create)(void (*)(void *), void *, void *, long, long, bool, unsigned, void *, int,
                    void *);
@@ -112,6 +116,30 @@ static void run_deferred(void *argument) {
     free((void *)own->copies.items);
 }
 
+static bool falls_back(const construct *own) {
+    const int device = (int)own->words[0];
+    if (!own->row->is_region) {
+        return false;
+    }
+    const int devices = own->row->count_devices();
+    return devices == 0 || device < DEFAULT_DEVICE || device >= devices;
+}
+
+static void run_fallback(void **items) {
+    run_deferred(items[0]);
+}
+
+// The runtime defers a region that runs on the host even where it wouldn't defer a task.
+static void defer_on_host(construct *own, void *depend) {
+    void (*submit)(int, void (*)(void **), size_t, void **, size_t *, uint16_t *, unsigned, void *,
+                   void *) = own->row->real;
+    void *address = own;
+    size_t bytes = sizeof *own;
+    uint16_t kind = MAP_FIRSTPRIVATE | __builtin_ctz(_Alignof(construct)) << 8;
+    submit(HOST_FALLBACK, run_fallback, 1, &address, &bytes, &kind, FLAG_NOWAIT, depend,
+           ck_address(own->words[own->row->first + LAUNCH]));
+}
+
 // A `nowait` construct that need not wait is run at once, as the runtime itself does on a GPU.
 static void run_ordered(ck_call *call) {
     const target_row *row = call->routine->row;
@@ -134,7 +162,10 @@ static void run_ordered(ck_call *call) {
     own.job = ck_job_create_construct(ck_site_of(&call->operation));
     ck_job_depend(own.job, list);
     ck_unlock();
-    if (must_wait) {
+    if (falls_back(&own)) {
+        copy_arguments(&own);
+        defer_on_host(&own, depend);
+    } else if (must_wait) {
         copy_arguments(&own);
         row->create(run_deferred, &own, NULL, sizeof own, _Alignof(construct), true,
                     TASK_FLAG_DEPEND, depend, 0, NULL);
@@ -170,9 +201,11 @@ bool ck_gnu_targets_claim(ck_routine *routine) {
     row->blocking = stub;
     row->is_region = strcmp(name, "GOMP_target_ext") == 0;
     row->first = row->is_region ? 2 : 1;
+    row->real = routine->real;
+    row->count_devices = ck_find_function_beside(routine->real, "omp_get_num_devices");
     row->wait = ck_find_function_beside(routine->real, "GOMP_taskwait_depend");
     row->create = ck_find_function_beside(routine->real, "GOMP_task");
     *routine = (ck_routine){{name}, stub, run_ordered, row, CK_FROM_PROGRAM};
     routine->shortcut = pass_on_if_plain;
-    return stub != NULL && row->wait != NULL && row->create != NULL;
+    return stub != NULL && row->count_devices != NULL && row->wait != NULL && row->create != NULL;
 }

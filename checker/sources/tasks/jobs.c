@@ -121,7 +121,7 @@ void ck_job_leave(void) {
 // Two parts of an untied task may be here at once, so the outer job is kept in the frame.
 void ck_job_run(ck_job *job, void (*code)(void *), void *argument) {
     const int error = errno;
-    ck_operation running = {.activity = {"a task", .runs_program = true}};
+    ck_operation running = {.activity = {"a task", .runs_program = true, .is_incidental = true}};
     const bool is_in_call = ck_operation_now() != NULL;
     if (is_in_call) {
         ck_operation_enter(&running);

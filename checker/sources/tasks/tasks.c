@@ -35,8 +35,9 @@ static void end_group(ck_call *call) {
 
 static const ck_hook wait_hooks[] = {
     {"@(__kmpc_omp|GOMP)_taskwait", wait_for_children},
-    {"@(__kmpc_taskgroup|GOMP_taskgroup_start)", begin_group},
-    {"@(__kmpc_end_taskgroup|GOMP_taskgroup_end)", end_group},
+    {"@(__kmpc_taskgroup|GOMP_taskgroup_start|__kmpc_task@(red|_reduction)_modifier_init)",
+     begin_group},
+    {"@(__kmpc_end_taskgroup|GOMP_taskgroup_end|__kmpc_task_reduction_modifier_fini)", end_group},
     {0},
 };
 
@@ -48,6 +49,7 @@ static bool claim_with_job(ck_routine *routine) {
     routine->author = strncmp(name, "__tgt_", 6) == 0 ? CK_FROM_RUNTIME : CK_FROM_PROGRAM;
     routine->activity.runs_program =
         ck_name_matches("@(__kmpc_fork_*|GOMP_parallel*|GOMP_teams_reg)", name);
+    routine->activity.is_incidental = strncmp(name, "GOMP_", 5) == 0;
     routine->shortcut = pass_on_without_job;
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         if (ck_hook_up(routine, tables[i])) {

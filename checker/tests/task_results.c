@@ -1,0 +1,126 @@
+// Correct programs whose tasks and threads must give the same results under the checker.
+#include "checker/tests/task_support.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+SCENARIO(team_takes_many_arguments) {
+    int a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7; // NOLINT(readability-isolate-declaration)
+    double half = 0.5;
+    double sum = 0;
+#pragma omp parallel num_threads(3) firstprivate(half) reduction(+ : sum)
+    sum += half + a + b * c + d * e + f * g;
+    printf("%g\n", sum);
+}
+
+SCENARIO(tasks_keep_their_data) {
+    _Alignas(128) int aligned[3] = {1, 2, 3};
+    long sum = 0;
+    int last = 0;
+#pragma omp parallel num_threads(3) reduction(task, + : sum)
+#pragma omp single
+    {
+#pragma omp taskloop grainsize(1) in_reduction(+ : sum) lastprivate(last)
+        for (int i = 0; i < 500; i++) {
+            sum += i;
+            last = i;
+        }
+        long inner = 0;
+#pragma omp taskloop num_tasks(7) reduction(+ : inner) firstprivate(aligned)
+        for (int i = 0; i < 50; i++) {
+            inner += aligned[i % 3];
+        }
+#pragma omp task firstprivate(aligned, inner)
+        printf("%d %ld\n", aligned[2], inner);
+    }
+    printf("%ld %d\n", sum, last);
+}
+
+// The region's values must be those at its making, though it runs later.
+SCENARIO(deferred_region_keeps_its_values) {
+    int result = 0;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+    {
+        int values[4] = {1, 2, 3, 4};
+        omp_event_handle_t event = 0;
+#pragma omp task detach(event) depend(out : x)
+        y++;
+#pragma omp target nowait depend(in : x) firstprivate(values) map(from : result)
+        result = values[3];
+        values[3] = 0;
+        omp_fulfill_event(event);
+#pragma omp taskwait
+    }
+    printf("%d\n", result);
+}
+
+SCENARIO(teams_and_tasks_within_regions) {
+    int sum = 0;
+    for (int step = 0; step < 10; step++) {
+#pragma omp target parallel num_threads(2) map(sum) nowait depend(inout : x)
+#pragma omp single
+#pragma omp task
+#pragma omp critical
+        sum += step;
+    }
+#pragma omp taskwait
+    printf("%d\n", sum);
+}
+
+static void *leave_early(void *value) {
+    write_as(0);
+    pthread_exit(value);
+}
+
+SCENARIO(thread_leaves_early) {
+    pthread_t thread;
+    void *result = NULL;
+    pthread_create(&thread, NULL, leave_early, "left");
+    pthread_join(thread, &result);
+    read_as(1);
+    puts(result);
+}
+
+static void count_call(void *unused) {
+    (void)unused;
+    reach(1);
+}
+
+static void *wait_for_stream(void *unused) {
+    cudaStreamSynchronize(streams[0]);
+    return unused;
+}
+
+SCENARIO(host_function_tells_another_thread) {
+    pthread_t thread;
+    queue_write(blas[0]);
+    cudaLaunchHostFunc(streams[0], count_call, NULL);
+    pthread_create(&thread, NULL, wait_for_stream, NULL);
+    await(1);
+    read_as(1);
+    pthread_join(thread, NULL);
+    puts("read");
+}
+
+#ifdef WITH_MOCK
+// Without a GPU, a region can reach the host's memory. Every visit would hang if it were run
+// inline.
+SCENARIO(region_waits_for_the_host) {
+    int *value = calloc(1, sizeof *value);
+    const uintptr_t flag = (uintptr_t)value;
+    for (int step = 1; step < 8; step++) {
+#pragma omp target nowait
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        while (__atomic_load_n((const int *)flag, __ATOMIC_ACQUIRE) != step) {
+        }
+        __atomic_store_n(value, step, __ATOMIC_RELEASE);
+#pragma omp taskwait
+    }
+    printf("%d\n", *value);
+    free(value);
+}
+#endif
