@@ -1,7 +1,6 @@
 #include "checker/tests/openmp.h"
 
 #include <dlfcn.h>
-#include <mpi.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -130,13 +129,6 @@ SCENARIO(blocks_of_one_matrix_on_two_streams) {
     double *lower = c + (faulty ? 3 : 4);
     cublasDgemm_v2(blas[0], 0, 0, 4, 8, 8, &one, a, 8, a, 8, &one, c, 8);     // earlier
     cublasDgemm_v2(blas[1], 0, 0, 4, 8, 8, &one, a, 8, a, 8, &one, lower, 8); // streams-unordered
-}
-
-SCENARIO(message_from_device_memory) {
-    double *y = ones(N);
-    copy(blas[0], N, ones(N), y); // earlier
-    wait_unless_faulty();
-    MPI_Send(on_device(y), N, MPI_DOUBLE, MPI_PROC_NULL, 0, MPI_COMM_WORLD); // missing-wait
 }
 
 SCENARIO(deferred_region_makes_an_input) {

@@ -65,10 +65,40 @@ SCENARIO(teams_and_tasks_within_regions) {
 #pragma omp single
 #pragma omp task
 #pragma omp critical
-        sum += step;
+        sum += step * omp_get_num_threads();
     }
 #pragma omp taskwait
     printf("%d\n", sum);
+}
+
+static double sum_on_the_stack(int value) {
+    double values[4096];
+    for (int i = 0; i < 4096; i++) {
+        values[i] = value;
+    }
+#pragma omp target map(values)
+    for (int i = 0; i < 4096; i++) {
+        values[i] += 1;
+    }
+    return values[0] + values[2048];
+}
+
+// Nothing orders these, and each has the same addresses for its own arrays.
+SCENARIO(tasks_reuse_their_memory) {
+    static double sums[2][6];
+    static double own[4096];
+    for (int i = 0; i < 6; i++) {
+#pragma omp task
+        sums[0][i] = sum_on_the_stack(i);
+#pragma omp task firstprivate(own)
+        {
+#pragma omp target map(own)
+            own[2048] += i;
+            sums[1][i] = own[2048];
+        }
+    }
+#pragma omp taskwait
+    printf("%g %g\n", sums[0][5], sums[1][5]);
 }
 
 static void *leave_early(void *value) {

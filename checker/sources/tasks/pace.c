@@ -29,6 +29,7 @@ typedef struct {
     int unaided_ends;
     bool has_timed_out;
     bool is_slow;
+    bool uses_host_runtime; // so its teams would have other sizes on its creator's thread
 } habit;
 
 typedef struct {
@@ -39,6 +40,11 @@ typedef struct {
 static ck_index habits;
 static ck_index waiters;
 static double patience_seconds = 0.5; // halved at each time-out
+static _Thread_local uint64_t runtime_calls;
+
+void ck_pace_see_runtime_call(void) {
+    runtime_calls++;
+}
 
 static habit *habit_of(int site) {
     return ck_index_get(&habits, site, sizeof(habit));
@@ -98,7 +104,7 @@ ck_plan ck_pace_plan(int site) {
     if (!own->has_timed_out && own->unaided_ends < AWAITED_VISITS) {
         return (ck_plan){CK_AWAITED, site};
     }
-    if (own->has_timed_out || own->is_slow) {
+    if (own->has_timed_out || own->is_slow || own->uses_host_runtime) {
         return (ck_plan){CK_LEFT_ALONE, site};
     }
     let_backlog_drain(own);
@@ -147,8 +153,11 @@ void ck_pace_run(ck_plan plan, ck_job *job, void (*code)(void *), void *argument
         (void)CK_CUDA(cuCtxGetCurrent, &context);
     }
     const double start = sd_seconds();
+    const uint64_t calls_before = runtime_calls;
     ck_job_run(job, code, argument);
-    habit_of(plan.site)->is_slow = sd_seconds() - start > longest_inline_seconds;
+    habit *own = habit_of(plan.site);
+    own->is_slow = sd_seconds() - start > longest_inline_seconds;
+    own->uses_host_runtime |= runtime_calls != calls_before;
     if (context != NULL) {
         (void)CK_CUDA(cuCtxSetCurrent, context);
     }

@@ -29,4 +29,8 @@ void ck_pace_await(ck_plan plan);
 // Runs the construct's code, as ck_job_run does.
 void ck_pace_run(ck_plan plan, ck_job *job, void (*code)(void *), void *argument);
 
+// This thread calls a routine for teams or tasks, as a region on the host device may. It needs no
+// lock.
+void ck_pace_see_runtime_call(void);
+
 #endif
