@@ -1,6 +1,6 @@
 # The scenarios of MPI.
 shakedown_add_test_program(mpi_scenarios "shakedown_openmp;MPI::MPI_C"
-  mpi_correct.c mpi_requests.c openmp.c scenario.c)
+  mpi_correct.c mpi_device.c mpi_host.c mpi_requests.c mpi_watched.c openmp.c scenario.c)
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   target_link_libraries(mpi_scenarios PRIVATE CUDA::cudart CUDA::cufft CUDA::cublas)
 else()
@@ -13,3 +13,17 @@ shakedown_add_test_program(datatypes_test "check_analyses;shakedown_offload;MPI:
   ../sources/mpi/datatypes_test.c ../sources/mpi/datatypes.c ../sources/mpi/layout.c
   ../sources/mpi/library.c ../interpose/modules.c ../process/lock.c)
 shakedown_add_test(checker.datatypes COMMAND datatypes_test NO_DEVICE RANKS 1)
+
+# Fortran's wrapper has the name of C's, in the same folder. Where it doesn't work, its test skips.
+string(REGEX REPLACE "mpicc([^/]*)$" "mpifort\\1" mpifort "${MPI_C_COMPILER}")
+set(trial "${CMAKE_CURRENT_BINARY_DIR}/mpi_trial")
+file(WRITE "${trial}.f90" "use mpi_f08\ncall MPI_Init()\nend\n")
+execute_process(COMMAND "${mpifort}" "${trial}.f90" -o "${trial}"
+  RESULT_VARIABLE mpifort_status OUTPUT_QUIET ERROR_QUIET)
+if(mpifort_status EQUAL 0)
+  set(program "${PROJECT_BINARY_DIR}/libexec/mpi_bindings")
+  add_custom_command(OUTPUT "${program}" DEPENDS mpi_bindings.f90
+    COMMAND "${mpifort}" -g "${CMAKE_CURRENT_SOURCE_DIR}/mpi_bindings.f90"
+      "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib" -o "${program}" VERBATIM)
+  add_custom_target(mpi_bindings_program ALL DEPENDS "${program}")
+endif()
