@@ -46,6 +46,16 @@ SCENARIO(host_reads_a_pending_receive) {
     wait_for(&request);
 }
 
+SCENARIO(host_reads_a_pending_sum) {
+    double *terms = filled(LONG, 1);
+    double *sums = filled(LONG, 0);
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Iallreduce(terms, sums + LONG / 2, 2, MPI_DOUBLE, MPI_SUM, WORLD, &request); // earlier
+    wait_unless_faulty(&request);
+    seen = sums[LONG / 2]; // request-unfinished
+    wait_for(&request);
+}
+
 // Reading it meanwhile is no fault.
 SCENARIO(host_refills_a_pending_send) {
     double *outbox = filled(LONG, 1);

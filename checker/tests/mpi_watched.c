@@ -11,6 +11,7 @@ enum {
     HALF = 1 << 16, // far above any library's limit for eager messages
     WHOLE = 2 * HALF,
     LATENESS_MICROSECONDS = 20000,
+    POLL_MICROSECONDS = 1000,
 };
 
 static int rank;
@@ -36,11 +37,13 @@ static void second_is_late(double *x) {
     exchange(x, 1);
 }
 
+// A collective passes on what it has received, which the other rank may fetch between two polls.
 static void reduce_while_polling(double *x) {
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Iallreduce(x, x + HALF, HALF, MPI_DOUBLE, MPI_SUM, WORLD, &request);
     for (int done = 0; !done;) {
         MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+        usleep(POLL_MICROSECONDS);
     }
 }
 

@@ -69,6 +69,7 @@ static MPI_Datatype made_from(MPI_Datatype element, int depth) {
     for (int i = 0; i < MOST_BLOCKS; i++) {
         lengths[i] = between(i == 0, 3);
         places[i] = between(-4, 9);
+        places[i] -= places[i] == -1; // Open MPI 5.0 packs a stride of -1 byte as if it were 1
         offsets[i] = (MPI_Aint)8 * between(-20, 40);
     }
     MPI_Datatype made = MPI_DATATYPE_NULL;

@@ -162,7 +162,8 @@ static bool receiver_fetches(void) {
     int length = 0;
     CK_ASIDE(get_version(version, &length));
     return fnmatch("@(MPICH Version|Open MPI)*", version, FNM_EXTMATCH) == 0 &&
-           !environment_has("@(UCX_RNDV_SCHEME=put*|OMPI_MCA_btl_*_flags=*|PSM?_KASSIST_MODE=*)");
+           !environment_has("@(UCX_RNDV_SCHEME=put*|UCX_RNDV_THRESH=*|OMPI_MCA_btl_*_flags=*|PSM?_"
+                            "KASSIST_MODE=*)");
 }
 
 bool ck_mpi_writes_only_in_calls(void) {

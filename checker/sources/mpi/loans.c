@@ -7,6 +7,7 @@
 enum {
     MOST_GUARDS = 64,
     MOST_CHANGES_FOR_SITE = 8192,
+    LONGEST_COPIED_MESSAGE = 64, // no library leaves one as short as this to be fetched
 };
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
 
 typedef struct {
     ck_loan *loan;
+    ck_need between_calls;
     site_record *site;
 } guard;
 
@@ -47,16 +49,22 @@ void ck_loans_add_uses(ck_loans *loans, const ck_uses *uses, int site) {
     }
 }
 
-void ck_loans_guard(ck_loans *loans, int site) {
+void ck_loans_guard(ck_loans *loans, ck_meanwhile meanwhile, int site) {
     static ck_index sites;
+    if (loans->count == 0 || meanwhile == CK_MAY_WRITE) {
+        return;
+    }
     site_record *record = ck_index_get(&sites, site, sizeof *record);
     for (int i = 0; i < loans->count && guard_count < MOST_GUARDS; i++) {
         ck_lent *lent = &loans->items[i];
         if (lent->need == CK_NEEDS_WRITING && record->changes < MOST_CHANGES_FOR_SITE) {
+            const bool is_long = lent->range.end - lent->range.start > LONGEST_COPIED_MESSAGE;
+            const ck_need need =
+                meanwhile == CK_PASSES_ON && is_long ? CK_NEEDS_READING : CK_NEEDS_NOTHING;
             lent->is_guarded = true;
-            guards[guard_count++] = (guard){lent->loan, record};
+            guards[guard_count++] = (guard){lent->loan, need, record};
             if (calls_in_progress == 0) {
-                ck_loan_change(lent->loan, CK_NEEDS_NOTHING);
+                ck_loan_change(lent->loan, need);
             }
         }
     }
@@ -142,7 +150,7 @@ static void lend_guarded(void) {
 
 static void take_back_guarded(void) {
     for (int i = 0; i < guard_count; i++) {
-        ck_loan_change(guards[i].loan, CK_NEEDS_NOTHING);
+        ck_loan_change(guards[i].loan, guards[i].between_calls);
     }
 }
 

@@ -19,9 +19,16 @@ typedef CK_LIST(ck_lent) ck_loans;
 void ck_loans_add(ck_loans *loans, ck_range range, ck_need need, int site);
 void ck_loans_add_uses(ck_loans *loans, const ck_uses *uses, int site);
 
+// What MPI may do with a request's incoming bytes while no thread of this process is in it.
+typedef enum {
+    CK_LEAVES_ALONE,
+    CK_PASSES_ON, // another process may fetch them, as in a broadcast's next round
+    CK_MAY_WRITE,
+} ck_meanwhile;
+
 // From now on, what is lent for writing is taken back while no thread is in MPI, as far as that is
 // cheap. So the program's own use of it shows.
-void ck_loans_guard(ck_loans *loans, int site);
+void ck_loans_guard(ck_loans *loans, ck_meanwhile meanwhile, int site);
 
 // Each of these three empties `loans`.
 void ck_loans_end(ck_loans *loans);

@@ -71,16 +71,19 @@ static void run_blocking(ck_call *call) {
 }
 
 // Another process or the system may complete a one-sided operation or a read at any time.
-static bool may_guard(const ck_mpi_row *row) {
+static ck_meanwhile between_calls(const ck_mpi_row *row) {
     const bool is_message = row->family == CK_POINT_TO_POINT || row->family == CK_COLLECTIVE ||
                             row->family == CK_NEIGHBOURHOOD;
-    return is_message && ck_mpi_writes_only_in_calls();
+    if (!is_message || !ck_mpi_writes_only_in_calls()) {
+        return CK_MAY_WRITE;
+    }
+    return row->family == CK_COLLECTIVE ? CK_PASSES_ON : CK_LEAVES_ALONE;
 }
 
 static void run_nonblocking(ck_call *call) {
     const ck_mpi_row *row = description_of(call)->row;
     count_message(row);
-    ck_request *request = ck_request_create(buffers_of(call), false, may_guard(row));
+    ck_request *request = ck_request_create(buffers_of(call), false, between_calls(row));
     ck_request_start(request, &call->operation);
     if (ck_forward_with_progress(call)) {
         ck_request_enter(request, ck_pointer(call, row->arguments));
@@ -94,7 +97,7 @@ static void run_nonblocking(ck_call *call) {
 static void run_persistent(ck_call *call) {
     const ck_mpi_row *row = description_of(call)->row;
     const ck_uses uses = buffers_of(call);
-    ck_request *request = ck_request_create(uses, true, may_guard(row));
+    ck_request *request = ck_request_create(uses, true, between_calls(row));
     ck_loans loans = {0};
     ck_loans_add_uses(&loans, &uses, 0);
     if (ck_forward_with_progress(call)) {

@@ -11,7 +11,7 @@ struct ck_request {
     ck_handle handle;
     const void *place; // NULL once the program is known to keep it elsewhere
     bool is_persistent;
-    bool may_guard;
+    ck_meanwhile meanwhile;
     bool is_in_doubt;
     ck_uses uses;
     ck_loans loans;
@@ -39,9 +39,9 @@ uint64_t ck_requests_so_far(void) {
     return request_count;
 }
 
-ck_request *ck_request_create(ck_uses uses, bool is_persistent, bool may_guard) {
+ck_request *ck_request_create(ck_uses uses, bool is_persistent, ck_meanwhile meanwhile) {
     ck_request *request = CK_NEW(ck_request);
-    *request = (ck_request){.uses = uses, .is_persistent = is_persistent, .may_guard = may_guard};
+    *request = (ck_request){.uses = uses, .is_persistent = is_persistent, .meanwhile = meanwhile};
     return request;
 }
 
@@ -57,9 +57,7 @@ void ck_request_start(ck_request *request, ck_operation *operation) {
 }
 
 void ck_request_has_started(ck_request *request) {
-    if (request->may_guard && request->loans.count > 0) {
-        ck_loans_guard(&request->loans, request->access.site);
-    }
+    ck_loans_guard(&request->loans, request->meanwhile, request->access.site);
 }
 
 static void end_timeline(ck_request *request, ck_timeline successor) {

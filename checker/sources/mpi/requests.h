@@ -7,8 +7,8 @@
 
 typedef struct ck_request ck_request;
 
-// It takes `uses` over. With `may_guard`, MPI writes them only from within its calls.
-ck_request *ck_request_create(ck_uses uses, bool is_persistent, bool may_guard);
+// It takes `uses` over.
+ck_request *ck_request_create(ck_uses uses, bool is_persistent, ck_meanwhile meanwhile);
 
 // These bracket the call that starts it. The first may let go of the lock.
 void ck_request_start(ck_request *request, ck_operation *operation);
