@@ -36,7 +36,6 @@ void ck_clock_advance(ck_clock *clock, ck_tick tick) {
 
 // The chains that `clock` lacks are merged in from the back, so that no tick moves twice.
 bool ck_clock_join(ck_clock *clock, const ck_clock *other) {
-    int own = clock->count - 1;
     int missing = 0;
     bool has_changed = false;
     for (int i = 0, place = 0; i < other->count; i++, place++) {
@@ -51,16 +50,20 @@ bool ck_clock_join(ck_clock *clock, const ck_clock *other) {
             has_changed = true;
         }
     }
+    const bool has_grown = missing > 0;
     for (int i = 0; i < missing; i++) {
         CK_APPEND(*clock, (ck_tick){0});
     }
-    for (int gap = clock->count - 1, next = other->count - 1; gap > own; gap--) {
-        if (own >= 0 && clock->items[own].chain >= other->items[next].chain) {
-            next -= clock->items[own].chain == other->items[next].chain;
-            clock->items[gap] = clock->items[own--];
-        } else {
-            clock->items[gap] = other->items[next--];
+    ck_clock unmoved = {clock->items, clock->count - missing};
+    for (int i = other->count - 1; missing > 0; i--) {
+        const ck_tick tick = other->items[i];
+        const int place = place_of(&unmoved, tick.chain);
+        if (place == unmoved.count || unmoved.items[place].chain != tick.chain) {
+            ck_tick *later = &clock->items[place];
+            memmove(later + missing, later, (unmoved.count - place) * sizeof *later);
+            later[--missing] = tick;
+            unmoved.count = place;
         }
     }
-    return has_changed || missing > 0;
+    return has_changed || has_grown;
 }

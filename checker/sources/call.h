@@ -25,10 +25,10 @@ typedef struct ck_routine {
     const void *row; // of the handler's table
     ck_author author;
     bool is_construct; // its first argument is a source location
+    bool is_mpis;
 
     // If there is one, it comes first and without the lock. Returns whether it has made the call.
     bool (*shortcut)(const struct ck_routine *routine, ck_registers *registers);
-    bool is_mpis;
 } ck_routine;
 
 struct ck_call {

@@ -46,7 +46,7 @@ SCENARIO(deferred_region_keeps_its_values) {
 #pragma omp single
     {
         int values[4] = {1, 2, 3, 4};
-        omp_event_handle_t event = 0;
+        omp_event_handle_t event = {0};
 #pragma omp task detach(event) depend(out : x)
         y++;
 #pragma omp target nowait depend(in : x) firstprivate(values) map(from : result)
@@ -64,7 +64,6 @@ SCENARIO(teams_and_tasks_within_regions) {
 #pragma omp target parallel num_threads(2) map(sum) nowait depend(inout : x)
 #pragma omp single
 #pragma omp task
-#pragma omp critical
         sum += step * omp_get_num_threads();
     }
 #pragma omp taskwait
@@ -144,7 +143,7 @@ SCENARIO(region_waits_for_the_host) {
     const uintptr_t flag = (uintptr_t)value;
     for (int step = 1; step < 8; step++) {
 #pragma omp target nowait
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr, bugprone-infinite-loop)
         while (__atomic_load_n((const int *)flag, __ATOMIC_ACQUIRE) != step) {
         }
         __atomic_store_n(value, step, __ATOMIC_RELEASE);

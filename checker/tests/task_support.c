@@ -48,6 +48,7 @@ static double *zeros_on_device(void) {
 
 int main(int argc, char **argv) {
     const scenario *chosen = choose_scenario(argc, argv);
+    cudaDeviceSynchronize(); // or GCC would make a context that other threads don't get
     shared = zeros_on_device();
     source = zeros_on_device();
     for (int i = 0; i < PARTIES; i++) {

@@ -23,7 +23,8 @@ typedef struct {
 } member;
 
 static int stack_words_for(int count) {
-    return (int)ck_greatest(2, (THREAD_ARGUMENTS + count - CK_REGISTER_WORDS + 1) / 2 * 2);
+    const int words = (THREAD_ARGUMENTS + count - CK_REGISTER_WORDS + 1) / 2 * 2;
+    return words > 2 ? words : 2;
 }
 
 static void call_code(void *argument) {

@@ -30,9 +30,11 @@ void ck_barrier_resume(void) {
     ck_emit(&(ck_event){CK_START, .start = {task.timeline, task.thread}});
 }
 
+// The mark from which the members start keeps accesses alive for those that are late.
 ck_team ck_team_begin(void) {
     const ck_task task = ck_task_now();
     const ck_origin origin = {ck_new_numbers(1), task.thread, .barrier = new_barriers()};
+    ck_emit(&(ck_event){CK_START, .start = {origin.start, task.thread}});
     ck_emit_join(task.timeline, origin.start);
     return (ck_team){origin, ck_job_now(), task.timeline};
 }

@@ -6,7 +6,7 @@
 
 // For the program's imports. The second gives NULL for one that is to be left alone.
 bool ck_threads_may_want(const char *name);
-void *ck_threads_replacement(const char *name, void *real);
+void *ck_threads_replacement(const char *name, void *definition);
 
 // In a process that has one thread: at its start, and after a fork.
 void ck_threads_start_anew(bool is_checked);
