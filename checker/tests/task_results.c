@@ -46,7 +46,7 @@ SCENARIO(deferred_region_keeps_its_values) {
 #pragma omp single
     {
         int values[4] = {1, 2, 3, 4};
-        omp_event_handle_t event = {0};
+        omp_event_handle_t event = 0; // NOLINT(*EnumCastOutOfRange): `detach` sets it
 #pragma omp task detach(event) depend(out : x)
         y++;
 #pragma omp target nowait depend(in : x) firstprivate(values) map(from : result)

@@ -150,7 +150,7 @@ SCENARIO(event_fulfilled_too_early) {
 #pragma omp parallel num_threads(2)
 #pragma omp single
     {
-        omp_event_handle_t event = {0};
+        omp_event_handle_t event = 0; // NOLINT(*EnumCastOutOfRange): `detach` sets it
 #pragma omp task detach(event) depend(out : x)
         y++;
 #pragma omp task depend(in : x)
