@@ -37,6 +37,18 @@ SCENARIO(received_buffer_is_passed_on) {
     wait_for(&request);
 }
 
+SCENARIO(scalar_is_misused_after_many_right_uses) {
+    for (int i = 0; i < 1000; i++) {
+        MPI_Bcast(a, 1, MPI_DOUBLE, 0, SELF);
+    }
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Irecv(a, N, MPI_DOUBLE, 0, 0, SELF, &request); // earlier
+    send(b);
+    wait_unless_faulty(&request);
+    MPI_Bcast(a, 1, MPI_DOUBLE, 0, SELF); // request-unfinished
+    wait_for(&request);
+}
+
 // Both sends may be complete at once, and then have the same handle.
 SCENARIO(receive_into_a_buffer_being_sent) {
     MPI_Request requests[2];

@@ -25,14 +25,15 @@ static ck_range range_of(const ck_layout *layout) {
 
 // Once full, the last piece grows around all that is added, and ck_layout_tidy does the rest.
 void ck_layout_add(ck_layout *layout, ck_piece piece) {
-    ck_piece *last = layout->count > 0 ? &layout->items[layout->count - 1] : NULL;
-    if (piece.span.width == 0 || (last != NULL && absorb(last, &piece))) {
+    if (piece.span.width == 0 ||
+        (layout->count > 0 && absorb(&layout->items[layout->count - 1], &piece))) {
         return;
     }
     if (layout->count <= CK_MOST_LAYOUT_PIECES) {
-        CK_APPEND(*layout, piece);
+        CK_APPEND(*layout, piece); // NOLINT(clang-analyzer-core.NullDereference)
         return;
     }
+    ck_piece *last = &layout->items[layout->count - 1];
     const ck_range both = {ck_least(last->span.start, piece.span.start),
                            ck_greatest(ck_span_end(&last->span), ck_span_end(&piece.span))};
     *last = (ck_piece){ck_span_of_range(both), .partial = true};

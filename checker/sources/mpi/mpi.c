@@ -53,7 +53,9 @@ static void run_blocking(ck_call *call) {
     count_message(row);
     ck_uses uses = buffers_of(call);
     ck_loans loans = {0};
-    if (uses.count > 0) {
+    if (ck_uses_can_be_spared(&uses)) {
+        ck_loans_add_uses(&loans, &uses, 0);
+    } else {
         ck_access access = ck_access_by(&call->operation, ck_task_now().timeline, CK_READ, 0);
         access.actor = CK_BY_HOST;
         ck_uses_emit(&uses, access);

@@ -2,12 +2,20 @@
 
 #include "checker/engine/index.h"
 #include "checker/process/queue.h"
+#include "checker/process/stakes.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/driver/attach.h"
+#include "checker/sources/host/array.h"
 #include "checker/sources/mpi/library.h"
 
 // A datatype made of addresses may reach from the stack to the heap, or to a device.
 static const int64_t widest_gap = 1 << 20;
+
+enum {
+    MOST_SPARED_BYTES = 64,
+    VISITS_BEFORE_SPARING = 256,
+    COUNTED_ADDRESSES = 251,
+};
 
 static void add_use(ck_uses *uses, ck_bytes bytes, ck_mode mode, ck_need need) {
     const ck_block *block = ck_block_at(bytes.items[0].span.start);
@@ -62,6 +70,31 @@ void ck_uses_check_addresses(const ck_uses *uses, ck_operation *operation) {
         }
         return;
     }
+}
+
+// Another address may take its place in the table, and then it is judged afresh.
+static bool is_often_visited(int64_t address) {
+    static struct {
+        int64_t address;
+        uint64_t visits;
+    } table[COUNTED_ADDRESSES];
+    const uint64_t place = (uint64_t)address % COUNTED_ADDRESSES;
+    const uint64_t visits = table[place].address == address ? table[place].visits + 1 : 1;
+    table[place].address = address;
+    table[place].visits = visits;
+    return visits > VISITS_BEFORE_SPARING;
+}
+
+bool ck_uses_can_be_spared(const ck_uses *uses) {
+    bool can = true;
+    for (int i = 0; i < uses->count; i++) {
+        const ck_use *use = &uses->items[i];
+        const ck_range range = ck_bytes_range(use->bytes);
+        can &= use->is_on_host && ck_range_size(range) <= MOST_SPARED_BYTES &&
+               is_often_visited(range.start) && ck_array_in(range) == NULL &&
+               ck_is_quiet_in(ck_task_now().timeline, range, use->mode != CK_READ);
+    }
+    return can;
 }
 
 void ck_uses_emit(const ck_uses *uses, ck_access access) {

@@ -24,6 +24,10 @@ void ck_uses_free(ck_uses *uses);
 // Reports device addresses that this MPI can't reach. This and the next may let go of the lock.
 void ck_uses_check_addresses(const ck_uses *uses, ck_operation *operation);
 
+// Whether a blocking call needs no judging, and so no unwinding: it has only a few unmapped bytes
+// of the host's, which have often been judged, and nothing is pending there.
+bool ck_uses_can_be_spared(const ck_uses *uses);
+
 // `access` gives all but the mode and the bytes.
 void ck_uses_emit(const ck_uses *uses, ck_access access);
 
