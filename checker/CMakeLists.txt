@@ -32,7 +32,7 @@ else()
 endif()
 list(TRANSFORM sources PREPEND sources/)
 file(GLOB other_sources CONFIGURE_DEPENDS sources/*.c sources/gnu/*.c sources/host/*.c
-  sources/llvm/*.c sources/mpi/*.c sources/tasks/*.c)
+  sources/llvm/*.c sources/mpi/*.c sources/openmp/*.c sources/tasks/*.c)
 list(FILTER other_sources EXCLUDE REGEX "_test\\.c$")
 
 # It links neither CUDA, OpenMP nor MPI, so one build serves any version of them.

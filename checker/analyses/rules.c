@@ -18,6 +18,7 @@ static const struct {
     [CK_FILL_READ] = {"unwritten", .has_verb = true, .is_about_data = true},
     [CK_HOST_ADDRESS] = {"host-pointer", .has_verb = true},
     [CK_OTHER_DEVICE] = {"wrong-device", .has_verb = true},
+    [CK_KERNEL_CRASHED] = {"out-of-bounds:crash"},
     [CK_MAP_TOO_LONG] = {"map-too-long"},
     [CK_DEVICE_ADDRESS] = {"device-pointer", .has_verb = true},
 };

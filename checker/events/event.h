@@ -95,6 +95,7 @@ typedef enum {
     CK_OTHER_DEVICE,
     CK_MAP_TOO_LONG,   // by `number` bytes
     CK_DEVICE_ADDRESS, // for an MPI that can't reach it
+    CK_KERNEL_CRASHED, // on an address where there is no memory
     CK_FACT_KINDS,
 } ck_fact_kind;
 

@@ -48,8 +48,9 @@ static bool download(ck_block block, void *copy, ck_range range) {
         memcpy(copy, ck_address(range.start), bytes);
         return true;
     }
-    return block.kind == CK_OF_OPENMP ? ck_omp_download(block.device, copy, range.start, bytes)
-                                      : ck_cuda_download(block.context, copy, range.start, bytes);
+    const ck_block *of_cuda = ck_cuda_block_at(range.start);
+    return of_cuda != NULL ? ck_cuda_download(of_cuda->context, copy, range.start, bytes)
+                           : ck_omp_download(block.device, copy, range.start, bytes);
 }
 
 void *ck_contents_copy(ck_range range) {
@@ -87,9 +88,11 @@ void ck_contents_prepare(int64_t start) {
     const bool shaken = sd_shake_current().enabled;
     const ck_block *block = shaken || ck_options.trace ? ck_block_at(start) : NULL;
     const uint32_t word = shaken ? SD_SHAKE_POISON : 0;
-    if (block != NULL && block->kind == CK_OF_OPENMP) {
-        ck_omp_fill(block->device, block->range, word);
+    const ck_block *of_cuda = block != NULL ? ck_cuda_block_at(start) : NULL;
+    if (of_cuda != NULL) {
+        const ck_range words = {(block->range.start + 3) & -4, block->range.end};
+        ck_cuda_fill(of_cuda->context, words, word);
     } else if (block != NULL) {
-        ck_cuda_fill(block->context, block->range, word);
+        ck_omp_fill(block->device, block->range, word);
     }
 }

@@ -1,5 +1,7 @@
 #include "checker/sources/statuses.h"
 
+#include "checker/process/stakes.h"
+
 #include <fnmatch.h>
 
 // Statuses. All but the first say how things are, and tell of no fault.
@@ -8,6 +10,7 @@ enum {
     SHUTTING_DOWN = 4,
     NCCL_IN_PROGRESS = 7,
     NOT_READY = 600,
+    ILLEGAL_ADDRESS = 700,
     PEER_ALREADY_ENABLED = 704,
 };
 
@@ -34,7 +37,8 @@ static bool matches(const char *pattern, const char *name) {
 
 // From cuda.h: an illegal address, a timeout, an assertion, and 714 to 719.
 bool ck_is_crash(int status) {
-    return status == 700 || status == 702 || status == 710 || (status >= 714 && status <= 719);
+    return status == ILLEGAL_ADDRESS || status == 702 || status == 710 ||
+           (status >= 714 && status <= 719);
 }
 
 static void see_failure(ck_operation *operation, int status, int64_t output) {
@@ -83,6 +87,17 @@ void ck_status_see(ck_operation *operation, int status, int64_t output) {
     if (status != 0) {
         see_failure(operation, status, output);
     }
+}
+
+// A runtime ends the program without saying which region it was. Any work that is pending beside
+// the region may have been the cause.
+void ck_status_see_crash(ck_operation *operation, int status) {
+    static bool is_told;
+    if (!is_told && status == ILLEGAL_ADDRESS && operation->launched && ck_is_openmp(operation)) {
+        const bool is_alone = ck_is_quiet_in(ck_task_now().timeline, CK_EVERYWHERE, true);
+        ck_emit_fact((ck_fact){CK_KERNEL_CRASHED, ck_site_of(operation), .doubtful = !is_alone});
+    }
+    is_told = true;
 }
 
 void ck_status_see_asked(int status) {

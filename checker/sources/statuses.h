@@ -10,6 +10,9 @@ bool ck_is_crash(int status);
 // `output` is what the call writes first, by which a retry is recognised.
 void ck_status_see(ck_operation *operation, int status, int64_t output);
 
+// A call of the driver for `operation` has told of a crash.
+void ck_status_see_crash(ck_operation *operation, int status);
+
 // The program has asked CUDA's runtime for its last error, and was told `status`.
 void ck_status_see_asked(int status);
 

@@ -2,22 +2,8 @@
 // Source: MPICH's MPIX_GPU_query_support, and Open MPI's MPIX_Query_cuda_support.
 #include "suites/harness/layers.h"
 
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
-
-static bool takes_device_addresses(void) {
-    int supported = 0;
-#if defined(MPIX_GPU_SUPPORT_CUDA)
-    CHECK(MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported));
-#elif defined(MPIX_CUDA_AWARE_SUPPORT)
-    supported = MPIX_Query_cuda_support();
-#endif
-    return supported || case_platform()->device_is_host;
-}
-
 void run_case(void) {
-    if (!takes_device_addresses()) {
+    if (!case_mpi_takes_device_addresses()) {
         case_skip("this MPI library is not GPU-aware");
     }
     const int n = case_size(1, 200000);

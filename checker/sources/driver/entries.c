@@ -154,6 +154,7 @@ static void exit_driver(CUresult status) {
         ck_observer_poll(); // the program may crash on what it finds next
     } else if (ck_is_crash((int)status)) {
         ck_observer_give_up(); // no collector will run
+        ck_status_see_crash(call->operation, (int)status);
     }
 }
 

@@ -4,8 +4,8 @@
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
 #include "checker/sources/footprint/observer.h"
-#include "checker/sources/habits.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/openmp/habits.h"
 
 void ck_launch_judge_unobserved(ck_access kernel, ck_author author, ck_addresses arguments) {
     if (author != CK_FROM_LIBRARY) {

@@ -1,7 +1,7 @@
 #include "checker/sources/footprint/runs.h"
 
 #include "checker/engine/index.h"
-#include "checker/sources/habits.h"
+#include "checker/sources/openmp/habits.h"
 
 enum {
     MOST_ATOMICS_COMPARED = 256

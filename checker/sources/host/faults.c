@@ -7,6 +7,7 @@
 #include "checker/sources/host/pages.h"
 #include "checker/sources/host/signals.h"
 #include "checker/sources/host/stops.h"
+#include "checker/sources/host/storage.h"
 
 #include <stdlib.h>
 #include <ucontext.h>
@@ -16,6 +17,7 @@ enum {
     ERROR_FETCH = 16,
     TRAP_FLAG = 0x100,
     RED_ZONE = 128,
+    LARGEST_FRAME = 1 << 24,
     MOST_PAGES_OF_A_STEP = 40, // a gather of 16 elements may straddle them all
 };
 
@@ -126,6 +128,17 @@ static bool end_step(greg_t *registers) {
     return true;
 }
 
+// A stack's overflow is no stray address.
+static void see_other_fault(const siginfo_t *info, const greg_t *registers) {
+    const bool is_stray =
+        info->si_code > 0 && llabs((int64_t)info->si_addr - registers[REG_RSP]) > LARGEST_FRAME;
+    if (is_stray && ck_storage_is_in_use() && !ck_lock_is_mine()) {
+        ck_lock();
+        ck_stop_see_crash(ck_address(registers[REG_RIP]));
+        ck_unlock();
+    }
+}
+
 // A stack for signals is too small for the checker, which goes on below the thread's own frames.
 static bool on_signal(int number, siginfo_t *info, ucontext_t *context) {
     greg_t *registers = context->uc_mcontext.gregs;
@@ -135,6 +148,7 @@ static bool on_signal(int number, siginfo_t *info, ucontext_t *context) {
     fault own = {(int64_t)info->si_addr, context};
     if (info->si_code != SEGV_ACCERR || (registers[REG_ERR] & ERROR_FETCH) ||
         !ck_page_was_shielded(own.address)) {
+        see_other_fault(info, registers);
         return false;
     }
     const int64_t start = (int64_t)context->uc_stack.ss_sp;

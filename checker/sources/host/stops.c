@@ -136,3 +136,9 @@ void ck_stop_see(ck_touch touch, void *code, bool was_mine) {
         see_host_code(&touch);
     }
 }
+
+void ck_stop_see_crash(void *code) {
+    if (is_device_code(ck_module_at(code))) {
+        ck_storage_see_crash();
+    }
+}

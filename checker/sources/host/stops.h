@@ -7,4 +7,7 @@
 // `code` is the instruction. If the lock `was_mine`, the checker itself was stopped.
 void ck_stop_see(ck_touch touch, void *code, bool was_mine);
 
+// For a fault that no watcher has caused.
+void ck_stop_see_crash(void *code);
+
 #endif

@@ -34,6 +34,7 @@ struct ck_sample {
     ck_access region;
     bool is_observed;
     bool has_company; // so a change may be another region's
+    bool has_strayed;
     const ck_range *named;
     int named_count;
     ck_pieces touched[CK_MAY_USE]; // by mode
@@ -106,7 +107,8 @@ void ck_storage_may_change(ck_range range) {
 
 ck_sample *ck_sample_begin(ck_access region, bool is_observed, const ck_range *named, int count) {
     ck_sample *sample = CK_NEW(ck_sample);
-    *sample = (ck_sample){region, is_observed, samples != NULL, named, count, .next = samples};
+    *sample =
+        (ck_sample){region, is_observed, samples != NULL, false, named, count, .next = samples};
     for (ck_sample *other = samples; other != NULL; other = other->next) {
         other->has_company = true;
     }
@@ -188,9 +190,22 @@ static void keep_twin(ck_sample *sample, int64_t page) {
     CK_APPEND(sample->twins, kept);
 }
 
+// A region that has left its buffer may be about to crash.
+static void emit_at_once(ck_sample *sample, const ck_touch *touch) {
+    const ck_piece piece = {ck_span_of_range(touch->bytes)};
+    ck_event event = {CK_FOOTPRINT, .access = sample->region};
+    event.access.mode = touch->writes ? CK_WRITE : CK_READ;
+    event.access.bytes = (ck_bytes){&piece, 1};
+    ck_emit(&event);
+    sample->has_strayed = true;
+}
+
 static void observe(ck_sample *sample, const ck_touch *touch, const ck_extent *extent) {
     buffer_state *state = ck_index_get(&sample->buffers, extent->range.start, sizeof *state);
     add_touch(sample, touch, extent);
+    if (!ck_range_has(ck_pages_around(extent->range), touch->bytes.start)) {
+        emit_at_once(sample, touch);
+    }
     if (!touch->writes && needs_a_closer_look(sample, state, touch, extent)) {
         return;
     }
@@ -229,6 +244,16 @@ void ck_storage_see_touch(const ck_touch *touch, bool is_in_region) {
     if (touch->writes) {
         emit_possible_write(sample != NULL ? sample->region : (ck_access){0}, extent,
                             extent->range);
+    }
+}
+
+void ck_storage_see_crash(void) {
+    ck_sample *sample = own_sample ?: samples;
+    if (sample != NULL && !sample->has_strayed) {
+        const bool is_sure = sample == own_sample || sample->next == NULL;
+        ck_emit(&(ck_event){
+            CK_FACT, .fact = {CK_KERNEL_CRASHED, sample->region.site, .doubtful = !is_sure}});
+        sample->has_strayed = true;
     }
 }
 

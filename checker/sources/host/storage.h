@@ -29,4 +29,7 @@ bool ck_samples_are_costly(void);
 
 void ck_storage_see_touch(const ck_touch *touch, bool is_in_region);
 
+// A region's code has touched an address where there is no memory.
+void ck_storage_see_crash(void);
+
 #endif

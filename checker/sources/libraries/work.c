@@ -9,7 +9,7 @@
 #include "checker/sources/driver/calls.h"
 #include "checker/sources/driver/own_work.h"
 #include "checker/sources/host/copies.h"
-#include "checker/sources/mappings.h"
+#include "checker/sources/openmp/mappings.h"
 #include "checker/sources/statuses.h"
 #include "checker/sources/trace.h"
 

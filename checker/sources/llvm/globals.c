@@ -8,7 +8,7 @@
 #include "checker/sources/host/pages.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/llvm/runtime.h"
-#include "checker/sources/transfers.h"
+#include "checker/sources/openmp/transfers.h"
 
 // LLVM's __tgt_bin_desc, and its entries before and from Clang 20.
 typedef struct {

@@ -69,6 +69,9 @@ ck_data_routine *ck_omp_data_routine(bool begins) {
 
 // The runtime makes its device's context current, which the program must not notice.
 static bool copy(int64_t target, int64_t source, size_t bytes, int device, bool upload) {
+    if (omp_target_memcpy == NULL) {
+        return false;
+    }
     void *context = NULL;
     (void)CK_CUDA(cuCtxGetCurrent, &context);
     const int host = CK_ASIDE(omp_get_initial_device());

@@ -2,7 +2,7 @@
 #ifndef CK_SOURCES_LLVM_RUNTIME_H
 #define CK_SOURCES_LLVM_RUNTIME_H
 
-#include "checker/sources/mappings.h"
+#include "checker/sources/openmp/mappings.h"
 
 // The device that a construct's argument stands for, or -1 where it runs on the host.
 int ck_omp_device(int64_t given);

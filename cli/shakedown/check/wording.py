@@ -139,6 +139,11 @@ CAUSES = {
     ),
     "stale-host-copy:part": Kind("", PART.format(way="from")),
     "stale-device-copy:part": Kind("", PART.format(way="to")),
+    "out-of-bounds:crash": Kind(
+        "a kernel crashes on an address where there is no memory",
+        "Map all that the region uses, also what pointers in its structures point to, and bound "
+        "its indices. compute-sanitizer's memcheck names the instruction.",
+    ),
     "out-of-bounds:before": Kind(
         "a kernel reaches {number} bytes before the start of its buffer", ""
     ),

@@ -1,4 +1,4 @@
-#include "checker/sources/llvm/routines.h"
+#include "checker/sources/openmp/routines.h"
 
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
@@ -6,9 +6,9 @@
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/heap.h"
 #include "checker/sources/host/host.h"
-#include "checker/sources/llvm/runtime.h"
+#include "checker/sources/openmp/items.h"
+#include "checker/sources/openmp/transfers.h"
 #include "checker/sources/trace.h"
-#include "checker/sources/transfers.h"
 
 void ck_routines_see_upload(ck_call *call, ck_span device, int64_t host) {
     ck_blocks_see_upload(ck_address(host), device.width, device.start);
@@ -20,11 +20,16 @@ void ck_routines_see_upload(ck_call *call, ck_span device, int64_t host) {
     }
 }
 
+static int device_in(const ck_call *call, int position) {
+    const ck_runtime *runtime = call->routine->row;
+    return runtime->device(ck_int(call, position));
+}
+
 static void allocate(ck_call *call) {
     ck_heap_expect_storage(call->words, 1);
     ck_forward(call);
     ck_heap_expect_storage(NULL, 0);
-    const int device = ck_omp_device(ck_int(call, 1));
+    const int device = device_in(call, 1);
     const ck_range range = {call->result, call->result + call->words[0]};
     if (call->result != 0 && device >= 0) {
         ck_block_add(
@@ -40,7 +45,7 @@ static void release(ck_call *call) {
 }
 
 static void associate(ck_call *call) {
-    const int device = ck_omp_device(ck_int(call, 4));
+    const int device = device_in(call, 4);
     const int64_t *word = call->words;
     if (ck_forward(call) && device >= 0 && word[2] > 0) {
         const ck_item item = {&call->operation, device, {word[0], word[0] + word[2]}};
@@ -49,7 +54,7 @@ static void associate(ck_call *call) {
 }
 
 static void disassociate(ck_call *call) {
-    const int device = ck_omp_device(ck_int(call, 1));
+    const int device = device_in(call, 1);
     if (ck_forward(call) && device >= 0) {
         ck_item_end((ck_item){&call->operation, device, {call->words[0], call->words[0]}});
     }
@@ -71,8 +76,8 @@ static void emit_side(ck_call *call, ck_span span, ck_mode mode, bool on_host) {
 static void copy(ck_call *call) {
     const ck_span target = ck_span_of(call->words[0] + call->words[3], call->words[2]);
     const ck_span source = ck_span_of(call->words[1] + call->words[4], call->words[2]);
-    const bool to_host = ck_omp_device(ck_int(call, 5)) < 0;
-    const bool from_host = ck_omp_device(ck_int(call, 6)) < 0;
+    const bool to_host = device_in(call, 5) < 0;
+    const bool from_host = device_in(call, 6) < 0;
     const int site = ck_site_of(&call->operation);
     call->operation.is_deliberate = true;
     ck_copies_prepare(site);

@@ -1,4 +1,4 @@
-#include "checker/sources/transfers.h"
+#include "checker/sources/openmp/transfers.h"
 
 #include "checker/process/queue.h"
 #include "checker/process/settings.h"
@@ -9,6 +9,10 @@
 #include "checker/sources/host/extents.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/statuses.h"
+
+enum {
+    MOST_PADDING = 64 // that a runtime adds to one item, for its alignment
+};
 
 static ck_mapping *mapping_of(ck_item item) {
     return ck_mapping_at(item.device, item.host.start);
@@ -38,7 +42,8 @@ void ck_item_prepare(ck_item item, bool is_replaced) {
 int64_t ck_margin_after(ck_range block) {
     const ck_block *of_cuda = ck_cuda_block_at(block.start);
     const ck_extent *storage = ck_extent_at(block.start);
-    if (of_cuda != NULL && of_cuda->margin > 0 && of_cuda->range.end - block.end < 16) {
+    if (of_cuda != NULL && of_cuda->margin > 0 &&
+        ck_range_size(of_cuda->range) - ck_range_size(block) < MOST_PADDING) {
         return of_cuda->range.end + of_cuda->margin - block.end;
     }
     return storage != NULL && storage->kind == CK_STORAGE

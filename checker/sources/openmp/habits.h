@@ -4,8 +4,8 @@
 // it names, nor in any that its kernel has been seen to reach by other ways. A large blocking
 // region is then over before anything else starts. Any other must have touched the same bytes each
 // time, and is taken to touch them again, which can give no more than a possible finding.
-#ifndef CK_SOURCES_HABITS_H
-#define CK_SOURCES_HABITS_H
+#ifndef CK_SOURCES_OPENMP_HABITS_H
+#define CK_SOURCES_OPENMP_HABITS_H
 
 #include "checker/engine/access.h"
 

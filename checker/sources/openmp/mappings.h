@@ -1,6 +1,6 @@
 // Which host memory is mapped to a device, for any OpenMP runtime.
-#ifndef CK_SOURCES_MAPPINGS_H
-#define CK_SOURCES_MAPPINGS_H
+#ifndef CK_SOURCES_OPENMP_MAPPINGS_H
+#define CK_SOURCES_OPENMP_MAPPINGS_H
 
 #include "checker/engine/bytes.h"
 #include "checker/engine/memory.h"

@@ -1,9 +1,9 @@
-// The items of a construct, as Clang hands them over.
-#ifndef CK_SOURCES_LLVM_ITEMS_H
-#define CK_SOURCES_LLVM_ITEMS_H
+// The items of a construct, in the form in which Clang hands them over.
+#ifndef CK_SOURCES_OPENMP_ITEMS_H
+#define CK_SOURCES_OPENMP_ITEMS_H
 
 #include "checker/sources/call.h"
-#include "checker/sources/mappings.h"
+#include "checker/sources/openmp/mappings.h"
 
 // From LLVM's omptarget.h.
 enum {
@@ -19,6 +19,7 @@ enum {
         0x4000, // from Clang 22 on: it only sets the pointer at `base`, and maps nothing
 };
 #define CK_MAP_NON_CONTIGUOUS ((int64_t)1 << 44) // `start` is a descriptor
+#define CK_MAP_OPAQUE ((int64_t)1 << 40)         // our own: the runtime changes the device's copy
 
 typedef struct {
     const int64_t *bases;
@@ -29,18 +30,46 @@ typedef struct {
     const int64_t *mappers;
 } ck_map_arrays;
 
+typedef struct ck_runtime ck_runtime;
+
 typedef struct {
+    const ck_runtime *runtime;
     int device; // -1 where the construct runs on the host
     int count;
     ck_map_arrays items;
+    void *notes; // the runtime's own source's
 } ck_map_list;
 
-// For routines that take the count and the arrays as arguments, from `first` on.
-ck_map_list ck_map_list_of(const ck_call *call, int first);
+typedef enum {
+    CK_OPEN_OWN_MAPS, // as `target data` would, around a region
+    CK_CLOSE_OWN_MAPS,
+    CK_RUN_REGION,
+    CK_BEGIN_DATA,
+    CK_OTHER_DATA,
+} ck_step;
+
+// All of these let go of the lock.
+struct ck_runtime {
+    // The device that an argument stands for, or -1 for the host.
+    int (*device)(int64_t given);
+
+    bool (*is_present)(int device, int64_t host);
+    int64_t (*device_address)(int device, int64_t host);
+
+    // The last three steps call the real routine. Returns whether a region ran on the device.
+    bool (*take)(ck_step step, ck_call *call, const ck_map_list *list);
+};
+
+enum {
+    CK_SMALLEST_ARRAY = 256 // in bytes
+};
 
 bool ck_item_is_storage(const ck_map_list *list, int i);
 ck_range ck_item_range(const ck_map_list *list, int i);
 bool ck_item_has_mapper(const ck_map_list *list, int i);
+
+// Whether it is storage that is not present. This lets go of the lock.
+bool ck_item_is_new(const ck_map_list *list, int i);
 
 // Whether the items say all that the runtime will copy.
 bool ck_items_are_plain(const ck_map_list *list);

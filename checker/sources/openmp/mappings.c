@@ -1,4 +1,4 @@
-#include "checker/sources/mappings.h"
+#include "checker/sources/openmp/mappings.h"
 
 #include "checker/engine/ranges.h"
 

@@ -1,4 +1,4 @@
-#include "checker/sources/habits.h"
+#include "checker/sources/openmp/habits.h"
 
 #include "checker/engine/index.h"
 #include "checker/engine/memory.h"

@@ -1,13 +1,4 @@
-#include "checker/sources/llvm/items.h"
-
-#include "checker/sources/llvm/runtime.h"
-
-ck_map_list ck_map_list_of(const ck_call *call, int first) {
-    const ck_map_arrays items = {ck_pointer(call, first + 1), ck_pointer(call, first + 2),
-                                 ck_pointer(call, first + 3), ck_pointer(call, first + 4),
-                                 ck_pointer(call, first + 5), ck_pointer(call, first + 6)};
-    return (ck_map_list){ck_omp_device(call->words[1]), ck_int(call, first), items};
-}
+#include "checker/sources/openmp/items.h"
 
 bool ck_item_is_storage(const ck_map_list *list, int i) {
     const int64_t other = CK_MAP_PRIVATE | CK_MAP_LITERAL | CK_MAP_NON_CONTIGUOUS | CK_MAP_ATTACH;
@@ -32,4 +23,12 @@ bool ck_items_are_plain(const ck_map_list *list) {
         plain &= !ck_item_has_mapper(list, i) && !(list->items.types[i] & CK_MAP_NON_CONTIGUOUS);
     }
     return plain;
+}
+
+// What the table lacks may still be present, through a mapper or in a library's variable.
+bool ck_item_is_new(const ck_map_list *list, int i) {
+    const ck_range host = ck_item_range(list, i);
+    return ck_item_is_storage(list, i) &&
+           ck_mapping_within(list->device, host.start, ck_range_size(host)) == NULL &&
+           !list->runtime->is_present(list->device, host.start);
 }

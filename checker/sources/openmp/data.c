@@ -1,15 +1,10 @@
-#include "checker/sources/llvm/data.h"
+#include "checker/sources/openmp/data.h"
 
-#include "checker/process/lock.h"
-#include "checker/process/settings.h"
-#include "checker/sources/blocks.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/heap.h"
 #include "checker/sources/host/host.h"
-#include "checker/sources/llvm/globals.h"
-#include "checker/sources/llvm/routines.h"
-#include "checker/sources/llvm/runtime.h"
-#include "checker/sources/transfers.h"
+#include "checker/sources/openmp/routines.h"
+#include "checker/sources/openmp/transfers.h"
 
 typedef struct {
     ck_call *call;
@@ -45,7 +40,6 @@ void ck_data_prepare(ck_call *call, const ck_map_list *list, bool replaces) {
     if (list->device < 0) {
         return;
     }
-    ck_globals_map(&call->operation, list->device);
     for (int i = 0; i < list->count; i++) {
         ck_item item = item_of((construct){call, list}, i);
         if (ck_item_is_storage(list, i)) {
@@ -61,61 +55,33 @@ void ck_data_prepare(ck_call *call, const ck_map_list *list, bool replaces) {
     }
 }
 
-static void begin_real_call(const ck_map_list *list, bool tells_all) {
-    ck_runtime_copy_flags = CK_SERIALISED | (tells_all ? CK_TRANSFER : 0);
-    ck_heap_expect_storage(list->items.sizes, list->count);
-}
-
 // On the host device nothing tells what a mapper or a strided update has copied.
-static void end_real_call(const ck_call *call, const ck_map_list *list) {
+static bool take(ck_step step, ck_call *call, const ck_map_list *list, int copy_flags) {
+    ck_runtime_copy_flags = copy_flags;
+    ck_heap_expect_storage(list->items.sizes, list->count);
+    const bool has_run = list->runtime->take(step, call, list);
     ck_runtime_copy_flags = 0;
     ck_heap_expect_storage(NULL, 0);
     ck_call_ends_loans();
     if (!ck_items_are_plain(list) && !call->operation.queued_work) {
         ck_emit_escape(0, false);
     }
+    return has_run;
 }
 
-static bool forward(ck_call *call, const ck_map_list *list, bool tells_all) {
-    begin_real_call(list, tells_all);
-    const bool succeeded = ck_forward(call);
-    end_real_call(call, list);
-    return succeeded;
+static int flags_for(const ck_map_list *list) {
+    return CK_SERIALISED | (ck_items_are_plain(list) ? CK_TRANSFER : 0);
 }
 
-bool ck_data_forward(ck_call *call, const ck_map_list *list) {
-    return forward(call, list, ck_items_are_plain(list) && !ck_data_has_new_item(list, 1));
-}
-
-static void run(construct own, bool begins) {
-    const ck_map_list *list = own.list;
-    if (!own.is_region) {
-        forward(own.call, list, ck_items_are_plain(list));
-        return;
-    }
-    const ck_map_arrays *items = &list->items;
-    begin_real_call(list, true);
-    ck_operation_enter(&own.call->operation);
-    ck_unlock();
-    ck_omp_data_routine(begins)(ck_pointer(own.call, 0), list->device, list->count, items->bases,
-                                items->starts, items->sizes, items->types, items->names, NULL);
-    ck_lock();
-    ck_operation_leave(&own.call->operation);
-    end_real_call(own.call, list);
-}
-
-// What the table lacks may still be present, through a mapper or in a library's variable.
-static bool is_new(const ck_map_list *list, int i) {
-    const ck_range host = ck_item_range(list, i);
-    return ck_item_is_storage(list, i) &&
-           ck_mapping_within(list->device, host.start, ck_range_size(host)) == NULL &&
-           !ck_omp_is_present(list->device, host.start);
+bool ck_data_run_region(ck_call *call, const ck_map_list *list) {
+    const int flags = ck_data_has_new_item(list, 1) ? CK_SERIALISED : flags_for(list);
+    return take(CK_RUN_REGION, call, list, flags);
 }
 
 bool ck_data_has_new_item(const ck_map_list *list, int64_t least_bytes) {
     bool found = false;
     for (int i = 0; i < list->count && !found; i++) {
-        found = list->items.sizes[i] >= least_bytes && is_new(list, i);
+        found = list->items.sizes[i] >= least_bytes && ck_item_is_new(list, i);
     }
     return found;
 }
@@ -123,7 +89,7 @@ bool ck_data_has_new_item(const ck_map_list *list, int64_t least_bytes) {
 static void create(construct own, int i) {
     const ck_map_list *list = own.list;
     const ck_item item = item_of(own, i);
-    const int64_t start = ck_omp_device_address(list->device, item.host.start);
+    const int64_t start = list->runtime->device_address(list->device, item.host.start);
     if (start == 0 || start == item.host.start || ck_mapping_of_item(list, i) != NULL) {
         return;
     }
@@ -133,7 +99,8 @@ static void create(construct own, int i) {
         snprintf(name, sizeof name, "%.*s", (int)strcspn(text + 1, ";\t\n"), text + 1);
     }
     const int flags = (is_unset(list, i) ? CK_UNSET : 0) | (own.is_region ? CK_TRANSIENT : 0);
-    ck_item_create(item, start, flags, name, !ck_item_has_mapper(list, i));
+    const bool is_paired = !ck_item_has_mapper(list, i) && !(list->items.types[i] & CK_MAP_OPAQUE);
+    ck_item_create(item, start, flags, name, is_paired);
 }
 
 static void copy(construct own, int i, int direction, ck_copy_reason reason) {
@@ -173,9 +140,9 @@ static void begin(construct own) {
     const ck_map_list *list = own.list;
     bool *were_new = ck_allocated(calloc(list->count + 1, sizeof *were_new));
     for (int i = 0; i < list->count; i++) {
-        were_new[i] = is_new(list, i);
+        were_new[i] = ck_item_is_new(list, i);
     }
-    run(own, true);
+    take(own.is_region ? CK_OPEN_OWN_MAPS : CK_BEGIN_DATA, own.call, list, flags_for(list));
     for (int i = 0; i < list->count; i++) {
         if (were_new[i]) {
             create(own, i);
@@ -189,7 +156,7 @@ static bool is_gone(const ck_map_list *list, int i) {
     const int64_t start = list->items.starts[i];
     const bool names_storage = (list->items.types[i] & (CK_MAP_LITERAL | CK_MAP_ATTACH)) == 0;
     return list->device >= 0 && names_storage && ck_mapping_at(list->device, start) != NULL &&
-           !ck_omp_is_present(list->device, start);
+           !list->runtime->is_present(list->device, start);
 }
 
 static void leave_items(construct own) {
@@ -205,7 +172,7 @@ static void leave_items(construct own) {
 static void end(construct own) {
     const ck_map_list *list = own.list;
     leave_items(own);
-    run(own, false);
+    take(own.is_region ? CK_CLOSE_OWN_MAPS : CK_OTHER_DATA, own.call, list, flags_for(list));
     for (int i = 0; i < list->count; i++) {
         copy(own, i, CK_MAP_FROM, is_gone(list, i) ? CK_BY_COUNT : CK_NOT_MADE);
     }
@@ -245,33 +212,28 @@ void ck_data_pass(ck_call *call, const ck_map_list *list, int direction) {
     }
 }
 
-static void begin_data(ck_call *call) {
-    const ck_map_list list = ck_map_list_of(call, 2);
-    ck_data_prepare(call, &list, false);
-    begin((construct){call, &list});
+void ck_data_begin(ck_call *call, const ck_map_list *list) {
+    ck_data_prepare(call, list, false);
+    begin((construct){call, list});
 }
 
-static void end_data(ck_call *call) {
-    const ck_map_list list = ck_map_list_of(call, 2);
-    ck_data_prepare(call, &list, false);
-    end((construct){call, &list});
+void ck_data_end(ck_call *call, const ck_map_list *list) {
+    ck_data_prepare(call, list, false);
+    end((construct){call, list});
 }
 
-static void update_data(ck_call *call) {
-    const ck_map_list list = ck_map_list_of(call, 2);
-    const construct own = {call, &list};
+// Where an item is not in the table, the driver alone tells of its copy.
+void ck_data_update(ck_call *call, const ck_map_list *list) {
+    const construct own = {call, list};
+    bool are_known = true;
+    for (int i = 0; i < list->count; i++) {
+        are_known &= list->items.sizes[i] == 0 || ck_mapping_of_item(list, i) != NULL;
+    }
     call->operation.is_deliberate = true;
-    ck_data_prepare(call, &list, true);
-    run(own, true);
-    for (int i = 0; i < list.count; i++) {
+    ck_data_prepare(call, list, true);
+    take(CK_OTHER_DATA, call, list, are_known ? flags_for(list) : 0);
+    for (int i = 0; i < list->count; i++) {
         copy(own, i, CK_MAP_TO, CK_ON_REQUEST);
         copy(own, i, CK_MAP_FROM, CK_ON_REQUEST);
     }
 }
-
-const ck_hook ck_data_hooks[] = {
-    {"__tgt_target_data_begin_?(nowait_)mapper", begin_data},
-    {"__tgt_target_data_end_?(nowait_)mapper", end_data},
-    {"__tgt_target_data_update_?(nowait_)mapper", update_data},
-    {0},
-};

@@ -1,9 +1,9 @@
 // What an OpenMP runtime does with a mapping: it creates it, copies it and ends it. All of these
 // may let go of the lock, so they take the mapping by its device and a host address.
-#ifndef CK_SOURCES_TRANSFERS_H
-#define CK_SOURCES_TRANSFERS_H
+#ifndef CK_SOURCES_OPENMP_TRANSFERS_H
+#define CK_SOURCES_OPENMP_TRANSFERS_H
 
-#include "checker/sources/mappings.h"
+#include "checker/sources/openmp/mappings.h"
 #include "checker/sources/operation.h"
 
 typedef struct {

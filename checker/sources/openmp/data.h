@@ -1,16 +1,19 @@
 // OpenMP's data constructs, and the maps of a region.
-#ifndef CK_SOURCES_LLVM_DATA_H
-#define CK_SOURCES_LLVM_DATA_H
+#ifndef CK_SOURCES_OPENMP_DATA_H
+#define CK_SOURCES_OPENMP_DATA_H
 
-#include "checker/sources/llvm/items.h"
+#include "checker/sources/openmp/items.h"
 
-extern const ck_hook ck_data_hooks[];
+// These run a whole construct.
+void ck_data_begin(ck_call *call, const ck_map_list *list);
+void ck_data_end(ck_call *call, const ck_map_list *list);
+void ck_data_update(ck_call *call, const ck_map_list *list);
 
 // Before any construct on a device.
 void ck_data_prepare(ck_call *call, const ck_map_list *list, bool replaces);
 
-// Calls the real routine, and ends what was lent to it.
-bool ck_data_forward(ck_call *call, const ck_map_list *list);
+// Calls a region's real routine, and returns whether it ran on the device.
+bool ck_data_run_region(ck_call *call, const ck_map_list *list);
 
 // Whether a region maps something that is not present, of at least this size.
 bool ck_data_has_new_item(const ck_map_list *list, int64_t least_bytes);

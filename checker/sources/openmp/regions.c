@@ -1,32 +1,17 @@
-#include "checker/sources/llvm/regions.h"
+#include "checker/sources/openmp/regions.h"
 
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/driver/own_work.h"
-#include "checker/sources/habits.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/pages.h"
 #include "checker/sources/host/storage.h"
-#include "checker/sources/llvm/data.h"
-#include "checker/sources/llvm/runtime.h"
+#include "checker/sources/openmp/data.h"
+#include "checker/sources/openmp/habits.h"
 #include "checker/sources/statuses.h"
 #include "checker/sources/trace.h"
-
-// What __tgt_target_kernel takes, from Clang 15 on.
-typedef struct {
-    uint32_t version;
-    int count;
-    ck_map_arrays items;
-    uint64_t trip_count;
-    uint64_t flags; // from version 2 on
-} kernel_arguments;
-
-enum {
-    FLAG_NOWAIT = 1,
-    SMALLEST_ARRAY = 256,
-};
 
 typedef struct {
     ck_call *call;
@@ -80,7 +65,7 @@ static void take_unmapped(region *own, int i) {
     const int64_t bytes = list->items.sizes[i];
     const ck_mapping *elsewhere = bytes == 0 ? ck_mapping_on_any_device(start) : NULL;
     const int64_t device_start = elsewhere != NULL ? elsewhere->device_start : 0;
-    if (elsewhere != NULL && !ck_omp_is_present(list->device, start)) {
+    if (elsewhere != NULL && !list->runtime->is_present(list->device, start)) {
         report(own, CK_OTHER_DEVICE, device_start);
     } else if (bytes == 0) {
         add_block(own, start, true);
@@ -130,7 +115,7 @@ static ck_digest digest_items(const region *own, int direction) {
         const void *host = ck_address(list->items.starts[i]);
         const bool may_be_structure = (type & CK_MAP_IMPLICIT) && list->items.sizes[i] > 8;
         if ((type & direction) && !(type & (CK_MAP_LITERAL | CK_MAP_ATTACH)) && !may_be_structure &&
-            !ck_omp_is_present(list->device, (int64_t)host)) {
+            !list->runtime->is_present(list->device, (int64_t)host)) {
             ck_trace_add(&total, ck_digest_on_host(host, list->items.sizes[i]));
         }
     }
@@ -184,7 +169,7 @@ static bool launch(region *own) {
     ck_traced traced =
         ck_trace_begin(ck_options.trace ? digest_items(own, CK_MAP_TO) : (ck_digest){0});
     ck_sample *sample = begin_sample(own);
-    const bool has_run = ck_data_forward(call, own->list);
+    const bool has_run = ck_data_run_region(call, own->list);
     if (sample != NULL) {
         ck_sample_end(sample);
     }
@@ -205,11 +190,11 @@ static bool follows_own_maps(ck_call *call, const ck_map_list *list) {
     if (ck_options.order_only || ck_options.trace || !ck_items_are_plain(list)) {
         return false;
     }
-    return ck_data_has_new_item(list, SMALLEST_ARRAY) ||
+    return ck_data_has_new_item(list, CK_SMALLEST_ARRAY) ||
            (ck_data_has_new_item(list, 1) && ck_site_is_due(ck_site_of(&call->operation)));
 }
 
-static void run_region(ck_call *call, const ck_map_list *list) {
+void ck_region_run(ck_call *call, const ck_map_list *list) {
     if (list->device < 0) {
         ck_count(CK_REGIONS_ON_HOST);
         ck_forward(call);
@@ -239,24 +224,3 @@ static void run_region(ck_call *call, const ck_map_list *list) {
     free(own.targets.items);
     free(own.is_named.items);
 }
-
-// Within its task, a deferred region is made to block, so that the task's end is the region's.
-static void run_kernel(ck_call *call) {
-    kernel_arguments *arguments = ck_pointer(call, 5);
-    if (arguments->version >= 2) {
-        arguments->flags &= ~(uint64_t)FLAG_NOWAIT;
-    }
-    const ck_map_list list = {ck_omp_device(call->words[1]), arguments->count, arguments->items};
-    run_region(call, &list);
-}
-
-static void run_for_clang_14(ck_call *call) {
-    const ck_map_list list = ck_map_list_of(call, 3);
-    run_region(call, &list);
-}
-
-const ck_hook ck_region_hooks[] = {
-    {"__tgt_target_kernel?(_nowait)", run_kernel},
-    {"__tgt_target_?(teams_)?(nowait_)mapper", run_for_clang_14},
-    {0},
-};

@@ -1,0 +1,87 @@
+#include "checker/sources/gnu/kinds.h"
+
+// From gomp-constants.h.
+enum {
+    DIRECTIONS = CK_GNU_TO | CK_GNU_FROM, // these are LLVM's bits too
+    POINTER = 4,
+    DESCRIPTOR = 5,
+    DELETE = 7,
+    FIRSTPRIVATE = 12,
+    FIRSTPRIVATE_VALUE = 13,
+    USE_DEVICE_POINTER = 14,
+    EMPTY_SECTION = 15,
+    ALWAYS = 0x10,
+    STRUCTURE = 0x1c,
+    ALWAYS_POINTER = 0x1d,
+    DELETE_EMPTY_SECTION = 0x1f,
+    ATTACH = 0x50,
+    DETACH = 0x51,
+    ATTACH_EMPTY_SECTION = 0x52,
+    POINTER_TO_EMPTY_SECTION = 0x53,
+    IMPLICIT = 0x60,
+};
+
+// One that is not known is taken to copy what can't be told.
+static int64_t type_of(int kind) {
+    switch (kind) {
+    case DESCRIPTOR:
+        return CK_MAP_TO | CK_MAP_OPAQUE;
+    case DELETE:
+    case DELETE_EMPTY_SECTION:
+        return CK_MAP_DELETE;
+    case CK_GNU_RELEASE:
+    case EMPTY_SECTION:
+        return 0;
+    case FIRSTPRIVATE:
+        return CK_MAP_PRIVATE | CK_MAP_TO;
+    case FIRSTPRIVATE_VALUE:
+    case USE_DEVICE_POINTER:
+    case CK_GNU_DEVICE_ADDRESS:
+    case STRUCTURE:
+    case DETACH:
+        return CK_MAP_LITERAL | CK_MAP_IMPLICIT;
+    case POINTER:
+    case ALWAYS_POINTER:
+    case ATTACH:
+    case ATTACH_EMPTY_SECTION:
+    case POINTER_TO_EMPTY_SECTION:
+        return CK_MAP_ATTACH;
+    default:
+        break;
+    }
+    const int manner = kind & ~DIRECTIONS;
+    if (manner != 0 && manner != ALWAYS && manner != IMPLICIT) {
+        return CK_MAP_NON_CONTIGUOUS;
+    }
+    return (kind & DIRECTIONS) | (manner == ALWAYS ? CK_MAP_ALWAYS : 0) |
+           (manner == IMPLICIT ? CK_MAP_IMPLICIT : 0);
+}
+
+ck_map_list ck_gnu_list_of(ck_gnu_items given) {
+    const int count = (int)given.count;
+    int64_t *bases = ck_allocated(calloc(4 * (size_t)count + 1, sizeof *bases));
+    int64_t *starts = bases + count;
+    int64_t *sizes = starts + count;
+    int64_t *types = sizes + count;
+    ck_gnu_note *notes = ck_allocated(calloc(count + 1, sizeof *notes));
+    int64_t members = 0; // that are still to come, of a structure
+    for (int i = 0; i < count; i++) {
+        const int kind = given.kinds[i] & UINT8_MAX;
+        bases[i] = starts[i] = given.addresses[i];
+        types[i] = type_of(kind);
+        const bool has_size = !(types[i] & (CK_MAP_LITERAL | CK_MAP_ATTACH)) && starts[i] != 0;
+        sizes[i] = has_size ? given.sizes[i] : 0;
+        // A pointer's size is the offset of the section in what it points to.
+        if ((types[i] & CK_MAP_ATTACH) && bases[i] != 0) {
+            starts[i] = *(const int64_t *)ck_address(bases[i]) + given.sizes[i];
+        }
+        notes[i] = (ck_gnu_note){given.kinds[i] & ~UINT8_MAX, members-- <= 0 && kind != DESCRIPTOR};
+        members = kind == STRUCTURE ? given.sizes[i] : members;
+    }
+    return (ck_map_list){.count = count, .items = {bases, starts, sizes, types}, .notes = notes};
+}
+
+void ck_gnu_list_free(ck_map_list list) {
+    free((void *)list.items.bases);
+    free(list.notes);
+}
