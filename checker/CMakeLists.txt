@@ -56,6 +56,13 @@ endif()
 
 shakedown_add_test_program(order_test "check_analyses;shakedown_offload" engine/order_test.c)
 shakedown_add_test(checker.order COMMAND order_test NO_DEVICE)
+shakedown_add_test_program(byte_set_test "check_analyses;shakedown_offload" engine/byte_set_test.c)
+shakedown_add_test(checker.byte_set COMMAND byte_set_test NO_DEVICE)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  shakedown_add_test_program(instruction_test shakedown_offload sources/host/instruction_test.c
+    sources/host/instruction.c)
+  shakedown_add_test(checker.instructions COMMAND instruction_test NO_DEVICE)
+endif()
 shakedown_add_test_program(trampoline_test shakedown_shake interpose/trampoline_test.c
   interpose/trampoline.S)
 shakedown_add_test(checker.trampoline COMMAND trampoline_test NO_DEVICE)
@@ -70,12 +77,13 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda" AND compiler_major GREATER_EQUAL 19)
     COMMAND expect 1 "smooth.c:32 in main" shakedown check -- smooth)
 endif()
 
+shakedown_add_test_program(loops shakedown_openmp tests/loops.c)
 configure_file(benchmark.py "${PROJECT_BINARY_DIR}/bin/check-benchmark" COPYONLY)
 if(SHAKEDOWN_BACKEND STREQUAL "host")
   # On a GPU the benchmark is run by hand. This checks that it works, and times nothing.
   shakedown_add_test(checker.benchmark
     COMMAND expect 0 "^check --order-only +[0-9.]+ +[0-9.]+$"
-      sh -c "check-benchmark --case si2 --runs 1 >&2")
+      sh -c "check-benchmark --case si2 --runs 1 --scale 0.01 >&2")
 endif()
 
 add_subdirectory(tests)

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Times pwmini alone, under `shakedown check` and under compute-sanitizer, side by side."""
+"""Times programs alone, under `shakedown check` and under compute-sanitizer, side by side."""
 
 from __future__ import annotations
 
 import argparse
+import math
 import os
 import shutil
 import signal
@@ -17,6 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CHECK = [str(ROOT / "bin/shakedown"), "check"]
 MEMCHECK = ["compute-sanitizer", "--tool", "memcheck"]
 MEMCHECK_LIMIT = 13  # times the time alone, after which it is stopped
+LOOPS = {"regions": 10_000, "buffers": 200, "threads": 20}  # and then ten times as many
 
 
 class Failure(Exception):
@@ -70,6 +72,18 @@ def show_times(case: str, runs: int) -> None:
         print(f"{name:<30}{f'over {limit:.0f}':>10}{f'over {MEMCHECK_LIMIT}':>8}")
 
 
+def show_loops(scale: float) -> None:
+    """These times are the loops' own, without the start of the process."""
+    ways = {"alone": [], "check": [*CHECK, "--"], "check --shake": [*CHECK, "--shake", "--"]}
+    print(f"\n{'seconds for':<18}" + "".join(f"{name:>15}" for name in ways))
+    for loop, fewest in LOOPS.items():
+        for count in (math.ceil(scale * fewest), 10 * math.ceil(scale * fewest)):
+            command = [str(ROOT / "libexec/loops"), loop, str(count)]
+            times = [float(run([*prefix, *command])[1]) for prefix in ways.values()]
+            row = "".join(f"{seconds:>15.3f}" for seconds in times)
+            print(f"{f'{count:,} {loop}':<18}{row}", flush=True)
+
+
 def show_memory() -> None:
     program = ROOT / "libexec/cuda_static"
     if not program.exists():
@@ -87,11 +101,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--case", default="si216", help="pwmini's case (default: si216)")
     parser.add_argument("--runs", type=int, default=3, help="for each median (default: 3)")
+    parser.add_argument("--scale", type=float, default=1, help="of the loops' lengths (default: 1)")
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be 1 or more")
+    if not 0 < options.scale <= 100:
+        parser.error("--scale must be above 0, and at most 100")
     try:
         show_times(options.case, options.runs)
+        show_loops(options.scale)
         show_memory()
     except Failure as failure:
         print(f"check-benchmark: {failure}", file=sys.stderr)

@@ -22,6 +22,7 @@ function(add_test_library name file)
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
 endfunction()
 
+include_directories("${PROJECT_SOURCE_DIR}")
 # A call in tail position would leave no frame.
 add_compile_options(-fno-optimize-sibling-calls)
 

@@ -45,3 +45,14 @@ if(IS_ABSOLUTE "${offloader}")
       -o "${programs}/fortran" VERBATIM)
   add_custom_target(fortran_scenario ALL DEPENDS "${programs}/fortran")
 endif()
+
+# The scenarios of mappings, with GCC's runtime. Tasks.cmake has looked for the compiler.
+if(TARGET gnu_task_scenarios)
+  set(mapping_sources copies.c host_code.c openmp.c scenario.c watched.c)
+  list(TRANSFORM mapping_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+  list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_headers)
+  add_custom_command(OUTPUT "${programs}/gnu_scenarios" DEPENDS ${mapping_sources} arrays.h
+    COMMAND "${gcc}" -g -fopenmp "-I${PROJECT_SOURCE_DIR}" ${mpi_headers} ${mapping_sources}
+      ${gnu_flags} ${MPI_C_LIBRARIES} -o "${programs}/gnu_scenarios" VERBATIM)
+  add_custom_target(gnu_scenarios ALL DEPENDS "${programs}/gnu_scenarios")
+endif()

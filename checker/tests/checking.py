@@ -58,7 +58,7 @@ class CheckTest(unittest.TestCase):
     def judge(self, expected, command, record_as=None):
         """Runs a scenario's two forms, and returns the faulty one's finding."""
         result = self.check(*command, "faulty", record_as=record_as and f"{record_as}.faulty")
-        verdict = expected.verdict(True)
+        verdict = expected.verdict
         self.assertEqual(verdicts(result), [verdict], result["text"])
         self.assertEqual(result["status"], 0 if "possible" in verdict else 1, result["text"])
         finding = result["findings"][0]

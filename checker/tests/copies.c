@@ -135,7 +135,7 @@ SCENARIO(library_reads_an_old_upload) {
     copy(blas[0], LONG, x, ones(LONG)); // stale-device-copy
 }
 
-#pragma omp begin declare target
+#pragma omp declare target
 double table[LONG];
 #pragma omp end declare target
 

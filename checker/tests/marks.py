@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from checking import HERE
 
 MARK = re.compile(
-    r"(?://|!|#) (?:FAULT: )?(?P<both>earlier, and )?(?:(?P<needs>possible|observed) )?"
+    r"(?://|!|#) (?:FAULT: )?(?P<both>earlier, and )?(?P<possible>possible )?"
     r"(?P<word>[a-z]+(?:-[a-z]+)+|earlier|unwritten)$"
 )
 
@@ -15,13 +15,9 @@ MARK = re.compile(
 class Expectation:
     file: str
     kind: str = ""
-    needs: str = ""  # "possible", "observed" or nothing
+    verdict: str = ""  # the kind, after "possible" if it isn't certain
     line: int = 0
     earlier_line: int = 0
-
-    def verdict(self, observed):
-        certain = self.needs == "" or (self.needs == "observed" and observed)
-        return self.kind if certain else f"possible {self.kind}"
 
 
 def expectation(file, text=None, first_line=1):
@@ -31,7 +27,8 @@ def expectation(file, text=None, first_line=1):
         if mark and (mark["both"] or mark["word"] == "earlier"):
             found.earlier_line = number
         if mark and mark["word"] != "earlier":
-            found.needs, found.kind, found.line = mark["needs"] or "", mark["word"], number
+            found.kind, found.line = mark["word"], number
+            found.verdict = (mark["possible"] or "") + found.kind
     return found
 
 

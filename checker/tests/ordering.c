@@ -41,7 +41,7 @@ SCENARIO(region_overwrites_an_input) {
     double *x = ones(N);
     const bool writes = faulty;
     copy(blas[0], N, x, ones(N)); // earlier
-#pragma omp target                // observed missing-wait
+#pragma omp target                // missing-wait
     if (writes || x[0] == 0) {
         x[3] = 2;
     }
@@ -51,7 +51,7 @@ SCENARIO(region_reads_one_half_of_a_buffer) {
     double *y = ones(2 * N);
     const int source = faulty ? N - 1 : N + 1;
     copy(blas[0], N, ones(N), y); // earlier
-#pragma omp target                // observed missing-wait
+#pragma omp target                // missing-wait
     y[N] = y[source] + 1;
 }
 
@@ -78,7 +78,7 @@ SCENARIO(region_reaches_through_a_structure) {
 #pragma omp target enter data map(to : field, field.values[0 : N])
     copy(blas[0], N, ones(N), field.values); // earlier
     wait_unless_faulty();
-#pragma omp target // observed missing-wait
+#pragma omp target // missing-wait
     field.values[0] = 5;
 }
 
@@ -139,7 +139,7 @@ SCENARIO(deferred_region_makes_an_input) {
     if (!faulty) {
 #pragma omp taskwait
     }
-    copy(blas[0], N, x, y); // observed nowait-unfinished
+    copy(blas[0], N, x, y); // nowait-unfinished
     cudaDeviceSynchronize();
 #pragma omp taskwait
 }
@@ -213,7 +213,7 @@ SCENARIO(first_of_many_deferred_regions) {
     if (!faulty) {
 #pragma omp taskwait
     }
-    copy(blas[0], N, x, y); // observed nowait-unfinished
+    copy(blas[0], N, x, y); // nowait-unfinished
     cudaDeviceSynchronize();
 #pragma omp taskwait
 }
@@ -227,7 +227,7 @@ SCENARIO(wait_for_another_dependence) {
     x[0] = 2;
 #pragma omp task depend(in : awaited[0]) if (0)
     (void)awaited;
-    copy(blas[0], N, x, y); // observed nowait-unfinished
+    copy(blas[0], N, x, y); // nowait-unfinished
     cudaDeviceSynchronize();
 #pragma omp taskwait
 }
@@ -258,7 +258,7 @@ SCENARIO(large_region_races_late_through_a_pointer) {
             copy(blas[0], N, x, field.values); // earlier
             wait_unless_faulty();
         }
-#pragma omp target teams distribute parallel for // observed missing-wait
+#pragma omp target teams distribute parallel for // missing-wait
         for (int i = 0; i < count; i++) {
             field.values[i] += 1;
         }

@@ -1,8 +1,8 @@
 // Small programs for the checker to judge. Each has a faulty and a repaired form.
 //
 // Comments mark what the faulty form must be told: the kind on the line of the later operation,
-// after "possible" if it isn't certain, and "earlier" on the other line. After "observed", it is
-// certain only where kernels are observed, and elsewhere both forms may get a possible finding.
+// after "possible" if it isn't certain, and "earlier" on the other line. A line that is both has
+// "earlier, and" before the kind. The suite's hazards have the same marks, also after "FAULT:".
 #ifndef CK_TESTS_SCENARIO_H
 #define CK_TESTS_SCENARIO_H
 

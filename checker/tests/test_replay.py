@@ -6,7 +6,11 @@ from checking import HERE, CheckTest
 from marks import expectation, scenarios
 from test_hazards import HAZARDS
 
-SCENARIO_FILES = ("ordering.c", "misuse.c", "kernels.cu", "graphs.cu", "libraries.cu")
+SCENARIO_FILES = (
+    *("ordering.c", "misuse.c", "copies.c", "host_code.c", "mpi_requests.c"),
+    *("tasks.c", "teams.c", "threads.c", "constructs.c"),
+    *("kernels.cu", "graphs.cu", "libraries.cu"),
+)
 PROGRAM_FILES = {"fortran": "fortran.f90", "torch": "with_torch.py", "cupy": "with_cupy.py"}
 
 
@@ -46,13 +50,13 @@ class Replay(CheckTest):
             expected.update(scenarios(file, True))
         for name, marks in expected.items():
             with self.subTest(name):
-                self.assertEqual(self.verdicts(self.runs[f"{name}.faulty"]), {marks.verdict(True)})
+                self.assertEqual(self.verdicts(self.runs[f"{name}.faulty"]), {marks.verdict})
                 self.assertEqual(self.verdicts(self.runs[f"{name}.repaired"]), set())
 
     def test_hazards(self):
-        for name, (kind, _, _) in HAZARDS.items():
+        for name, expected in HAZARDS.items():
             with self.subTest(name):
-                self.assertIn(kind, self.verdicts(self.runs[f"hazards.{name}.faulty"]))
+                self.assertIn(expected.kind, self.verdicts(self.runs[f"hazards.{name}.faulty"]))
 
     def test_correct_programs_have_no_certain_finding(self):
         correct = {name: logs for name, logs in self.runs.items() if name.endswith(".correct")}

@@ -1,8 +1,40 @@
-from checking import ON_GPU, CheckTest
+import unittest
+
+from checking import ON_GPU, ROOT, CheckTest
 from marks import scenarios
 
 
-class Scenarios(CheckTest):
+class Mappings(CheckTest):
+    program = "scenarios"
+    prefix = ""  # of the recordings
+
+    def judge_all(self, file):
+        def judge_one(name, expected):
+            self.judge(expected, [self.program, name], record_as=self.prefix + name)
+
+        self.for_each(judge_one, scenarios(file, ON_GPU))
+
+    def test_copies(self):
+        self.judge_all("copies.c")
+
+    def test_host_code(self):
+        self.judge_all("host_code.c")
+
+    def test_watching_does_no_harm_and_finds_nothing(self):
+        def judge(name, _):
+            result = self.leaves_unchanged(self.program, name, "repaired")
+            self.assertEqual(result["findings"], [], result["text"])
+
+        self.for_each(judge, scenarios("watched.c", ON_GPU))
+
+
+@unittest.skipUnless((ROOT / "libexec/gnu_scenarios").exists(), "this needs GCC and a GPU")
+class MappingsWithGcc(Mappings):
+    program = "gnu_scenarios"
+    prefix = "gnu."
+
+
+class Libraries(CheckTest):
     def judge_one(self, name, expected):
         self.judge(expected, ["scenarios", name], record_as=name)
 
@@ -11,19 +43,6 @@ class Scenarios(CheckTest):
 
     def test_misuse(self):
         self.for_each(self.judge_one, scenarios("misuse.c", ON_GPU))
-
-    def test_copies(self):
-        self.for_each(self.judge_one, scenarios("copies.c", ON_GPU))
-
-    def test_host_code(self):
-        self.for_each(self.judge_one, scenarios("host_code.c", ON_GPU))
-
-    def test_watching_does_no_harm_and_finds_nothing(self):
-        def judge(name, _):
-            result = self.leaves_unchanged("scenarios", name, "repaired")
-            self.assertEqual(result["findings"], [], result["text"])
-
-        self.for_each(judge, scenarios("watched.c", ON_GPU))
 
     def test_no_harm(self):
         self.for_each(

@@ -13,6 +13,8 @@ from pathlib import Path
 from .logs import Site
 
 MOST_FRAMES = 5
+HOST_CODE = "host code"  # the routine of a site that is a load or a store
+NEARBY = range(0, 48, 3)
 # What is linked into a program, or generated for it, on the way to CUDA.
 CUDA_FUNCTION = re.compile(r"_*(libcudart|cuda|cu(blas|fft|solver|sparse|rand))[A-Z_r].*")
 CUDA_FILE = re.compile(r".*/(cuda_runtime\.h|crt/\w+\.h)|.*\.cudafe1\.stub\.c")
@@ -85,6 +87,16 @@ def _look_up(module: str, offsets: list[int]) -> dict[int, list[Frame]]:
     return found
 
 
+def _look_up_lines(module: str, offsets: list[int], touches: set[int]) -> dict[int, list[Frame]]:
+    """An optimiser may leave a load with no line. The instructions after it then tell."""
+    nearby = {touch + distance for touch in touches for distance in NEARBY}
+    found = _look_up(module, sorted({*offsets, *nearby}))
+    for touch in touches:
+        candidates = (found[touch + distance] for distance in NEARBY)
+        found[touch] = next((frames for frames in candidates if frames[0].line), found[touch])
+    return found
+
+
 def _operation(routine: str) -> str:
     for pattern, words in CONSTRUCTS.items():
         if re.fullmatch(pattern, routine):
@@ -132,12 +144,18 @@ def _script_frames(lines: list[str]) -> list[Frame]:
 class Stacks:
     def __init__(self, sites: Iterable[Site]) -> None:
         offsets = defaultdict(set)
+        touches = defaultdict(set)
         kernels = set()
         for site in sites:
             kernels.add(site.kernel)
             for module, offset in [] if _script_frames(site.script) else site.addresses:
                 offsets[module].add(offset)
-        self.frames = {module: _look_up(module, sorted(offsets[module])) for module in offsets}
+            for module, offset in site.addresses[:1] if site.routine == HOST_CODE else []:
+                touches[module].add(offset)
+        self.frames = {
+            module: _look_up_lines(module, list(offsets[module]), touches[module])
+            for module in offsets
+        }
         self.kernels = _demangled(kernels)
 
     def _native_frames(self, site: Site) -> list[Frame]:
