@@ -1,6 +1,7 @@
 #include "checker/sources/footprint/runs.h"
 
 #include "checker/engine/index.h"
+#include "checker/sources/blocks.h"
 #include "checker/sources/openmp/habits.h"
 
 enum {
@@ -93,10 +94,21 @@ static bool join_series(ck_piece *last, const ck_piece *next) {
     return fits;
 }
 
+// A page with two patterns is listed run by run.
+static bool start_series(ck_piece *last, const ck_piece *next) {
+    const ck_block *block = ck_block_at(last->span.start);
+    const bool fits = is_run(last) && is_run(next) && last->span.width == next->span.width &&
+                      block != NULL && ck_span_end(&next->span) <= block->range.end;
+    if (fits) {
+        last->span = ck_span_repeat(last->span, 2, next->span.start - last->span.start);
+    }
+    return fits;
+}
+
 static int join_all_series(ck_piece *pieces, int count) {
     int kept = 1;
     for (int i = 1; i < count; i++) {
-        if (!join_series(&pieces[kept - 1], &pieces[i])) {
+        if (!join_series(&pieces[kept - 1], &pieces[i]) && !start_series(&pieces[kept - 1], &pieces[i])) {
             pieces[kept++] = pieces[i];
         }
     }

@@ -4,6 +4,7 @@
 #include "checker/process/queue.h"
 #include "checker/process/stakes.h"
 #include "checker/sources/host/changes.h"
+#include "checker/sources/host/storage.h"
 #include "checker/sources/operation.h"
 
 #include <string.h>
@@ -277,6 +278,7 @@ static void compare(ck_array *array, page_list pages, device_copy copy) {
     if (pages.count > 0) {
         qsort(pages.items, pages.count, sizeof *pages.items, compare_pages);
         array->stops = 0;
+        ck_storage_close();
     }
     close_written_pages(array, pages, &closed);
     for (int i = 0; i < pages.count; i++) {

@@ -30,6 +30,11 @@ typedef struct {
     bool has_fault;
 } buffer_state;
 
+typedef struct {
+    uint64_t start;
+    bool is_writable; // all of it, with no stop
+} open_buffer;
+
 struct ck_sample {
     ck_access region;
     bool is_observed;
@@ -49,27 +54,36 @@ struct ck_sample {
 static bool is_in_use;
 static ck_sample *samples;
 static _Thread_local ck_sample *own_sample;
-static CK_LIST(int64_t) opened; // the starts of buffers, at most once each
-static ck_index is_opened;
+static ck_index opened;
 static int64_t stops_in_all;
 static int64_t steps_in_all;
 
-static void note_opened(const ck_extent *extent) {
-    if (ck_index_find(&is_opened, extent->range.start) == NULL) {
-        ck_index_get(&is_opened, extent->range.start, sizeof(uint64_t));
-        CK_APPEND(opened, extent->range.start);
+static void emit_possible_write(ck_access region, const ck_extent *extent, ck_range range) {
+    const ck_piece piece = {ck_span_of_range(ck_range_within(range, extent->range))};
+    region.bytes = (ck_bytes){&piece, 1};
+    region.flags |= CK_OBSERVED;
+    if (piece.span.width > 0) {
+        ck_emit(&(ck_event){CK_DEVICE_MAY_CHANGE, .access = region});
     }
 }
 
-static void close_all(void) {
-    for (int i = 0; i < opened.count; i++) {
-        const ck_extent *extent = ck_extent_at(opened.items[i]);
-        if (extent != NULL && extent->kind == CK_STORAGE) {
-            ck_pages_shield(extent->pages, CK_FOR_REGIONS, CK_CLOSED);
-        }
+static open_buffer *note_opened(const ck_extent *extent) {
+    return ck_index_get(&opened, extent->range.start, sizeof(open_buffer));
+}
+
+static void close_buffer(void *record, void *unused) {
+    (void)unused;
+    const open_buffer *own = record;
+    const ck_extent *extent = ck_extent_at((int64_t)own->start);
+    ck_pages_shield(extent->pages, CK_FOR_REGIONS, CK_CLOSED);
+    if (own->is_writable) {
+        emit_possible_write((ck_access){0}, extent, extent->range);
     }
-    opened.count = 0;
-    ck_index_clear(&is_opened);
+}
+
+void ck_storage_close(void) {
+    ck_index_each(&opened, close_buffer, NULL);
+    ck_index_clear(&opened);
 }
 
 void ck_storage_add(ck_range range, ck_range pages) {
@@ -85,17 +99,8 @@ bool ck_storage_is_in_use(void) {
 
 void ck_storage_remove(ck_extent *extent) {
     ck_pages_shield(extent->pages, CK_FOR_REGIONS, CK_OPEN);
+    ck_index_remove(&opened, extent->range.start);
     ck_extent_remove(extent);
-}
-
-static void emit_possible_write(ck_access region, const ck_extent *extent, ck_range range) {
-    // A mapping may start a few bytes into its storage.
-    const ck_piece piece = {ck_span_of_range(ck_range_within(range, extent->range))};
-    region.bytes = (ck_bytes){&piece, 1};
-    region.flags |= CK_OBSERVED;
-    if (piece.span.width > 0) {
-        ck_emit(&(ck_event){CK_DEVICE_MAY_CHANGE, .access = region});
-    }
 }
 
 void ck_storage_may_change(ck_range range) {
@@ -112,7 +117,9 @@ ck_sample *ck_sample_begin(ck_access region, bool is_observed, const ck_range *n
     for (ck_sample *other = samples; other != NULL; other = other->next) {
         other->has_company = true;
     }
-    close_all();
+    if (is_observed) {
+        ck_storage_close();
+    }
     return samples = own_sample = sample;
 }
 
@@ -235,12 +242,13 @@ void ck_storage_see_touch(const ck_touch *touch, bool is_in_region) {
     }
     ck_sample *sample = is_in_region ? sample_touching(extent) : NULL;
     stops_in_all++;
-    note_opened(extent);
+    open_buffer *own = note_opened(extent);
     if (sample != NULL && sample->is_observed) {
         observe(sample, touch, extent);
         return;
     }
     ck_pages_lower(extent->pages, CK_FOR_REGIONS, touch->writes ? CK_OPEN : CK_READ_ONLY);
+    own->is_writable |= touch->writes;
     if (touch->writes) {
         emit_possible_write(sample != NULL ? sample->region : (ck_access){0}, extent,
                             extent->range);
@@ -313,7 +321,16 @@ void ck_sample_end(ck_sample *sample) {
             emit_possible_write(sample->region, extent, sample->written_pages.items[i]);
         }
     }
-    close_all();
+    for (int i = 0; i < sample->named_count; i++) {
+        const ck_extent *extent = ck_extent_at(sample->named[i].start);
+        const open_buffer *own = extent != NULL ? ck_index_find(&opened, extent->range.start) : NULL;
+        if (own != NULL && own->is_writable) {
+            emit_possible_write(sample->region, extent, extent->range);
+        }
+    }
+    if (sample->is_observed) {
+        ck_storage_close();
+    }
     free(sample->written_pages.items);
     ck_index_clear(&sample->atomic_pages);
     ck_index_clear(&sample->buffers);

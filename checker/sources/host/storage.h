@@ -15,6 +15,10 @@ void ck_storage_remove(ck_extent *extent);
 // Something that is not a region writes there.
 void ck_storage_may_change(ck_range range);
 
+// What is not observed leaves its buffers open, which is cheap. They must be closed again before
+// any is taken to lack values.
+void ck_storage_close(void);
+
 bool ck_storage_is_in_use(void);
 
 typedef struct ck_sample ck_sample;

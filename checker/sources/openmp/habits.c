@@ -14,8 +14,8 @@ enum {
     MOST_BLOCKS = 32,
     MOST_EXTRA_LOOKS = 16, // of one line, because of what its buffers hold
     LOOKS_FOR_A_GUESS = 4,
-    MOST_GUESSED_PIECES = 64,
-    MOST_GUESSES = 1 << 14,
+    MOST_GUESSED_PIECES = 256,
+    MOST_GUESSES = 1 << 12,
 };
 
 typedef CK_LIST(ck_access) footprint;

@@ -6,6 +6,7 @@
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/heap.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/host/storage.h"
 #include "checker/sources/openmp/items.h"
 #include "checker/sources/openmp/transfers.h"
 #include "checker/sources/trace.h"
@@ -26,6 +27,7 @@ static int device_in(const ck_call *call, int position) {
 }
 
 static void allocate(ck_call *call) {
+    ck_storage_close();
     ck_heap_expect_storage(call->words, 1);
     ck_forward(call);
     ck_heap_expect_storage(NULL, 0);

@@ -8,6 +8,7 @@
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/extents.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/host/storage.h"
 #include "checker/sources/statuses.h"
 
 enum {
@@ -70,6 +71,9 @@ static ck_range storage_of(const ck_mapping *mapping) {
 void ck_item_create(ck_item item, int64_t device_start, int flags, const char *name,
                     bool is_paired) {
     const int site = ck_site_of(item.operation);
+    if (flags & CK_UNSET) {
+        ck_storage_close();
+    }
     ck_count(CK_MAPS);
     ck_status_see_construct();
     ck_mapping *mapping = ck_mapping_add(item.device, item.host, device_start);

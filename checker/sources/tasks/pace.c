@@ -104,8 +104,12 @@ ck_plan ck_pace_plan(int site) {
     if (!own->has_timed_out && own->unaided_ends < AWAITED_VISITS) {
         return (ck_plan){CK_AWAITED, site};
     }
-    if (own->has_timed_out || own->is_slow || own->uses_host_runtime) {
+    if (own->has_timed_out || own->is_slow) {
         return (ck_plan){CK_LEFT_ALONE, site};
+    }
+    // LLVM's host runtime may abort when several such regions run at once.
+    if (own->uses_host_runtime) {
+        return (ck_plan){CK_AWAITED, site};
     }
     let_backlog_drain(own);
     return (ck_plan){unfinished_siblings().all == 0 ? CK_INLINE : CK_LEFT_ALONE, site};

@@ -164,6 +164,8 @@ class Stacks:
             for frame in self.frames[module][offset]:
                 if frame.function != "_start" and (not stack or frame.place != stack[-1].place):
                     stack.append(frame)
+                if frame.function.startswith(".omp_task_entry"):
+                    return stack  # what follows is whoever happened to run the task
         return stack
 
     def call(self, site: Site) -> Call:
