@@ -78,6 +78,7 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda" AND compiler_major GREATER_EQUAL 19)
 endif()
 
 shakedown_add_test_program(loops shakedown_openmp tests/loops.c)
+target_compile_definitions(loops PRIVATE $<$<STREQUAL:${SHAKEDOWN_BACKEND},cuda>:ON_GPU>)
 configure_file(benchmark.py "${PROJECT_BINARY_DIR}/bin/check-benchmark" COPYONLY)
 if(SHAKEDOWN_BACKEND STREQUAL "host")
   # On a GPU the benchmark is run by hand. This checks that it works, and times nothing.

@@ -45,11 +45,6 @@ enum {
     CK_SKIPPED = 1 << 16,    // a map's copy that is not made, as the item is present
 };
 
-// An escape's `lasting`, where only kernels can reach the buffer, by a pointer kept in memory.
-enum {
-    CK_FOR_KERNELS = 2
-};
-
 typedef struct {
     ck_timeline timeline;
     uint64_t operation; // these are numbered as the program asks for them

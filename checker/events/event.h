@@ -77,6 +77,11 @@ typedef struct {
     char name[80];  // as the compiler spells a mapped item or a variable
 } ck_allocation;
 
+// An escape's `lasting`, where only kernels can reach the buffer, by a pointer kept in memory.
+enum {
+    CK_FOR_KERNELS = 2
+};
+
 // Something may have read and written the buffer at `address`, or all buffers with 0.
 typedef struct {
     int64_t address;

@@ -3,9 +3,18 @@ if(compiler_major LESS 19 OR NOT TARGET sanitizer_headers)
   return()
 endif()
 
-file(GLOB data CONFIGURE_DEPENDS *.py *.json *.c *.f90 cuda/*.cu scripts/*.py logs/*.xz
-  ../sources/libraries/*.py ../../suites/hazards/*.c)
-foreach(file IN LISTS data)
+# The planted faults are the suite's. This folder has the correct programs, and the judging.
+set(variants "${PROJECT_SOURCE_DIR}/suites/hazards/variants")
+
+function(list_variants result)
+  list(TRANSFORM ARGN PREPEND "${variants}/")
+  set(${result} ${ARGN} PARENT_SCOPE)
+endfunction()
+
+file(GLOB data CONFIGURE_DEPENDS *.py *.json *.c *.cu logs/*.xz ../sources/libraries/*.py)
+file(GLOB_RECURSE planted CONFIGURE_DEPENDS
+  "${variants}/../*.c" "${variants}/*.cu" "${variants}/*.f90" "${variants}/*.py")
+foreach(file IN LISTS data planted)
   get_filename_component(name "${file}" NAME)
   configure_file("${file}" "${PROJECT_BINARY_DIR}/share/checker-tests/${name}" COPYONLY)
 endforeach()
@@ -29,9 +38,10 @@ add_compile_options(-fno-optimize-sibling-calls)
 shakedown_add_test_program(replay check_analyses ../analyses/replay.c)
 add_checker_test(replay NO_DEVICE)
 
-add_test_library(plugin nvector plugin.c)
+add_test_library(plugin nvector "${variants}/plugin.c")
+list_variants(sources copies.c host_code.c misuse.c openmp.c ordering.c scenario.c)
 shakedown_add_test_program(scenarios "shakedown_openmp;shakedown_shake;MPI::MPI_C;${CMAKE_DL_LIBS}"
-  copies.c harmless.c host_code.c misuse.c openmp.c ordering.c runs.c scenario.c watched.c)
+  ${sources} harmless.c runs.c watched.c)
 set_property(TARGET scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
 add_dependencies(scenarios plugin)
 add_checker_test(scenarios)

@@ -1,6 +1,7 @@
 # The scenarios of MPI.
+list_variants(sources mpi_device.c mpi_host.c mpi_requests.c openmp.c scenario.c)
 shakedown_add_test_program(mpi_scenarios "shakedown_openmp;MPI::MPI_C"
-  mpi_correct.c mpi_device.c mpi_host.c mpi_requests.c mpi_watched.c openmp.c scenario.c)
+  ${sources} mpi_correct.c mpi_watched.c)
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   target_link_libraries(mpi_scenarios PRIVATE CUDA::cudart CUDA::cufft CUDA::cublas)
 else()
@@ -22,8 +23,8 @@ execute_process(COMMAND "${mpifort}" "${trial}.f90" -o "${trial}"
   RESULT_VARIABLE mpifort_status OUTPUT_QUIET ERROR_QUIET)
 if(mpifort_status EQUAL 0)
   set(program "${PROJECT_BINARY_DIR}/libexec/mpi_bindings")
-  add_custom_command(OUTPUT "${program}" DEPENDS mpi_bindings.f90
-    COMMAND "${mpifort}" -g "${CMAKE_CURRENT_SOURCE_DIR}/mpi_bindings.f90"
+  add_custom_command(OUTPUT "${program}" DEPENDS "${variants}/mpi_bindings.f90"
+    COMMAND "${mpifort}" -g "${variants}/mpi_bindings.f90"
       "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib" -o "${program}" VERBATIM)
   add_custom_target(mpi_bindings_program ALL DEPENDS "${program}")
 endif()

@@ -16,11 +16,12 @@ if(nvcc_status EQUAL 0)
   string(REPLACE sm_ compute_ oldest "${oldest}")
   list(APPEND nvcc -arch=${oldest} -code=${oldest},${newest} -Wno-deprecated-gpu-targets)
 
-  file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS *.cu "${variants}/cuda/*.cu")
+  list_variants(cuda_headers cuda/helpers.h scenario.h)
   set(objects "")
-  foreach(source IN LISTS cuda_sources ITEMS "${CMAKE_CURRENT_SOURCE_DIR}/scenario.c")
+  foreach(source IN LISTS cuda_sources ITEMS "${variants}/scenario.c")
     get_filename_component(stem "${source}" NAME_WE)
-    add_custom_command(OUTPUT cuda_${stem}.o DEPENDS "${source}" cuda/helpers.h scenario.h
+    add_custom_command(OUTPUT cuda_${stem}.o DEPENDS "${source}" ${cuda_headers}
       COMMAND ${nvcc} -diag-suppress 177 -c "${source}" -o cuda_${stem}.o VERBATIM)
     list(APPEND objects cuda_${stem}.o)
   endforeach()
@@ -38,9 +39,9 @@ if(gfortran)
     OUTPUT_VARIABLE offloader OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 if(IS_ABSOLUTE "${offloader}")
-  add_custom_command(OUTPUT "${programs}/fortran" DEPENDS fortran.f90
+  add_custom_command(OUTPUT "${programs}/fortran" DEPENDS "${variants}/fortran.f90"
     COMMAND "${gfortran}" -g -O1 -Wall -fopenmp -foffload=nvptx-none -foffload-options=-misa=sm_75
-      -no-pie "${CMAKE_CURRENT_SOURCE_DIR}/fortran.f90" ${libraries} -lcublas -lcudart
+      -no-pie "${variants}/fortran.f90" ${libraries} -lcublas -lcudart
       "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib:${CUDAToolkit_LIBRARY_DIR}"
       -o "${programs}/fortran" VERBATIM)
   add_custom_target(fortran_scenario ALL DEPENDS "${programs}/fortran")
@@ -48,10 +49,11 @@ endif()
 
 # The scenarios of mappings, with GCC's runtime. Tasks.cmake has looked for the compiler.
 if(TARGET gnu_task_scenarios)
-  set(mapping_sources copies.c host_code.c openmp.c scenario.c watched.c)
-  list(TRANSFORM mapping_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+  list_variants(mapping_sources copies.c host_code.c openmp.c scenario.c)
+  list(APPEND mapping_sources "${CMAKE_CURRENT_SOURCE_DIR}/watched.c")
   list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_headers)
-  add_custom_command(OUTPUT "${programs}/gnu_scenarios" DEPENDS ${mapping_sources} arrays.h
+  add_custom_command(OUTPUT "${programs}/gnu_scenarios"
+    DEPENDS ${mapping_sources} "${variants}/arrays.h"
     COMMAND "${gcc}" -g -fopenmp "-I${PROJECT_SOURCE_DIR}" ${mpi_headers} ${mapping_sources}
       ${gnu_flags} ${MPI_C_LIBRARIES} -o "${programs}/gnu_scenarios" VERBATIM)
   add_custom_target(gnu_scenarios ALL DEPENDS "${programs}/gnu_scenarios")

@@ -1,6 +1,8 @@
 # The scenarios of tasks and threads.
-set(task_sources scenario.c task_support.c constructs.c task_results.c tasks.c teams.c)
-shakedown_add_test_program(task_scenarios shakedown_openmp ${task_sources} clauses.c threads.c)
+list_variants(task_sources scenario.c task_support.c constructs.c tasks.c teams.c)
+list(APPEND task_sources "${CMAKE_CURRENT_SOURCE_DIR}/task_results.c")
+list_variants(for_clang clauses.c threads.c)
+shakedown_add_test_program(task_scenarios shakedown_openmp ${task_sources} ${for_clang})
 set_property(TARGET task_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
 add_checker_test(tasks)
 
@@ -11,7 +13,7 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda")
     "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib:${CUDAToolkit_LIBRARY_DIR}")
 else()
   set(task_libraries mock_libraries)
-  list(APPEND task_sources fallback.c)
+  list(APPEND task_sources "${variants}/fallback.c")
   set(gnu_flags -foffload=disable -DWITH_MOCK $<TARGET_FILE:mock_libraries>
     $<TARGET_FILE:mock_driver> "-Wl,-rpath,$ORIGIN/checked")
 endif()
@@ -28,8 +30,7 @@ endif()
 if(gnu_version VERSION_GREATER_EQUAL 12
     AND (IS_ABSOLUTE "${gnu_offloader}" OR NOT SHAKEDOWN_BACKEND STREQUAL "cuda"))
   set(gnu_program "${PROJECT_BINARY_DIR}/libexec/gnu_task_scenarios")
-  list(TRANSFORM task_sources PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
-  add_custom_command(OUTPUT "${gnu_program}" DEPENDS ${task_sources} task_support.h
+  add_custom_command(OUTPUT "${gnu_program}" DEPENDS ${task_sources} "${variants}/task_support.h"
     COMMAND "${gcc}" -g -fopenmp "-I${PROJECT_SOURCE_DIR}" ${task_sources} ${gnu_flags}
       -o "${gnu_program}" VERBATIM)
   add_custom_target(gnu_task_scenarios ALL DEPENDS "${gnu_program}")

@@ -1,5 +1,5 @@
 // Correct programs that print what they find. The checker must change none of it.
-#include "checker/tests/openmp.h"
+#include "suites/hazards/variants/openmp.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -11,6 +11,13 @@ enum {
     FIELDS = 4,
 };
 
+// On the host device, LLVM's runtime aborts now and then when deferred regions form teams.
+#ifdef ON_GPU
+#define LOOP target teams distribute parallel for
+#else
+#define LOOP target
+#endif
+
 static double *present(int count) {
     double *array = calloc(count, sizeof *array);
 #pragma omp target enter data map(to : array[0 : count])
@@ -18,8 +25,7 @@ static double *present(int count) {
 }
 
 static void smooth(double *target, const double *source, int count) {
-#pragma omp target teams distribute parallel for nowait depend(in : source[0])                     \
-    depend(out : target[0])
+#pragma omp LOOP nowait depend(in : source[0]) depend(out : target[0])
     for (int i = 1; i < count - 1; i++) {
         target[i] = (source[i - 1] + source[i] + source[i + 1]) / 3 + 1;
     }
@@ -50,7 +56,7 @@ static void run_buffers(int count) {
 static void *run_a_few_regions(void *array) {
     double *halves = array;
     for (int i = 0; i < 4; i++) {
-#pragma omp target teams distribute parallel for
+#pragma omp LOOP
         for (int k = 0; k < CELLS; k++) {
             halves[k] += 1;
         }

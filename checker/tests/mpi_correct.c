@@ -1,5 +1,5 @@
 // Correct uses of MPI by three ranks, with buffers that lie as close together as they may.
-#include "checker/tests/scenario.h"
+#include "suites/hazards/variants/scenario.h"
 
 #include <mpi.h>
 #include <stdio.h>

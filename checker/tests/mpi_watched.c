@@ -1,5 +1,5 @@
 // Correct programs of two ranks, whose watched arrays MPI copies through the system.
-#include "checker/tests/arrays.h"
+#include "suites/hazards/variants/arrays.h"
 
 #include <mpi.h>
 #include <stdio.h>

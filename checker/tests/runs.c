@@ -1,5 +1,5 @@
 // Scenarios for the tests of options, which have no marks.
-#include "checker/tests/openmp.h"
+#include "suites/hazards/variants/openmp.h"
 
 #include <mpi.h>
 #include <signal.h>

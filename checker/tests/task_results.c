@@ -1,5 +1,5 @@
 // Correct programs whose tasks and threads must give the same results under the checker.
-#include "checker/tests/task_support.h"
+#include "suites/hazards/variants/task_support.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -56,18 +56,6 @@ SCENARIO(deferred_region_keeps_its_values) {
 #pragma omp taskwait
     }
     printf("%d\n", result);
-}
-
-SCENARIO(teams_and_tasks_within_regions) {
-    int sum = 0;
-    for (int step = 0; step < 10; step++) {
-#pragma omp target parallel num_threads(2) map(sum) nowait depend(inout : x)
-#pragma omp single
-#pragma omp task
-        sum += step * omp_get_num_threads();
-    }
-#pragma omp taskwait
-    printf("%d\n", sum);
 }
 
 static double sum_on_the_stack(int value) {
@@ -136,6 +124,19 @@ SCENARIO(host_function_tells_another_thread) {
 }
 
 #ifdef WITH_MOCK
+// LLVM 19 can't link this for a GPU.
+SCENARIO(teams_and_tasks_within_regions) {
+    int sum = 0;
+    for (int step = 0; step < 10; step++) {
+#pragma omp target parallel num_threads(2) map(sum) nowait depend(inout : x)
+#pragma omp single
+#pragma omp task
+        sum += step * omp_get_num_threads();
+    }
+#pragma omp taskwait
+    printf("%d\n", sum);
+}
+
 // Without a GPU, a region can reach the host's memory. Every visit would hang if it were run
 // inline.
 SCENARIO(region_waits_for_the_host) {

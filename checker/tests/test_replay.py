@@ -7,7 +7,7 @@ from marks import expectation, scenarios
 from test_hazards import HAZARDS
 
 SCENARIO_FILES = (
-    *("ordering.c", "misuse.c", "copies.c", "host_code.c", "mpi_requests.c"),
+    *("ordering.c", "misuse.c", "copies.c", "host_code.c", "mpi_requests.c", "mpi_host.c"),
     *("tasks.c", "teams.c", "threads.c", "constructs.c"),
     *("kernels.cu", "graphs.cu", "libraries.cu"),
 )

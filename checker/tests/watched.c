@@ -1,6 +1,6 @@
 // Correct programs whose arrays are watched. They print what they find, and the checker must change
 // none of it and find nothing.
-#include "checker/tests/arrays.h"
+#include "suites/hazards/variants/arrays.h"
 
 #include <fcntl.h>
 #include <mpi.h>

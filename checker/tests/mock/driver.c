@@ -3,7 +3,7 @@
 // functions.
 #include "checker/tests/mock/driver.h"
 
-#include "checker/tests/api.h"
+#include "suites/hazards/variants/api.h"
 
 #include <dlfcn.h>
 #include <sanitizer.h>

@@ -1,6 +1,6 @@
 // Stands in for cuBLAS and cuFFT where there is no GPU. It computes little: the checker goes by the
 // order of calls.
-#include "checker/tests/api.h"
+#include "suites/hazards/variants/api.h"
 #include "checker/tests/mock/driver.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // The batched, Ex, 64-bit and generic routines.
-#include "checker/tests/cuda/helpers.h"
+#include "suites/hazards/variants/cuda/helpers.h"
 
 #include <cusolverDn.h>
 

@@ -1,5 +1,5 @@
 // Regions of GCC's that run on the host, where they can call the mock.
-#include "checker/tests/task_support.h"
+#include "suites/hazards/variants/task_support.h"
 
 #include <omp.h>
 

@@ -1,4 +1,4 @@
-#include "checker/tests/openmp.h"
+#include "suites/hazards/variants/openmp.h"
 
 SCENARIO(one_plan_on_two_streams) {
     const int prime = 10007;

@@ -1,9 +1,9 @@
 // What the scenarios in CUDA C++ share.
-#ifndef CK_TESTS_CUDA_HELPERS_H
-#define CK_TESTS_CUDA_HELPERS_H
+#ifndef SD_VARIANTS_CUDA_HELPERS_H
+#define SD_VARIANTS_CUDA_HELPERS_H
 
 extern "C" {
-#include "checker/tests/scenario.h"
+#include "suites/hazards/variants/scenario.h"
 }
 
 #include <cublas_v2.h>

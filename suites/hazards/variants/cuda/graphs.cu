@@ -1,5 +1,5 @@
 // Races within graphs, and between a graph and a stream.
-#include "checker/tests/cuda/helpers.h"
+#include "suites/hazards/variants/cuda/helpers.h"
 
 static void follow(cudaStream_t earlier, cudaStream_t later) {
     cudaEvent_t event = NULL;

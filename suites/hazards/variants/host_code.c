@@ -1,5 +1,5 @@
 // The host's own accesses, against work that is still pending.
-#include "checker/tests/arrays.h"
+#include "suites/hazards/variants/arrays.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // What the scenarios of tasks and threads share. They build with Clang and with GCC.
-#ifndef CK_TESTS_TASK_SUPPORT_H
-#define CK_TESTS_TASK_SUPPORT_H
+#ifndef SD_VARIANTS_TASK_SUPPORT_H
+#define SD_VARIANTS_TASK_SUPPORT_H
 
-#include "checker/tests/api.h"
-#include "checker/tests/scenario.h"
+#include "suites/hazards/variants/api.h"
+#include "suites/hazards/variants/scenario.h"
 
 enum {
     N = 64,

@@ -1,5 +1,5 @@
 // POSIX threads. The checker can't see their steps, and takes it that there may be such.
-#include "checker/tests/task_support.h"
+#include "suites/hazards/variants/task_support.h"
 
 #include <pthread.h>
 #include <semaphore.h>

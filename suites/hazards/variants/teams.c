@@ -1,5 +1,5 @@
 // The threads of a team. Their steps make the first thread's call come first.
-#include "checker/tests/task_support.h"
+#include "suites/hazards/variants/task_support.h"
 
 #include <omp.h>
 

@@ -1,9 +1,9 @@
 // What the scenarios that use OpenMP share.
-#ifndef CK_TESTS_OPENMP_H
-#define CK_TESTS_OPENMP_H
+#ifndef SD_VARIANTS_OPENMP_H
+#define SD_VARIANTS_OPENMP_H
 
-#include "checker/tests/api.h"
-#include "checker/tests/scenario.h"
+#include "suites/hazards/variants/api.h"
+#include "suites/hazards/variants/scenario.h"
 
 enum {
     N = 64

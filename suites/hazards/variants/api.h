@@ -1,7 +1,7 @@
 // The few routines of CUDA that the scenarios call. With these declarations they build against the
 // real libraries, and against mock/ on a machine that has none.
-#ifndef CK_TESTS_API_H
-#define CK_TESTS_API_H
+#ifndef SD_VARIANTS_API_H
+#define SD_VARIANTS_API_H
 
 #include <stddef.h>
 

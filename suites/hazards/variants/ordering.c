@@ -1,4 +1,4 @@
-#include "checker/tests/openmp.h"
+#include "suites/hazards/variants/openmp.h"
 
 #include <dlfcn.h>
 #include <omp.h>

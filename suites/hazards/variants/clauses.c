@@ -1,5 +1,5 @@
 // What GCC 12 lacks of OpenMP 5.1.
-#include "checker/tests/task_support.h"
+#include "suites/hazards/variants/task_support.h"
 
 #include <omp.h>
 

@@ -1,5 +1,5 @@
 // Stale and unset data, and the bounds of sections.
-#include "checker/tests/arrays.h"
+#include "suites/hazards/variants/arrays.h"
 
 #include <omp.h>
 #include <stdio.h>

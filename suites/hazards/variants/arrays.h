@@ -1,8 +1,8 @@
 // Arrays of several pages, for the scenarios in which the host's own accesses matter.
-#ifndef CK_TESTS_ARRAYS_H
-#define CK_TESTS_ARRAYS_H
+#ifndef SD_VARIANTS_ARRAYS_H
+#define SD_VARIANTS_ARRAYS_H
 
-#include "checker/tests/openmp.h"
+#include "suites/hazards/variants/openmp.h"
 
 #include <stdlib.h>
 

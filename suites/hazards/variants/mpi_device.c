@@ -1,5 +1,5 @@
 // A GPU's address goes to MPI. One that is not GPU-aware crashes on it.
-#include "checker/tests/openmp.h"
+#include "suites/hazards/variants/openmp.h"
 
 #include <mpi.h>
 #include <stdio.h>

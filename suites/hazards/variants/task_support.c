@@ -1,4 +1,4 @@
-#include "checker/tests/task_support.h"
+#include "suites/hazards/variants/task_support.h"
 
 #include <omp.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Target constructs against each other.
-#include "checker/tests/task_support.h"
+#include "suites/hazards/variants/task_support.h"
 
 #include <omp.h>
 

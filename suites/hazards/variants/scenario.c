@@ -1,4 +1,4 @@
-#include "checker/tests/scenario.h"
+#include "suites/hazards/variants/scenario.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Races of kernels, copies and allocations.
-#include "checker/tests/cuda/helpers.h"
+#include "suites/hazards/variants/cuda/helpers.h"
 
 SCENARIO(kernel_assumes_the_default_stream) {
     double *x = device_array();

@@ -1,4 +1,4 @@
-#include "checker/tests/cuda/helpers.h"
+#include "suites/hazards/variants/cuda/helpers.h"
 
 cudaStream_t first;
 cudaStream_t second;

@@ -1,4 +1,4 @@
-#include "checker/tests/cuda/helpers.h"
+#include "suites/hazards/variants/cuda/helpers.h"
 
 #include <sys/resource.h>
 

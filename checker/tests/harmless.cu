@@ -1,5 +1,5 @@
 // Correct programs that print what they find. The checker must change none of it.
-#include "checker/tests/cuda/helpers.h"
+#include "suites/hazards/variants/cuda/helpers.h"
 
 SCENARIO(capture_of_two_streams) {
     cudaStream_t origin = NULL;

@@ -1,4 +1,4 @@
-#include "checker/tests/openmp.h"
+#include "suites/hazards/variants/openmp.h"
 
 #include <mpi.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Two ranks' long messages, against the host's own code and the two copies of a mapping.
-#include "checker/tests/arrays.h"
+#include "suites/hazards/variants/arrays.h"
 
 #include <mpi.h>
 

@@ -1,5 +1,5 @@
 // Explicit tasks. A team of one runs them in the order of their making, which orders nothing.
-#include "checker/tests/task_support.h"
+#include "suites/hazards/variants/task_support.h"
 
 #include <omp.h>
 

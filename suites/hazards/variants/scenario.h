@@ -3,8 +3,8 @@
 // Comments mark what the faulty form must be told: the kind on the line of the later operation,
 // after "possible" if it isn't certain, and "earlier" on the other line. A line that is both has
 // "earlier, and" before the kind. The suite's hazards have the same marks, also after "FAULT:".
-#ifndef CK_TESTS_SCENARIO_H
-#define CK_TESTS_SCENARIO_H
+#ifndef SD_VARIANTS_SCENARIO_H
+#define SD_VARIANTS_SCENARIO_H
 
 #include <stdbool.h>
 #include <stddef.h>

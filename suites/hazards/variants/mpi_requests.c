@@ -1,5 +1,5 @@
 // Requests and the bytes of messages. One rank sends to itself.
-#include "checker/tests/openmp.h"
+#include "suites/hazards/variants/openmp.h"
 
 #include <mpi.h>
 
