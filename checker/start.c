@@ -9,7 +9,6 @@
 #include "checker/sources/driver/attach.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/watch.h"
-#include "checker/sources/llvm/globals.h"
 #include "checker/sources/sources.h"
 #include "checker/sources/tasks/threads.h"
 #include "offload/shake.h"
@@ -219,7 +218,7 @@ void register_module(void *images) {
     ck_lock();
     void (*real)(void *) =
         ck_find_function_beside(ck_find_function("__tgt_unregister_lib"), "__tgt_register_lib");
-    ck_globals_register(images);
+    ck_llvm_see_images(images);
     ck_unlock();
     real(images);
     divert_new_modules();

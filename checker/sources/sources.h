@@ -11,6 +11,9 @@ bool ck_libraries_claim(ck_routine *routine);
 bool ck_tasks_claim(ck_routine *routine);
 bool ck_mpi_claim(ck_routine *routine);
 
+// `images` is what __tgt_register_lib takes.
+void ck_llvm_see_images(const void *images);
+
 // A quick look at a name, which comes before the claim.
 bool ck_mpi_may_want(const char *name);
 

@@ -108,7 +108,8 @@ static bool start_series(ck_piece *last, const ck_piece *next) {
 static int join_all_series(ck_piece *pieces, int count) {
     int kept = 1;
     for (int i = 1; i < count; i++) {
-        if (!join_series(&pieces[kept - 1], &pieces[i]) && !start_series(&pieces[kept - 1], &pieces[i])) {
+        if (!join_series(&pieces[kept - 1], &pieces[i]) &&
+            !start_series(&pieces[kept - 1], &pieces[i])) {
             pieces[kept++] = pieces[i];
         }
     }

@@ -3,6 +3,7 @@
 #include "checker/process/settings.h"
 #include "checker/sources/gnu/kinds.h"
 #include "checker/sources/openmp/data.h"
+#include "checker/sources/openmp/globals.h"
 #include "checker/sources/openmp/regions.h"
 #include "checker/sources/openmp/routines.h"
 #include "checker/sources/sources.h"
@@ -42,6 +43,10 @@ static int64_t device_address(int device, int64_t host) {
     GOMP_target_end_data();
     ck_lock();
     return host;
+}
+
+static void load_program(int device) {
+    device_address(device, 0);
 }
 
 static void move_alone(ck_call *call, const ck_map_list *list, int i, int kind, unsigned flags) {
@@ -101,15 +106,41 @@ static bool take(ck_step step, ck_call *call, const ck_map_list *list) {
     return call->operation.launched;
 }
 
-static const ck_runtime gnu = {device_of, is_present, device_address, take};
+static const ck_runtime gnu = {device_of, is_present, device_address, load_program, take};
 
-static ck_map_list list_from(const ck_call *call, int first) {
+// The second argument of GOMP_offload_register_ver. A link's size has its top bit set.
+typedef struct {
+    const void *functions[2];
+    const struct {
+        int64_t address;
+        int64_t bytes;
+    } *variables, *variables_end;
+} host_table;
+
+// A module gives the same table for each kind of device.
+static bool register_globals(const ck_routine *routine, ck_registers *registers) {
+    static const host_table *previous;
+    const host_table *table = ck_address(registers->words[1]);
+    ck_lock();
+    for (int64_t i = 0; table != previous && i < table->variables_end - table->variables; i++) {
+        const int64_t start = table->variables[i].address;
+        ck_global_add(&gnu, (ck_range){start, start + ck_greatest(table->variables[i].bytes, 0)},
+                      "");
+    }
+    previous = table;
+    ck_unlock();
+    ck_routine_invoke(routine, registers);
+    return true;
+}
+
+static ck_map_list list_from(ck_call *call, int first) {
     const int device = device_of(ck_int(call, 0));
     ck_map_list list = ck_gnu_list_of(
         (ck_gnu_items){device >= 0 ? call->words[first] : 0, ck_pointer(call, first + 1),
                        ck_pointer(call, first + 2), ck_pointer(call, first + 3)});
     list.runtime = &gnu;
     list.device = device;
+    ck_globals_map(&call->operation, &list);
     return list;
 }
 
@@ -163,6 +194,10 @@ bool ck_gnu_claim(ck_routine *routine) {
     routine->row = &gnu;
     if (ck_find_function_beside(routine->real, "GOMP_offload_register") == NULL) {
         return false;
+    }
+    if (strcmp(routine->activity.name, "GOMP_offload_register_ver") == 0) {
+        routine->shortcut = register_globals;
+        return true;
     }
     return FIND(omp_get_default_device) && FIND(omp_get_num_devices) &&
            FIND(omp_target_is_present) && FIND(GOMP_target_data_ext) &&

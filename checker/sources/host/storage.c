@@ -323,7 +323,8 @@ void ck_sample_end(ck_sample *sample) {
     }
     for (int i = 0; i < sample->named_count; i++) {
         const ck_extent *extent = ck_extent_at(sample->named[i].start);
-        const open_buffer *own = extent != NULL ? ck_index_find(&opened, extent->range.start) : NULL;
+        const open_buffer *own =
+            extent != NULL ? ck_index_find(&opened, extent->range.start) : NULL;
         if (own != NULL && own->is_writable) {
             emit_possible_write(sample->region, extent, extent->range);
         }

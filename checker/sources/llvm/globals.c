@@ -1,14 +1,6 @@
 #include "checker/sources/llvm/globals.h"
 
-#include "checker/interpose/modules.h"
-#include "checker/process/lock.h"
-#include "checker/process/settings.h"
-#include "checker/sources/blocks.h"
-#include "checker/sources/host/copies.h"
-#include "checker/sources/host/pages.h"
-#include "checker/sources/host/storage.h"
-#include "checker/sources/llvm/runtime.h"
-#include "checker/sources/openmp/transfers.h"
+#include "checker/sources/openmp/globals.h"
 
 // LLVM's __tgt_bin_desc, and its entries before and from Clang 20.
 typedef struct {
@@ -41,13 +33,10 @@ enum {
     OF_OPENMP = 1
 };
 
-static CK_LIST(older_entry) variables;
-static bool is_mapped[CK_MOST_DEVICES];
-
 // Those with flags are links, which a map clause must name, or pointers to functions.
-static void add(older_entry entry) {
-    if (entry.bytes > 0 && entry.flags == 0) {
-        CK_APPEND(variables, entry);
+static void add(const ck_runtime *runtime, older_entry entry) {
+    if (entry.flags == 0) {
+        ck_global_add(runtime, (ck_range){entry.address, entry.address + entry.bytes}, entry.name);
     }
 }
 
@@ -58,55 +47,18 @@ static bool is_newer(const binary *own) {
            first->version == 1 && first->kind < 256;
 }
 
-void ck_globals_register(const void *images) {
+void ck_llvm_add_globals(const ck_runtime *runtime, const void *images) {
     const binary *own = images;
-    const ck_module *module = ck_module_at(images);
-    if (module == NULL || module->path[0] != '\0' || own->entries == own->entries_end) {
+    if (own->entries == own->entries_end) {
         return;
     }
     const size_t size = is_newer(own) ? sizeof(newer_entry) : sizeof(older_entry);
     for (const char *at = own->entries; at < own->entries_end; at += size) {
         const newer_entry *entry = (const void *)at;
         if (size == sizeof(older_entry)) {
-            add(*(const older_entry *)at);
+            add(runtime, *(const older_entry *)at);
         } else if (entry->kind == OF_OPENMP) {
-            add((older_entry){entry->address, entry->name, entry->bytes, entry->flags});
+            add(runtime, (older_entry){entry->address, entry->name, entry->bytes, entry->flags});
         }
-    }
-}
-
-// The host device keeps them in its kernels' library, where only whole pages can be watched.
-static void map(ck_operation *operation, int device, older_entry variable) {
-    const ck_item item = {operation, device, {variable.address, variable.address + variable.bytes}};
-    const int64_t start = ck_omp_device_address(device, variable.address);
-    if (start == 0 || start == variable.address) {
-        return;
-    }
-    const ck_range storage = {start, start + variable.bytes};
-    if (ck_block_at(start) == NULL) {
-        ck_block_add((ck_block){storage, CK_OF_OPENMP, .device = device}, ck_site_of(operation), 0,
-                     variable.name);
-    }
-    if (ck_module_at(ck_address(start)) != NULL) {
-        const ck_range pages = ck_pages_inside(storage);
-        ck_storage_add(storage, pages.start < pages.end ? pages : (ck_range){0});
-    }
-    ck_item_associate(item, start, variable.name)->is_global = true;
-    ck_copies_start_apart(item.host);
-}
-
-// An empty construct makes the runtime load the program's code, as the one that follows would.
-void ck_globals_map(ck_operation *operation, int device) {
-    if (is_mapped[device] || variables.count == 0 || ck_options.order_only) {
-        return;
-    }
-    is_mapped[device] = true;
-    ck_operation_enter(operation);
-    ck_unlock();
-    ck_omp_data_routine(true)(NULL, device, 0, NULL, NULL, NULL, NULL, NULL, NULL);
-    ck_lock();
-    ck_operation_leave(operation);
-    for (int i = 0; i < variables.count; i++) {
-        map(operation, device, variables.items[i]);
     }
 }

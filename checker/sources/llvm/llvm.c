@@ -3,6 +3,7 @@
 #include "checker/sources/llvm/globals.h"
 #include "checker/sources/llvm/runtime.h"
 #include "checker/sources/openmp/data.h"
+#include "checker/sources/openmp/globals.h"
 #include "checker/sources/openmp/regions.h"
 #include "checker/sources/openmp/routines.h"
 #include "checker/sources/sources.h"
@@ -35,13 +36,23 @@ static bool take(ck_step step, ck_call *call, const ck_map_list *list) {
     return true;
 }
 
-static const ck_runtime llvm = {ck_omp_device, ck_omp_is_present, ck_omp_device_address, take};
+// An empty construct does that.
+static void load_program(int device) {
+    ck_unlock();
+    ck_omp_data_routine(true)(NULL, device, 0, NULL, NULL, NULL, NULL, NULL, NULL);
+    ck_lock();
+}
+
+static const ck_runtime llvm = {ck_omp_device, ck_omp_is_present, ck_omp_device_address,
+                                load_program, take};
+
+void ck_llvm_see_images(const void *images) {
+    ck_llvm_add_globals(&llvm, images);
+}
 
 static ck_map_list list_for(ck_call *call, int count, ck_map_arrays items) {
     const ck_map_list list = {&llvm, ck_omp_device(call->words[1]), count, items};
-    if (list.device >= 0) {
-        ck_globals_map(&call->operation, list.device);
-    }
+    ck_globals_map(&call->operation, &list);
     return list;
 }
 

@@ -56,6 +56,9 @@ struct ck_runtime {
     bool (*is_present)(int device, int64_t host);
     int64_t (*device_address)(int device, int64_t host);
 
+    // Puts the program's code and variables on the device, as its first construct would.
+    void (*load_program)(int device);
+
     // The last three steps call the real routine. Returns whether a region ran on the device.
     bool (*take)(ck_step step, ck_call *call, const ck_map_list *list);
 };

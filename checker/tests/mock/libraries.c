@@ -1,7 +1,7 @@
 // Stands in for cuBLAS and cuFFT where there is no GPU. It computes little: the checker goes by the
 // order of calls.
-#include "suites/hazards/variants/api.h"
 #include "checker/tests/mock/driver.h"
+#include "suites/hazards/variants/api.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,78 @@
+#include "checker/sources/openmp/globals.h"
+
+#include "checker/process/settings.h"
+#include "checker/sources/blocks.h"
+#include "checker/sources/host/copies.h"
+#include "checker/sources/host/pages.h"
+#include "checker/sources/host/storage.h"
+#include "checker/sources/openmp/transfers.h"
+
+typedef struct {
+    const ck_runtime *runtime;
+    ck_range host;
+    const char *name;
+} variable;
+
+static CK_LIST(variable) variables;
+static bool is_mapped[CK_MOST_DEVICES];
+
+void ck_global_add(const ck_runtime *runtime, ck_range host, const char *name) {
+    const ck_module *module = ck_module_at(ck_address(host.start));
+    if (module != NULL && module->path[0] == '\0' && ck_range_size(host) > 0) {
+        const variable added = {runtime, host, name};
+        CK_APPEND(variables, added);
+    }
+}
+
+// The host device keeps them in its kernels' library, where only whole pages can be watched.
+static void map(ck_item item, variable own) {
+    const int64_t start = own.runtime->device_address(item.device, own.host.start);
+    if (start == 0 || start == own.host.start) {
+        return;
+    }
+    const ck_range storage = {start, start + ck_range_size(own.host)};
+    if (ck_block_at(start) == NULL) {
+        ck_block_add((ck_block){storage, CK_OF_OPENMP, .device = item.device},
+                     ck_site_of(item.operation), 0, own.name);
+    }
+    if (ck_module_at(ck_address(start)) != NULL) {
+        const ck_range pages = ck_pages_inside(storage);
+        ck_storage_add(storage, pages.start < pages.end ? pages : (ck_range){0});
+    }
+    ck_item_associate(item, start, own.name)->is_global = true;
+    ck_copies_start_apart(own.host);
+}
+
+static void map_all(ck_operation *operation, const ck_map_list *list) {
+    ck_operation_enter(operation);
+    list->runtime->load_program(list->device);
+    ck_operation_leave(operation);
+    for (int i = 0; i < variables.count; i++) {
+        const variable own = variables.items[i];
+        if (own.runtime == list->runtime) {
+            map((ck_item){operation, list->device, own.host}, own);
+        }
+    }
+}
+
+// The runtime rewrites the device's copy of a Fortran array's descriptor as it sees fit.
+static void drop_descriptors(ck_operation *operation, const ck_map_list *list) {
+    for (int i = 0; i < list->count; i++) {
+        const bool is_descriptor = list->items.types[i] & CK_MAP_OPAQUE;
+        const ck_mapping *mapping = is_descriptor ? ck_mapping_of_item(list, i) : NULL;
+        if (mapping != NULL && mapping->is_global) {
+            ck_item_end((ck_item){operation, list->device, mapping->host});
+        }
+    }
+}
+
+void ck_globals_map(ck_operation *operation, const ck_map_list *list) {
+    if (list->device < 0 || variables.count == 0 || ck_options.order_only) {
+        return;
+    }
+    if (!is_mapped[list->device]) {
+        is_mapped[list->device] = true;
+        map_all(operation, list);
+    }
+    drop_descriptors(operation, list);
+}
