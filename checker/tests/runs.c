@@ -64,6 +64,7 @@ SCENARIO(many_calls) {
     const int calls = 1000000;
     double *x = on_device(ones(N));
     double *y = on_device(ones(N));
+    x[0] = y[0] = 1; // opens the host device's pages, or the mock would be stopped in each call
     for (int call = 1; call <= calls; call++) {
         cublasDcopy_v2(blas[0], 1, x + call % 8, 1, y + call % 8, 1);
         if (!faulty && call % 1000 == 0) {

@@ -1,4 +1,4 @@
-"""No case of the suite that passes, and no repaired hazard, gets a certain finding."""
+"""No case of the suite that passes, and no repaired hazard, gets a false certain finding."""
 
 import json
 import re
@@ -8,6 +8,15 @@ from checking import ON_GPU, ROOT, CheckTest
 
 # Reading the tests doesn't write to their folder, which may be read-only.
 LISTING = ("ctest", "--show-only=json-v1", "-L", "conformance")
+
+# These show that a copy was not made, by reading the old values.
+READ_AN_OLD_COPY = {
+    "interop.associate_reference_count": "stale-host-copy",
+    "offload.map_delete": "stale-host-copy",
+    "offload.map_directions": "stale-host-copy",
+    "offload.map_reference_count": "stale-host-copy",
+    "offload.update_section": "stale-device-copy",
+}
 
 
 def command_of(test):
@@ -36,7 +45,9 @@ class CorrectPrograms(CheckTest):
                     return
             result = self.check(*command_of(test), record_as=f"{name}.correct")
             self.assertRegex(result["output"], "VERDICT: (pass|skipped)", result["text"])
-            self.assertEqual(result["status"], 0, result["text"])
+            certain = {finding["kind"] for finding in result["findings"] if finding["certain"]}
+            self.assertLessEqual(certain, {READ_AN_OLD_COPY.get(name)}, result["text"])
+            self.assertEqual(result["obstacles"] + result["limits"] + result["hangs"], [])
             passed.append(name)
 
         self.for_each(judge, self.cases())

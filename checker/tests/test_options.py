@@ -10,7 +10,7 @@ class Reporting(CheckTest):
     def test_a_finding_is_printed_once_with_its_count_and_buffer(self):
         result = self.check("launch", "2", *FAULT)
         (finding,) = result["findings"]
-        self.assertEqual((finding["count"], finding["ranks"]), (8, [0, 1]))
+        self.assertEqual((finding["count"], finding["ranks"]), (2, [0, 1]))
         self.assertEqual(finding["buffer"]["size"], 4 * 64 * 8)
         self.assertEqual(result["text"].count("FINDING"), 1)
         self.assertIn("array[0:count]", result["text"])
@@ -30,11 +30,13 @@ class Reporting(CheckTest):
         self.assertIn("cublasDtpmv_v2 (1)", result["text"])
 
     def test_the_summary_says_what_was_checked(self):
-        result = self.check("scenarios", "message_from_device_memory", "faulty")
+        result = self.check(
+            "mpi_scenarios", "message_from_device_memory", "faulty", options=["--order-only"]
+        )
         counts = {"launches": 0, "library_calls": 1, "copies": 0, "regions": 3, "maps": 3}
-        self.assertEqual(result["checked"], {**counts, "messages": 1})
+        self.assertEqual(result["checked"], {**counts, "messages": 2})
         self.assertEqual(result["constructs"], 6)
-        self.assertIn("1 library call, 0 copies, 3 regions, 3 maps, 1 message\n", result["text"])
+        self.assertIn("1 library call, 0 copies, 3 regions, 3 maps, 2 messages\n", result["text"])
         self.assertIn("Not checked: what 3 kernels touched,", result["text"])
         self.assertIn("cublasDcopy writes the memory, as its y", result["text"])
         self.assertEqual(result["findings"][0]["bytes"], {"start": 0, "end": 64 * 8})

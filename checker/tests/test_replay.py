@@ -4,6 +4,7 @@ import tarfile
 
 from checking import HERE, CheckTest
 from marks import expectation, scenarios
+from test_correct_programs import READ_AN_OLD_COPY
 from test_hazards import HAZARDS
 
 SCENARIO_FILES = (
@@ -63,8 +64,8 @@ class Replay(CheckTest):
         self.assertGreater(len(correct), 130)
         for name, logs in correct.items():
             with self.subTest(name):
-                certain = [kind for kind in self.verdicts(logs) if not kind.startswith("possible")]
-                self.assertEqual(certain, [])
+                certain = {kind for kind in self.verdicts(logs) if not kind.startswith("possible")}
+                self.assertLessEqual(certain, {READ_AN_OLD_COPY.get(name.removesuffix(".correct"))})
 
     def test_a_torn_line_is_refused(self):
         header, first, *_ = self.runs["fortran.faulty"][0].splitlines()

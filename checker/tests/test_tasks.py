@@ -49,13 +49,18 @@ class WithClang(TaskTest):
 @unittest.skipUnless((ROOT / "libexec/gnu_task_scenarios").exists(), "GCC was not found")
 class WithGcc(TaskTest):
     def setUp(self):
-        """Without a GPU, GCC has no device, and the mock is given the host's memory."""
+        """Without a GPU, GCC has no device: nothing offloads, and the mock gets host memory."""
         super().setUp()
         (self.folder / "known").write_text("" if ON_GPU else "host-pointer task_support.c\n")
 
     def check(self, *command, options=(), record_as=None):
         options = (*options, "--suppress", "known")
-        return super().check(*command, options=options, record_as=record_as)
+        result = super().check(*command, options=options, record_as=record_as)
+        if not ON_GPU and result["status"] == 3:
+            (obstacle,) = result["obstacles"]
+            self.assertRegex(obstacle, "^No offloading")
+            result["status"] = 0
+        return result
 
     def test_scenarios(self):
         constructs = "constructs.c" if ON_GPU else "fallback.c"

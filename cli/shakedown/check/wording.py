@@ -97,8 +97,8 @@ KINDS = {
     ),
     "out-of-bounds": Kind(
         "a kernel reaches {number} bytes past the end of its buffer",
-        "Map or allocate all that the kernel uses, or bound its indices. Neighbouring sections that "
-        "are mapped one by one are not neighbours on the device.",
+        "Map or allocate all that the kernel uses, or bound its indices. Neighbouring sections "
+        "that are mapped one by one are not neighbours on the device.",
     ),
     "map-too-long": Kind(
         "a map reaches {number} bytes past the end of the host's allocation",
