@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,8 @@ ON_GPU = os.environ["SCENARIOS_USE"] == "cuda"
 # Where to keep the event logs, from which logs/ is made.
 RECORD = os.environ.get("SHAKEDOWN_RECORD_EVENTS")
 MOST_AT_ONCE = 8
+# Well under CTest's limit, so that a hung program is named.
+MOST_SECONDS = 120
 
 
 class CheckTest(unittest.TestCase):
@@ -26,13 +29,21 @@ class CheckTest(unittest.TestCase):
         return self.run_plainly(ROOT / "bin/shakedown", *arguments)
 
     def run_plainly(self, *command):
-        return subprocess.run(
+        with subprocess.Popen(
             command,
             cwd=self.folder,
             env={**os.environ, "SHAKEDOWN_SHAKE": "0"},
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             text=True,
-        )
+            start_new_session=True,
+        ) as process:
+            try:
+                output, errors = process.communicate(timeout=MOST_SECONDS)
+            except (subprocess.TimeoutExpired, KeyboardInterrupt):
+                os.killpg(process.pid, signal.SIGKILL)
+                raise
+        return subprocess.CompletedProcess(command, process.returncode, output, errors)
 
     def check(self, *command, options=(), record_as=None):
         """The JSON document, with what was printed added."""
