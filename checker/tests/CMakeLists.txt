@@ -44,6 +44,8 @@ shakedown_add_test_program(scenarios "shakedown_openmp;shakedown_shake;MPI::MPI_
   ${sources} harmless.c runs.c watched.c)
 set_property(TARGET scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
 add_dependencies(scenarios plugin)
+list_variants(sources globals.c scenario.c)
+shakedown_add_test_program(global_scenarios shakedown_openmp ${sources})
 add_checker_test(scenarios)
 add_checker_test(correct_programs RANKS 3)
 add_checker_test(hazards RANKS 2)

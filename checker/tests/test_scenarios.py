@@ -34,6 +34,14 @@ class MappingsWithGcc(Mappings):
     prefix = "gnu."
 
 
+class Globals(CheckTest):
+    def test_changes_before_the_first_construct(self):
+        self.for_each(
+            lambda name, expected: self.judge(expected, ["global_scenarios", name]),
+            scenarios("globals.c", ON_GPU),
+        )
+
+
 class Libraries(CheckTest):
     def judge_one(self, name, expected):
         self.judge(expected, ["scenarios", name], record_as=name)

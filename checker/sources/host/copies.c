@@ -73,15 +73,18 @@ static bool is_all_zeros(const char *bytes, int64_t count) {
     return bytes[0] == 0 && memcmp(bytes, bytes + 1, count - 1) == 0;
 }
 
-// An initialiser may hold addresses, which differ by design. So only one with none is compared.
-void ck_copies_start_apart(ck_range host) {
+// An initialiser may hold addresses, which differ by design. So only copies that began alike are
+// compared.
+void ck_copies_start_apart(ck_range host, const char *initial) {
     ck_array *array = array_at(host.start);
     const ck_range first = {host.start, ck_least(host.end, host.start + MOST_REMAINS)};
     char *device = array != NULL ? ck_array_download(array, first) : NULL;
     array = array_at(host.start);
     if (array != NULL && device != NULL) {
-        ck_writes_see_start(array, first,
-                            is_all_zeros(device, ck_range_size(first)) ? device : NULL);
+        const int64_t bytes = ck_range_size(first);
+        const bool began_alike =
+            initial != NULL ? memcmp(device, initial, bytes) == 0 : is_all_zeros(device, bytes);
+        ck_writes_see_start(array, first, began_alike ? device : NULL);
     }
     free(device);
 }

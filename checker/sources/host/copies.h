@@ -10,8 +10,8 @@ void ck_copies_start(void);
 void ck_copies_map(ck_range host, int64_t device_start);
 
 // For a variable whose copies start with the same values, though the host may have changed its own
-// before the device was started. (Lock)
-void ck_copies_start_apart(ck_range host);
+// before the device was started. `initial` has the host's first values, or is NULL. (Lock)
+void ck_copies_start_apart(ck_range host, const char *initial);
 
 void ck_copies_attach(int64_t pointer);
 

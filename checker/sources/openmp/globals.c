@@ -7,19 +7,34 @@
 #include "checker/sources/host/storage.h"
 #include "checker/sources/openmp/transfers.h"
 
+#include <string.h>
+
+enum {
+    MOST_INITIAL_BYTES = 1 << 20
+};
+
 typedef struct {
     const ck_runtime *runtime;
     ck_range host;
     const char *name;
+    const char *initial; // its bytes before the program ran, or NULL if they are many
 } variable;
 
 static CK_LIST(variable) variables;
 static bool is_mapped[CK_MOST_DEVICES];
 
+static const char *copy_of(ck_range host) {
+    const int64_t bytes = ck_range_size(host);
+    if (bytes > MOST_INITIAL_BYTES) {
+        return NULL;
+    }
+    return memcpy(ck_allocated(malloc(bytes)), ck_address(host.start), bytes);
+}
+
 void ck_global_add(const ck_runtime *runtime, ck_range host, const char *name) {
     const ck_module *module = ck_module_at(ck_address(host.start));
     if (module != NULL && module->path[0] == '\0' && ck_range_size(host) > 0) {
-        const variable added = {runtime, host, name};
+        const variable added = {runtime, host, name, copy_of(host)};
         CK_APPEND(variables, added);
     }
 }
@@ -40,7 +55,7 @@ static void map(ck_item item, variable own) {
         ck_storage_add(storage, pages.start < pages.end ? pages : (ck_range){0});
     }
     ck_item_associate(item, start, own.name)->is_global = true;
-    ck_copies_start_apart(own.host);
+    ck_copies_start_apart(own.host, own.initial);
 }
 
 static void map_all(ck_operation *operation, const ck_map_list *list) {
