@@ -45,6 +45,14 @@ void ck_block_remove(ck_block *block, int site) {
     ck_ranges_remove(ranges_for(block), block);
 }
 
+void ck_block_remove_in_construct(ck_block *block) {
+    if (ck_ranges_first_in(&of_openmp, block->range) != NULL) {
+        ck_ranges_remove(&of_cuda, block);
+    } else {
+        ck_block_remove(block, 0);
+    }
+}
+
 void ck_blocks_remove_of_context(void *context) {
     ck_range rest = all_so_far;
     for (ck_block *block = NULL; (block = ck_ranges_first_in(&of_cuda, rest)) != NULL;) {

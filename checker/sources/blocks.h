@@ -29,6 +29,11 @@ void ck_block_add(ck_block block, int site, int flags, const char *name);
 ck_event ck_block_enter(ck_block block, int site, int flags, const char *name);
 
 void ck_block_remove(ck_block *block, int site);
+
+// A construct tells of its last accesses to a mapping, and of the mapping's end, after the runtime
+// has freed the storage. Until then the analyses must keep what they know of it.
+void ck_block_remove_in_construct(ck_block *block);
+
 void ck_blocks_remove_of_context(void *context);
 
 // NULL where there is none. The first prefers OpenMP's. Valid while the lock is held.

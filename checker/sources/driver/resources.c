@@ -115,7 +115,11 @@ static void release(ck_api_call *call, const Sanitizer_ResourceMemoryData *data)
         ck_pool_free(block->range.start, access);
     } else if (block != NULL && (data->flags & SANITIZER_MEMORY_FLAG_PEER) == 0) {
         margins -= block->margin;
-        ck_block_remove(block, 0);
+        if (ck_runtime_copy_flags != 0) {
+            ck_block_remove_in_construct(block);
+        } else {
+            ck_block_remove(block, 0);
+        }
     }
 }
 

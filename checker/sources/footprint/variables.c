@@ -27,7 +27,20 @@ static ck_index modules;
 static _Thread_local ck_place *place;
 static _Thread_local CK_LIST(variable) noted;
 
-// Names that start with $ or two underscores are the compiler's and the runtimes'.
+// The compilers', and those of GCC's libraries for the device, which every region may write.
+static bool is_runtimes(const char *name) {
+    static const char *const prefixes[] = {
+        "$",     "__",          "gomp_",       "goacc_",       "_gfortran",
+        "errno", "impure_data", "atomic_lock", "default_lock",
+    };
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
+        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void note_symbols(const char *image, const Elf64_Shdr *table, variable like) {
     const Elf64_Ehdr *header = (const void *)image;
     const Elf64_Shdr *sections = (const void *)(image + header->e_shoff);
@@ -39,7 +52,7 @@ static void note_symbols(const char *image, const Elf64_Shdr *table, variable li
         const bool is_global =
             symbols[i].st_shndx < header->e_shnum &&
             strncmp(section_names + sections[symbols[i].st_shndx].sh_name, ".nv.global", 10) == 0;
-        if (is_global && symbols[i].st_size > 0 && name[0] != '$' && strncmp(name, "__", 2) != 0) {
+        if (is_global && symbols[i].st_size > 0 && !is_runtimes(name)) {
             like.name = ck_allocated(strdup(name));
             CK_APPEND(noted, like);
         }

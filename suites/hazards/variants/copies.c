@@ -81,7 +81,10 @@ SCENARIO(library_result_stays_on_the_device) {
 SCENARIO(last_download_of_a_long_loop_is_missing) {
     double *x = present(0);
     for (int step = 1; step <= 3000; step++) {
-        add_on_device(x, 1); // earlier
+#pragma omp target parallel for // earlier
+        for (int i = 0; i < LONG; i++) {
+            x[i] += 1;
+        }
 #pragma omp target update from(x[0 : LONG]) if (step % (faulty ? 2900 : 1000) == 0)
     }
     seen = x[0]; // stale-host-copy
