@@ -63,6 +63,29 @@ static void divert_table(ck_diversion diversion, ck_modules all, const ck_module
     }
 }
 
+// Where a program that is not position-independent takes a function's address, all modules get the
+// address of its stub. Their calls, the checker's too, would then be diverted with the program's.
+static void bypass_stubs(ck_diversion diversion, ck_modules all, const ck_module *module) {
+    const ck_module *program = &all.items[0];
+    const ElfW(Rela) *relocations = ck_module_table(module, DT_RELA);
+    const ElfW(Sym) *symbols = ck_module_table(module, DT_SYMTAB);
+    const char *names = ck_module_table(module, DT_STRTAB);
+    const size_t count = ck_module_entry(module, DT_RELASZ) / sizeof *relocations;
+    for (size_t i = ck_module_entry(module, DT_RELACOUNT); i < count; i++) {
+        const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
+        const char *name = names + symbol->st_name;
+        void **slot = ck_address(module->base + (int64_t)relocations[i].r_offset);
+        const bool has_stub = ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
+                              ck_range_has(program->range, (int64_t)*slot) &&
+                              ck_module_function(program, name) == NULL;
+        void *real =
+            has_stub && diversion.may_want(program, name) ? definition_of(all, name) : NULL;
+        if (real != NULL) {
+            overwrite(slot, real);
+        }
+    }
+}
+
 typedef struct {
     ck_diversion diversion;
     uint64_t changes;
@@ -77,14 +100,24 @@ static int divert_all(struct dl_phdr_info *info, size_t size, void *argument) {
     request *asked = argument;
     const ck_modules all = ck_modules_now();
     asked->done = all.changes == asked->changes;
-    if (asked->done && info->dlpi_subs != unloads) {
+    if (!asked->done) {
+        return 1;
+    }
+    if (info->dlpi_subs != unloads) {
         unloads = info->dlpi_subs;
         ck_index_clear(&diverted); // another module may have one's place
     }
-    for (int i = 0; asked->done && i < all.count; i++) {
+    for (int i = 0; i < all.count; i++) {
         const ck_module *module = &all.items[i];
-        if (module->owner != CK_OF_SYSTEM && !ck_index_find(&diverted, module->range.start)) {
-            ck_index_get(&diverted, module->range.start, sizeof(uint64_t));
+        if (module->owner != CK_OF_PROGRAM && !ck_index_find(&diverted, module->range.start)) {
+            bypass_stubs(asked->diversion, all, module);
+        }
+    }
+    for (int i = 0; i < all.count; i++) {
+        const ck_module *module = &all.items[i];
+        const bool is_new = !ck_index_find(&diverted, module->range.start);
+        ck_index_get(&diverted, module->range.start, sizeof(uint64_t));
+        if (is_new && module->owner != CK_OF_SYSTEM) {
             divert_table(asked->diversion, all, module, DT_JMPREL, DT_PLTRELSZ);
             divert_table(asked->diversion, all, module, DT_RELA, DT_RELASZ);
         }

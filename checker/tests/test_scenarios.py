@@ -42,6 +42,11 @@ class Globals(CheckTest):
         )
 
 
+class Linking(CheckTest):
+    def test_a_program_whose_stubs_stand_for_its_imports(self):
+        self.assertEqual(self.leaves_unchanged("stubs")["checked"]["regions"], 1)
+
+
 class Libraries(CheckTest):
     def judge_one(self, name, expected):
         self.judge(expected, ["scenarios", name], record_as=name)
