@@ -72,14 +72,17 @@ def show_times(case: str, runs: int) -> None:
         print(f"{name:<30}{f'over {limit:.0f}':>10}{f'over {MEMCHECK_LIMIT}':>8}")
 
 
-def show_loops(scale: float) -> None:
+def show_loops(scale: float, runs: int) -> None:
     """These times are the loops' own, without the start of the process."""
     ways = {"alone": [], "check": [*CHECK, "--"], "check --shake": [*CHECK, "--shake", "--"]}
     print(f"\n{'seconds for':<18}" + "".join(f"{name:>15}" for name in ways))
     for loop, fewest in LOOPS.items():
         for count in (math.ceil(scale * fewest), 10 * math.ceil(scale * fewest)):
             command = [str(ROOT / "libexec/loops"), loop, str(count)]
-            times = [float(run([*prefix, *command])[1]) for prefix in ways.values()]
+            times = [
+                statistics.median(float(run([*prefix, *command])[1]) for _ in range(runs))
+                for prefix in ways.values()
+            ]
             row = "".join(f"{seconds:>15.3f}" for seconds in times)
             print(f"{f'{count:,} {loop}':<18}{row}", flush=True)
 
@@ -109,7 +112,7 @@ def main() -> int:
         parser.error("--scale must be above 0, and at most 100")
     try:
         show_times(options.case, options.runs)
-        show_loops(options.scale)
+        show_loops(options.scale, options.runs)
         show_memory()
     except Failure as failure:
         print(f"check-benchmark: {failure}", file=sys.stderr)

@@ -22,12 +22,13 @@ function(shakedown_add_test_program name library)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
 endfunction()
 
-# shakedown_add_test(NAME COMMAND program args... [LABELS ...] [RANKS n] [NO_DEVICE])
+# shakedown_add_test(NAME COMMAND program args... [LABELS ...] [RANKS n] [NO_DEVICE] [CROWD])
 #
 # The program is looked up in bin/ and libexec/. The part of NAME before the first dot is a label,
 # as are `gpu` and `mpi` where they are needed. RANKS only tells CTest: the command starts them.
+# A CROWD starts hundreds of programs. A GPU takes only a few a second, so such tests take turns.
 function(shakedown_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "NO_DEVICE" "RANKS" "COMMAND;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 test "NO_DEVICE;CROWD" "RANKS" "COMMAND;LABELS")
   string(REGEX MATCH "^[^.]+" group "${name}")
   set(labels ${group} ${test_LABELS})
   if(SHAKEDOWN_BACKEND STREQUAL "cuda" AND NOT test_NO_DEVICE)
@@ -48,6 +49,9 @@ function(shakedown_add_test name)
   # A test with several ranks sees all GPUs, and its ranks choose among them.
   if("gpu" IN_LIST labels AND test_RANKS EQUAL 1)
     string(APPEND entry "set_tests_properties(${name} PROPERTIES RESOURCE_GROUPS gpus:1)\n")
+  endif()
+  if("gpu" IN_LIST labels AND test_CROWD)
+    string(APPEND entry "set_tests_properties(${name} PROPERTIES RESOURCE_LOCK crowd)\n")
   endif()
   set_property(GLOBAL APPEND_STRING PROPERTY shakedown_tests "${entry}")
 endfunction()

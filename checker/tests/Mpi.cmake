@@ -8,7 +8,7 @@ else()
   target_link_libraries(mpi_scenarios PRIVATE mock_libraries)
 endif()
 set_property(TARGET mpi_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
-add_checker_test(mpi RANKS 3)
+add_checker_test(mpi RANKS 3 CROWD)
 
 shakedown_add_test_program(datatypes_test "check_analyses;shakedown_offload;MPI::MPI_C"
   ../sources/mpi/datatypes_test.c ../sources/mpi/datatypes.c ../sources/mpi/layout.c

@@ -39,12 +39,14 @@ if(gfortran)
     OUTPUT_VARIABLE offloader OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 if(IS_ABSOLUTE "${offloader}")
-  add_custom_command(OUTPUT "${programs}/fortran" DEPENDS "${variants}/fortran.f90"
-    COMMAND "${gfortran}" -g -O1 -Wall -fopenmp -foffload=nvptx-none -foffload-options=-misa=sm_75
-      -no-pie "${variants}/fortran.f90" ${libraries} -lcublas -lcudart
-      "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib:${CUDAToolkit_LIBRARY_DIR}"
-      -o "${programs}/fortran" VERBATIM)
-  add_custom_target(fortran_scenario ALL DEPENDS "${programs}/fortran")
+  foreach(name IN ITEMS fortran fortran_module)
+    add_custom_command(OUTPUT "${programs}/${name}" DEPENDS "${variants}/${name}.f90"
+      COMMAND "${gfortran}" -g -O1 -Wall -fopenmp -foffload=nvptx-none
+        -foffload-options=-misa=sm_75 -no-pie "${variants}/${name}.f90" ${libraries} -lcublas
+        -lcudart "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib:${CUDAToolkit_LIBRARY_DIR}"
+        -o "${programs}/${name}" VERBATIM)
+    add_custom_target(${name}_scenario ALL DEPENDS "${programs}/${name}")
+  endforeach()
 endif()
 
 # The scenarios of mappings, with GCC's runtime. Tasks.cmake has looked for the compiler.

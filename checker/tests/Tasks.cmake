@@ -4,7 +4,7 @@ list(APPEND task_sources "${CMAKE_CURRENT_SOURCE_DIR}/task_results.c")
 list_variants(for_clang clauses.c threads.c)
 shakedown_add_test_program(task_scenarios shakedown_openmp ${task_sources} ${for_clang})
 set_property(TARGET task_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
-add_checker_test(tasks)
+add_checker_test(tasks CROWD)
 
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   set(task_libraries CUDA::cudart CUDA::cufft CUDA::cublas)

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 SCENARIO(team_takes_many_arguments) {
     int a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7; // NOLINT(readability-isolate-declaration)
@@ -46,13 +47,12 @@ SCENARIO(deferred_region_keeps_its_values) {
 #pragma omp single
     {
         int values[4] = {1, 2, 3, 4};
-        omp_event_handle_t event = 0; // NOLINT(*EnumCastOutOfRange): `detach` sets it
-#pragma omp task detach(event) depend(out : x)
-        y++;
+        // GCC doesn't defer a region for a GPU, so this task must not wait for its creator.
+#pragma omp task depend(out : x)
+        usleep(100000);
 #pragma omp target nowait depend(in : x) firstprivate(values) map(from : result)
         result = values[3];
         values[3] = 0;
-        omp_fulfill_event(event);
 #pragma omp taskwait
     }
     printf("%d\n", result);

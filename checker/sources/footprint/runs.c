@@ -4,8 +4,10 @@
 #include "checker/sources/blocks.h"
 #include "checker/sources/openmp/habits.h"
 
+// A mode for atomics where the kernel also stores, since it may have set the number first. GCC's
+// runtime has some in every region.
 enum {
-    MOST_ATOMICS_COMPARED = 256
+    ATOMIC_ON_WRITE = CK_SHADOW_MODES
 };
 
 // Atomics come first, since a kernel may read back what they have made. Its other reads take what
@@ -14,10 +16,11 @@ static const struct {
     int rank;
     ck_mode mode;
     int flags;
-} meanings[CK_SHADOW_MODES] = {
+} meanings[] = {
     [CK_SHADOW_ATOMIC] = {0, CK_ATOMIC, CK_INCOMING},
-    [CK_SHADOW_READ] = {1, CK_READ, CK_DELIBERATE | CK_INCOMING},
-    [CK_SHADOW_WRITE] = {2, CK_WRITE, 0},
+    [ATOMIC_ON_WRITE] = {1, CK_ATOMIC, 0},
+    [CK_SHADOW_READ] = {2, CK_READ, CK_DELIBERATE | CK_INCOMING},
+    [CK_SHADOW_WRITE] = {3, CK_WRITE, 0},
 };
 
 static int compare_records(const void *left, const void *right) {
@@ -51,20 +54,36 @@ static ck_piece piece_of(ck_record record) {
     return (ck_piece){runs, record.fields.kind == CK_RECORD_SOME};
 }
 
-// Then the kernel may have set the number before it added to it.
-static bool has_atomic_on_write(ck_records sorted) {
+static ck_range hull_of(ck_record record) {
+    const ck_piece piece = piece_of(record);
+    return ck_range_of_span(&piece.span);
+}
+
+// Returns whether there was one.
+static bool mark_atomics_on_writes(ck_records sorted) {
     bool found = false;
-    for (int i = 0; i < sorted.count && sorted.items[i].fields.mode == CK_SHADOW_ATOMIC && !found;
-         i++) {
-        const ck_piece atomic = piece_of(sorted.items[i]);
-        found = i == MOST_ATOMICS_COMPARED;
-        for (int k = sorted.count - 1; sorted.items[k].fields.mode == CK_SHADOW_WRITE && !found;
-             k--) {
-            const ck_piece write = piece_of(sorted.items[k]);
-            found = ck_span_overlap(&atomic.span, &write.span) != CK_APART;
+    int next = 0;
+    int64_t written_until = 0;
+    for (int i = 0; i < sorted.count && sorted.items[i].fields.mode == CK_SHADOW_ATOMIC; i++) {
+        const ck_range atomic = hull_of(sorted.items[i]);
+        while (next < sorted.count && sorted.items[next].fields.mode != CK_SHADOW_WRITE) {
+            next++;
+        }
+        for (; next < sorted.count && hull_of(sorted.items[next]).start < atomic.end; next++) {
+            written_until = ck_greatest(written_until, hull_of(sorted.items[next]).end);
+        }
+        if (written_until > atomic.start) {
+            sorted.items[i].fields.mode = ATOMIC_ON_WRITE;
+            found = true;
         }
     }
     return found;
+}
+
+static void sort(ck_records records) {
+    if (records.count > 0) {
+        qsort(records.items, records.count, sizeof *records.items, compare_records);
+    }
 }
 
 static bool is_run(const ck_piece *piece) {
@@ -129,8 +148,9 @@ static void strike_out_written(ck_reach reach, ck_bytes bytes) {
 
 void ck_runs_emit(ck_records records, ck_access kernel, ck_reach reach, ck_place *place) {
     static CK_LIST(ck_piece) pieces;
-    if (records.count > 0) {
-        qsort(records.items, records.count, sizeof *records.items, compare_records);
+    sort(records);
+    if (mark_atomics_on_writes(records)) {
+        sort(records);
     }
     const int unknown = has_split_page(records) ? CK_INCOMING | CK_DELIBERATE : 0;
     for (int next = 0; next < records.count;) {
@@ -145,9 +165,6 @@ void ck_runs_emit(ck_records records, ck_access kernel, ck_reach reach, ck_place
         ck_event event = {CK_FOOTPRINT, .access = kernel};
         event.access.mode = meanings[mode].mode;
         event.access.flags |= CK_OBSERVED | (meanings[mode].flags & ~unknown);
-        if (mode == CK_SHADOW_ATOMIC && has_atomic_on_write(records)) {
-            event.access.flags &= ~CK_INCOMING;
-        }
         event.access.bytes = (ck_bytes){pieces.items, join_all_series(pieces.items, pieces.count)};
         ck_habit_learn(&event.access, (ck_named){reach.items, reach.count});
         if (mode != CK_SHADOW_READ) {

@@ -29,6 +29,9 @@ static _Thread_local CK_LIST(variable) noted;
 
 // The compilers', and those of GCC's libraries for the device, which every region may write.
 static bool is_runtimes(const char *name) {
+    if (strstr(name, "_MOD_") != NULL) {
+        return false; // gfortran's __module_MOD_variable
+    }
     static const char *const prefixes[] = {
         "$",     "__",          "gomp_",       "goacc_",       "_gfortran",
         "errno", "impure_data", "atomic_lock", "default_lock",
