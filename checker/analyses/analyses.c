@@ -85,6 +85,13 @@ static void see_free(const ck_allocation *allocation) {
     }
 }
 
+static void see_ending(ck_ending ending) {
+    ck_buffer *buffer = ck_buffer_at(ending.address);
+    if (buffer != NULL) {
+        buffer->is_ending = ending.is_ending;
+    }
+}
+
 static void see_reuse(ck_range host) {
     ck_order_forget(ck_engine(), host, 0);
     ck_order_forget(ck_engine(), ck_range_shifted(host, CK_MIRROR), 0);
@@ -105,6 +112,9 @@ void ck_analyse(const ck_event *event) {
         break;
     case CK_FREE:
         see_free(&event->allocation);
+        break;
+    case CK_ENDING:
+        see_ending(event->ending);
         break;
     case CK_ESCAPE:
         see_escape(event->escape);

@@ -29,6 +29,7 @@ typedef struct {
     ck_allocation allocation;
     ck_history history;
     ck_byte_set unset;
+    bool is_ending;
 } ck_buffer;
 
 // It replaces any that it overlaps.

@@ -59,7 +59,7 @@ void ck_footprint_split(const ck_access *footprint, void (*judge)(const ck_acces
             first = i;
         }
         done = within.end;
-        if (share.count > 0) {
+        if (share.count > 0 && !buffer->is_ending) {
             ck_access access = *footprint;
             access.bytes = (ck_bytes){share.items, share.count};
             judge(&access);

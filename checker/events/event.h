@@ -24,6 +24,7 @@ typedef enum {
     CK_FOOTPRINT, // an access that may reach over several buffers, and into a runtime's own memory
     CK_ALLOCATE,
     CK_FREE,
+    CK_ENDING,
     CK_ESCAPE,
     CK_FACT,
     CK_START, // of a thread's or a task's timeline, or its going on after a rest
@@ -77,6 +78,13 @@ typedef struct {
     char name[80];  // as the compiler spells a mapped item or a variable
 } ck_allocation;
 
+// While the mapping at `address` is ending, the runtime may give its storage to another construct,
+// unseen. A free follows, or else a second event that takes this back.
+typedef struct {
+    int64_t address;
+    int is_ending;
+} ck_ending;
+
 // An escape's `lasting`, where only kernels can reach the buffer, by a pointer kept in memory.
 enum {
     CK_FOR_KERNELS = 2
@@ -123,6 +131,7 @@ typedef struct {
         ck_call_time call;
         ck_access access;
         ck_allocation allocation;
+        ck_ending ending;
         ck_escape escape;
         ck_fact fact;
     };

@@ -53,6 +53,19 @@ void ck_block_remove_in_construct(ck_block *block) {
     }
 }
 
+void ck_block_set_ending(int64_t address, bool is_ending) {
+    ck_block *block = ck_ranges_at(&of_openmp, address);
+    if (block != NULL && block->is_ending != is_ending) {
+        block->is_ending = is_ending;
+        ck_emit(&(ck_event){CK_ENDING, .ending = {address, is_ending}});
+    }
+}
+
+bool ck_block_is_live_in(ck_range storage) {
+    const ck_block *block = ck_ranges_first_in(&of_openmp, storage);
+    return block != NULL && !block->is_ending;
+}
+
 void ck_blocks_remove_of_context(void *context) {
     ck_range rest = all_so_far;
     for (ck_block *block = NULL; (block = ck_ranges_first_in(&of_cuda, rest)) != NULL;) {

@@ -21,6 +21,7 @@ typedef struct {
     int64_t margin;      // the bytes after it that belong to nothing
     bool is_private;     // a library's own, which the analyses are not told of
     bool is_pooled;      // allocated in a stream
+    bool is_ending;      // its mapping is, so the storage may be another construct's already
     bool holds_pointers; // and so differs from run to run
 } ck_block;
 
@@ -33,6 +34,11 @@ void ck_block_remove(ck_block *block, int site);
 // A construct tells of its last accesses to a mapping, and of the mapping's end, after the runtime
 // has freed the storage. Until then the analyses must keep what they know of it.
 void ck_block_remove_in_construct(ck_block *block);
+
+void ck_block_set_ending(int64_t address, bool is_ending);
+
+// Whether a block of OpenMP's lies there, and is not ending.
+bool ck_block_is_live_in(ck_range storage);
 
 void ck_blocks_remove_of_context(void *context);
 

@@ -1,6 +1,7 @@
 # The scenarios of tasks and threads.
 list_variants(task_sources scenario.c task_support.c constructs.c tasks.c teams.c)
-list(APPEND task_sources "${CMAKE_CURRENT_SOURCE_DIR}/task_results.c")
+list(APPEND task_sources "${CMAKE_CURRENT_SOURCE_DIR}/task_results.c"
+  "${CMAKE_CURRENT_SOURCE_DIR}/thread_maps.c")
 list_variants(for_clang clauses.c threads.c)
 shakedown_add_test_program(task_scenarios shakedown_openmp ${task_sources} ${for_clang})
 set_property(TARGET task_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")

@@ -14,7 +14,7 @@ class TaskTest(CheckTest):
         for file in files:
             self.for_each(judge_one, scenarios(file, ON_GPU))
 
-    def compare_results(self, program, names):
+    def compare_results(self, program):
         def compare(name, _):
             plain = self.run_plainly(ROOT / "libexec" / program, name, "repaired")
             result = self.check(program, name, "repaired")
@@ -23,7 +23,8 @@ class TaskTest(CheckTest):
             self.assertEqual(result["output"], plain.stdout)
             self.assertEqual((result["status"], verdicts(result)), (0, []), result["text"])
 
-        self.for_each(compare, names)
+        for file in ("task_results.c", "thread_maps.c"):
+            self.for_each(compare, scenarios(file, ON_GPU))
 
 
 class WithClang(TaskTest):
@@ -32,7 +33,7 @@ class WithClang(TaskTest):
         self.judge_all("task_scenarios", "", *files)
 
     def test_results(self):
-        self.compare_results("task_scenarios", scenarios("task_results.c", ON_GPU))
+        self.compare_results("task_scenarios")
 
     def test_each_thread_has_a_track(self):
         command = ("task_scenarios", "updates_in_two_threads", "repaired")
@@ -67,22 +68,30 @@ class WithGcc(TaskTest):
         self.judge_all("gnu_task_scenarios", "gnu.", "tasks.c", "teams.c", constructs)
 
     def test_results(self):
-        self.compare_results("gnu_task_scenarios", scenarios("task_results.c", ON_GPU))
+        self.compare_results("gnu_task_scenarios")
 
 
-class OverlappingCalls(CheckTest):
-    def verdict(self, until):
-        """Thread 2's call 10 writes eight bytes, and then the main thread's call 11 does."""
-        events = [
-            "shakedown events, format 3",
-            "start 2 2 |",
-            f"call 10 {until} |",
-            "access 2 10 1 1 1 0 1 0 4096 8 0 |",
-            "access 1 11 2 1 1 0 1 0 4096 8 0 |",
-        ]
-        (self.folder / "log").write_text("\n".join(events) + "\n")
-        return self.run_plainly("replay", "log").stdout.partition("\t")[0]
+class WrittenEvents(CheckTest):
+    def verdict(self, *events):
+        (self.folder / "log").write_text("\n".join(["shakedown events, format 3", *events, ""]))
+        done = self.run_plainly("replay", "log")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout.partition("\t")[0]
 
     def test_only_an_overlap_is_certain(self):
-        self.assertEqual(self.verdict(until=10), "possible tasks-unordered")
-        self.assertEqual(self.verdict(until=11), "tasks-unordered")
+        """Thread 2's call 10 writes eight bytes, and then the main thread's call 11 does."""
+        writes = ("access 2 10 1 1 1 0 1 0 4096 8 0 |", "access 1 11 2 1 1 0 1 0 4096 8 0 |")
+        for until, expected in ((10, "possible tasks-unordered"), (11, "tasks-unordered")):
+            self.assertEqual(self.verdict("start 2 2 |", f"call 10 {until} |", *writes), expected)
+
+    def test_storage_of_an_ending_mapping_may_be_anothers(self):
+        """Two unordered regions write the same eight bytes of a mapping's storage."""
+        first = (
+            "start 2 1 |",
+            "allocate 4096 4104 1 26 8192 0 |sum",
+            "footprint 2 10 1 1 2 1024 1 0 4096 8 0 |",
+            "ending 4096 1 |",
+        )
+        second = "footprint 1 11 2 1 2 1024 1 0 4096 8 0 |"
+        self.assertEqual(self.verdict(*first, second), "")
+        self.assertEqual(self.verdict(*first, "ending 4096 0 |", second), "tasks-unordered")

@@ -4,6 +4,7 @@
 #include "checker/interpose/modules.h"
 #include "checker/process/queue.h"
 #include "checker/process/stakes.h"
+#include "checker/sources/blocks.h"
 #include "checker/sources/host/changes.h"
 #include "checker/sources/host/pages.h"
 
@@ -243,7 +244,8 @@ void ck_storage_see_touch(const ck_touch *touch, bool is_in_region) {
     ck_sample *sample = is_in_region ? sample_touching(extent) : NULL;
     stops_in_all++;
     open_buffer *own = note_opened(extent);
-    if (sample != NULL && sample->is_observed) {
+    // The region's private storage may be a mapping's by the time that the sample is told.
+    if (sample != NULL && sample->is_observed && ck_block_is_live_in(extent->range)) {
         observe(sample, touch, extent);
         return;
     }

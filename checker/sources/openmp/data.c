@@ -1,10 +1,12 @@
 #include "checker/sources/openmp/data.h"
 
+#include "checker/sources/blocks.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/heap.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/openmp/routines.h"
 #include "checker/sources/openmp/transfers.h"
+#include "checker/sources/openmp/turns.h"
 
 typedef struct {
     ck_call *call;
@@ -139,6 +141,7 @@ static void enter_items(construct own, const bool *were_new) {
 static void begin(construct own) {
     const ck_map_list *list = own.list;
     bool *were_new = ck_allocated(calloc(list->count + 1, sizeof *were_new));
+    ck_turn_begin();
     for (int i = 0; i < list->count; i++) {
         were_new[i] = ck_item_is_new(list, i);
     }
@@ -149,6 +152,7 @@ static void begin(construct own) {
         }
     }
     enter_items(own, were_new);
+    ck_turn_end();
     free(were_new);
 }
 
@@ -168,10 +172,21 @@ static void leave_items(construct own) {
     }
 }
 
+static void set_ending(const ck_map_list *list, bool is_in_runtime) {
+    for (int i = 0; list->device >= 0 && i < list->count; i++) {
+        const ck_mapping *mapping = ck_mapping_at(list->device, list->items.starts[i]);
+        if (mapping != NULL && mapping->owns_block) {
+            ck_block_set_ending(mapping->device_start, is_in_runtime && mapping->references <= 0);
+        }
+    }
+}
+
 // Only afterwards does the runtime show which items have lost their last reference.
 static void end(construct own) {
     const ck_map_list *list = own.list;
+    ck_turn_begin();
     leave_items(own);
+    set_ending(list, true);
     take(own.is_region ? CK_CLOSE_OWN_MAPS : CK_OTHER_DATA, own.call, list, flags_for(list));
     for (int i = 0; i < list->count; i++) {
         copy(own, i, CK_MAP_FROM, is_gone(list, i) ? CK_BY_COUNT : CK_NOT_MADE);
@@ -181,6 +196,8 @@ static void end(construct own) {
             ck_item_end(item_of(own, i));
         }
     }
+    set_ending(list, false);
+    ck_turn_end();
 }
 
 void ck_data_open(ck_call *call, const ck_map_list *list) {

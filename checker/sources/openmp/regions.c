@@ -10,6 +10,7 @@
 #include "checker/sources/host/storage.h"
 #include "checker/sources/openmp/data.h"
 #include "checker/sources/openmp/habits.h"
+#include "checker/sources/openmp/turns.h"
 #include "checker/sources/statuses.h"
 #include "checker/sources/trace.h"
 
@@ -185,13 +186,25 @@ static bool launch(region *own) {
     return has_run;
 }
 
+// Whether another thread may make or end one of its mappings meanwhile.
+static bool has_unsettled_item(const ck_map_list *list) {
+    bool found = false;
+    for (int i = 0; i < list->count && !found; i++) {
+        const ck_mapping *mapping = ck_mapping_of_item(list, i);
+        found = mapping != NULL ? mapping->is_shared
+                                : ck_item_is_storage(list, i) && ck_turn_is_taken();
+    }
+    return found;
+}
+
 // It takes two more calls of the runtime, which a few scalars are worth only now and then.
 static bool follows_own_maps(ck_call *call, const ck_map_list *list) {
     if (ck_options.order_only || ck_options.trace || !ck_items_are_plain(list)) {
         return false;
     }
     return ck_data_has_new_item(list, CK_SMALLEST_ARRAY) ||
-           (ck_data_has_new_item(list, 1) && ck_site_is_due(ck_site_of(&call->operation)));
+           (ck_data_has_new_item(list, 1) && ck_site_is_due(ck_site_of(&call->operation))) ||
+           has_unsettled_item(list);
 }
 
 void ck_region_run(ck_call *call, const ck_map_list *list) {

@@ -9,6 +9,7 @@
 #include "checker/sources/host/storage.h"
 #include "checker/sources/openmp/items.h"
 #include "checker/sources/openmp/transfers.h"
+#include "checker/sources/openmp/turns.h"
 #include "checker/sources/trace.h"
 
 void ck_routines_see_upload(ck_call *call, ck_span device, int64_t host) {
@@ -27,6 +28,7 @@ static int device_in(const ck_call *call, int position) {
 }
 
 static void allocate(ck_call *call) {
+    ck_turn_begin();
     ck_storage_close();
     ck_heap_expect_storage(call->words, 1);
     ck_forward(call);
@@ -39,6 +41,7 @@ static void allocate(ck_call *call) {
             ck_site_of(&call->operation), CK_WHOLE | CK_UNSET | CK_OPENMPS, NULL);
         ck_contents_prepare(range.start);
     }
+    ck_turn_end();
 }
 
 static void release(ck_call *call) {

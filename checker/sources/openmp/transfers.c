@@ -132,8 +132,9 @@ void ck_item_leave(ck_item item, bool deletes, bool copies_back) {
         return;
     }
     mapping->references -= is_first_mention(item, mapping, false);
+    mapping->references = deletes ? 0 : mapping->references;
     const bool is_whole = copies_back && ck_range_size(item.host) >= ck_range_size(mapping->host);
-    if ((deletes || mapping->references <= 0) && !is_whole && mapping->is_paired) {
+    if (mapping->references <= 0 && !is_whole && mapping->is_paired) {
         ck_copies_keep_remains(item.host.start);
     }
 }

@@ -1,0 +1,33 @@
+#include "checker/sources/openmp/turns.h"
+
+#include "checker/process/lock.h"
+#include "offload/timer.h"
+
+#include <pthread.h>
+
+// A free may wait for a kernel, and that kernel for the next thread's construct.
+static const double patience_seconds = 5;
+
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+static int threads_in_line;
+static _Thread_local bool has_turn;
+
+void ck_turn_begin(void) {
+    threads_in_line++;
+    has_turn = pthread_mutex_trylock(&turn) == 0;
+    if (!has_turn) {
+        const struct timespec deadline = sd_timespec(sd_seconds() + patience_seconds);
+        has_turn = CK_UNLOCKED(pthread_mutex_clocklock(&turn, CLOCK_MONOTONIC, &deadline)) == 0;
+    }
+}
+
+void ck_turn_end(void) {
+    threads_in_line--;
+    if (has_turn) {
+        pthread_mutex_unlock(&turn);
+    }
+}
+
+bool ck_turn_is_taken(void) {
+    return threads_in_line > 0;
+}
