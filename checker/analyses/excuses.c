@@ -19,6 +19,11 @@ static bool is_runtimes_affair(const ck_access *later, ck_conflict conflict) {
            (buffer != NULL && (buffer->allocation.flags & CK_RECYCLED));
 }
 
+// A region with its own `map(to)` reads the same values before and after another's map ends.
+static bool needs_no_mapping(const ck_access *region, const ck_access *end) {
+    return (end->flags & CK_REPLACEABLE) && (region->mode == CK_READ || region->mode == CK_MAY_USE);
+}
+
 // The host may poll a flag that a running kernel sets in pinned memory.
 static bool is_beyond_scope(const ck_access *code, const ck_access *other) {
     const bool is_kernel = (other->flags & CK_OBSERVED) || other->mode == CK_MAY_USE;
@@ -31,7 +36,8 @@ bool ck_is_excused(const ck_access *later, ck_conflict conflict) {
     const ck_access *earlier = conflict.earlier;
     const bool both_unknown = earlier->mode == CK_MAY_USE && later->mode == CK_MAY_USE;
     if (is_construct(earlier) && is_construct(later)) {
-        return both_unknown || is_runtimes_affair(later, conflict);
+        return both_unknown || is_runtimes_affair(later, conflict) ||
+               needs_no_mapping(earlier, later);
     }
     return is_beyond_scope(earlier, later) || is_beyond_scope(later, earlier) ||
            (both_unknown && start_of(earlier) != start_of(later));

@@ -36,13 +36,14 @@ enum {
     CK_NAMED = 1 << 7,        // a region names this buffer, and doesn't only reach it by a pointer
     CK_FREES = 1 << 8,
     CK_ALLOCATES = 1 << 9,
-    CK_OBSERVED = 1 << 10,   // of a kernel that was seen to do it
-    CK_INCOMING = 1 << 11,   // a kernel's read of bytes that it had not yet written itself
-    CK_GUESSED = 1 << 12,    // what the kernel did when it was last observed
-    CK_TRANSFER = 1 << 13,   // an OpenMP runtime's copy, whose meaning another event gives
-    CK_COUNTED = 1 << 14,    // made because a mapping got its first reference, or lost its last
-    CK_SERIALISED = 1 << 15, // the runtime orders it with other constructs
-    CK_SKIPPED = 1 << 16,    // a map's copy that is not made, as the item is present
+    CK_OBSERVED = 1 << 10,    // of a kernel that was seen to do it
+    CK_INCOMING = 1 << 11,    // a kernel's read of bytes that it had not yet written itself
+    CK_GUESSED = 1 << 12,     // what the kernel did when it was last observed
+    CK_TRANSFER = 1 << 13,    // an OpenMP runtime's copy, whose meaning another event gives
+    CK_COUNTED = 1 << 14,     // made because a mapping got its first reference, or lost its last
+    CK_SERIALISED = 1 << 15,  // the runtime orders it with other constructs
+    CK_SKIPPED = 1 << 16,     // a map's copy that is not made, as the item is present
+    CK_REPLACEABLE = 1 << 17, // frees a mapping that a later region would have uploaded again
 };
 
 typedef struct {

@@ -81,6 +81,18 @@ static void use_shared_table(const double *input, double *output) {
 #pragma omp target exit data map(release : shared[0 : CELLS])
 }
 
+// One thread's data construct comes and goes while the others' regions map the table themselves.
+static void use_table_in_two_ways(const double *input, double *output) {
+    const double *shared = table;
+    double sum = 0;
+#pragma omp target data map(to : shared[0 : CELLS]) if (omp_get_thread_num() == 0)
+#pragma omp target map(to : shared[0 : CELLS]) map(tofrom : sum)
+    for (int i = 0; i < CELLS; i++) {
+        sum += shared[i];
+    }
+    output[0] = sum + input[1];
+}
+
 SCENARIO(threads_have_their_own_maps) {
     repeat_on_threads(use_own_maps);
 }
@@ -99,4 +111,20 @@ SCENARIO(threads_map_scalars) {
 
 SCENARIO(threads_map_one_table) {
     repeat_on_threads(use_shared_table);
+}
+
+SCENARIO(threads_map_one_table_in_two_ways) {
+    repeat_on_threads(use_table_in_two_ways);
+}
+
+SCENARIO(deferred_region_outlives_a_map_of_its_input) {
+    double *input = calloc(CELLS, sizeof *input);
+    double last = 0;
+    input[CELLS - 1] = 3;
+#pragma omp target data map(to : input[0 : CELLS])
+#pragma omp target map(to : input[0 : CELLS]) map(from : last) nowait
+    last = input[CELLS - 1];
+#pragma omp taskwait
+    printf("%g\n", last);
+    free(input);
 }

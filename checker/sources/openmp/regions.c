@@ -186,15 +186,22 @@ static bool launch(region *own) {
     return has_run;
 }
 
-// Whether another thread may make or end one of its mappings meanwhile.
+// Whether another thread may make or end one of its mappings meanwhile. A deferred region's are
+// most often its creator's, which it seldom overlaps.
 static bool has_unsettled_item(const ck_map_list *list) {
-    bool found = false;
-    for (int i = 0; i < list->count && !found; i++) {
+    const ck_task task = ck_task_now();
+    for (int i = 0; i < list->count; i++) {
         const ck_mapping *mapping = ck_mapping_of_item(list, i);
-        found = mapping != NULL ? mapping->is_shared
-                                : ck_item_is_storage(list, i) && ck_turn_is_taken();
+        if (mapping == NULL && ck_item_is_storage(list, i) && ck_turn_is_taken()) {
+            return true;
+        }
+        const bool is_anothers = mapping != NULL && mapping->owns_block && task.site == 0 &&
+                                 mapping->creator != task.timeline;
+        if (is_anothers || (mapping != NULL && mapping->is_shared)) {
+            return true;
+        }
     }
-    return found;
+    return false;
 }
 
 // It takes two more calls of the runtime, which a few scalars are worth only now and then.

@@ -120,6 +120,7 @@ void ck_item_enter(ck_item item, bool copied_in) {
     mapping->references += is_first_mention(item, mapping, true);
     if (mapping->creator != ck_task_now().timeline) {
         mapping->is_shared |= !item.is_of_region;
+        mapping->is_replaceable |= item.is_of_region && copied_in;
         if (copied_in) {
             ck_emit_join(creation_of(mapping), ck_task_now().timeline);
         }
@@ -164,7 +165,8 @@ void ck_item_end(ck_item item) {
     if (mapping->owns_block) {
         ck_emit_about(CK_END, creation_of(mapping));
         ck_storage_free(item.operation, mapping->device_start, mapping->host.start,
-                        flags_for_count(mapping, item));
+                        flags_for_count(mapping, item) |
+                            (mapping->is_replaceable ? CK_REPLACEABLE : 0));
     } else {
         ck_emit(
             &(ck_event){CK_FREE, .allocation = {storage_of(mapping), .host = mapping->host.start}});
