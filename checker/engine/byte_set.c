@@ -38,9 +38,11 @@ static void put_bits(struct ck_chunk **place, int64_t length, ck_range part, boo
     struct ck_chunk *chunk = *place;
     if (chunk == NULL || chunk == &full) {
         const size_t bytes = (length + 63) / 64 * sizeof(uint64_t);
-        chunk = ck_allocated(malloc(sizeof *chunk + bytes));
+        chunk = ck_allocated(calloc(1, sizeof *chunk + bytes));
         chunk->size = size_of(*place, length);
-        memset(chunk->words, *place == NULL ? 0 : 0xff, bytes);
+        if (*place == &full) {
+            memset(chunk->words, 0xff, bytes);
+        }
         *place = chunk;
     }
     for (int64_t word = part.start / 64; 64 * word < part.end; word++) {

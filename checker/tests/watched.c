@@ -31,7 +31,7 @@ SCENARIO(files_are_read_into_and_written_from) {
     double *x = newer_on_device();
     print_from_device(x);
     printf("%zu\n", fwrite(x, sizeof *x, LONG, file));
-    rewind(file);
+    printf("%d\n", fseek(file, 0, SEEK_SET));
     add_on_device(x, 1);
     printf("%zu\n", fread(x, sizeof *x, LONG, file));
 #pragma omp target update to(x[0 : LONG])

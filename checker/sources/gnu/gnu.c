@@ -187,7 +187,7 @@ static const ck_hook hooks[] = {
     {0},
 };
 
-#define FIND(name) (name = (__typeof__(name))ck_find_function_beside(routine->real, #name))
+#define FIND(name) ((name) = (__typeof__(name))ck_find_function_beside(routine->real, #name))
 
 bool ck_gnu_claim(ck_routine *routine) {
     routine->author = CK_FROM_RUNTIME;

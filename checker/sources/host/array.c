@@ -118,6 +118,7 @@ ck_twin *ck_twin_add(ck_array *array, int64_t page) {
         return NULL;
     }
     if (array->twins == NULL) {
+        // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): `page` is one of its pages
         array->twins = (ck_twin **)ck_allocated(calloc(page_count(array), sizeof(void *)));
     }
     twin_count++;
@@ -149,7 +150,7 @@ char *ck_array_download(ck_array *array, ck_range host) {
     const size_t bytes = ck_range_size(host);
     const ck_range device = ck_range_shifted(host, array->device_start - array->range.start);
     const ck_block *of_cuda = ck_cuda_block_at(device.start);
-    char *copy = malloc(bytes);
+    char *copy = malloc(bytes); // NOLINT(clang-analyzer-optin.portability.UnixAPI): 0 is harmless
     ck_array_charge(array, 1, (int64_t)bytes);
     if (copy == NULL) {
         return NULL;

@@ -189,6 +189,7 @@ static void *own_reallocarray(void *memory, size_t count, size_t size) {
 
 static ssize_t own_getdelim(char **line, size_t *room, int end, FILE *file) {
     leave(line != NULL ? *line : NULL); // the C library may move it
+    // NOLINTNEXTLINE(clang-analyzer-unix.API): the program's NULL gets the library's own error
     return getdelim(line, room, end, file);
 }
 

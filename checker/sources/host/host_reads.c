@@ -138,7 +138,8 @@ void ck_reads_see_touch(const ck_touch *touch) {
     if (address < clean.start || touch->bytes.end > clean.end) {
         window = ck_array_window(array, address);
         clean = touch->site != 0 ? look_ahead(array, touch, window) : (ck_range){0};
-        if ((array = array_watched_at(address)) == NULL) {
+        array = array_watched_at(address);
+        if (array == NULL) {
             return;
         }
         array->clean = clean;

@@ -78,6 +78,8 @@ static int stand_in_for(int number) {
     return real_sigaction(number, &own, NULL);
 }
 
+// The C library's headers give the parameters reserved names.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
     struct sigaction wanted = action != NULL ? *action : (struct sigaction){0};
     if (!is_taken(number)) {
@@ -129,6 +131,7 @@ EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
     sigset_t copy;
     return NEXT(sigprocmask)(how, without_ours(how, set, &copy), old);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 bool ck_signals_reserve(void) {
     Dl_info first;

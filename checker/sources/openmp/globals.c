@@ -25,7 +25,7 @@ static bool is_mapped[CK_MOST_DEVICES];
 
 static const char *copy_of(ck_range host) {
     const int64_t bytes = ck_range_size(host);
-    if (bytes > MOST_INITIAL_BYTES) {
+    if (bytes <= 0 || bytes > MOST_INITIAL_BYTES) {
         return NULL;
     }
     return memcpy(ck_allocated(malloc(bytes)), ck_address(host.start), bytes);

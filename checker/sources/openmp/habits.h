@@ -18,7 +18,7 @@ typedef struct {
 bool ck_habit_spares(ck_access kernel, ck_named named);
 
 // Takes in a part of a footprint, and then its end. `passed` is what its arguments point into.
-void ck_habit_learn(const ck_access *footprint, ck_named passed);
+void ck_habit_learn(const ck_access *part, ck_named passed);
 void ck_habit_complete(const ck_access *kernel);
 
 // Whether a launch on the host device is worth observing, where that has become costly.
