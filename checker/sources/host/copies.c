@@ -117,8 +117,8 @@ void ck_copies_keep_remains(int64_t host) {
     range.end = ck_least(range.end, range.start + MOST_REMAINS);
     array = range.start != 0 ? array_at(host) : NULL;
     char *remains = array != NULL ? ck_array_download(array, range) : NULL;
-    array = array_at(host);
-    if (remains != NULL && array != NULL) {
+    array = remains != NULL ? array_at(host) : NULL;
+    if (array != NULL) {
         ck_array_keep_remains(array, remains, range);
     } else {
         free(remains);

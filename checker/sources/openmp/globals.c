@@ -23,18 +23,18 @@ typedef struct {
 static CK_LIST(variable) variables;
 static bool is_mapped[CK_MOST_DEVICES];
 
-static const char *copy_of(ck_range host) {
-    const int64_t bytes = ck_range_size(host);
-    if (bytes <= 0 || bytes > MOST_INITIAL_BYTES) {
+static const char *copy_of(int64_t start, int64_t bytes) {
+    if (bytes > MOST_INITIAL_BYTES) {
         return NULL;
     }
-    return memcpy(ck_allocated(malloc(bytes)), ck_address(host.start), bytes);
+    return memcpy(ck_allocated(malloc(bytes)), ck_address(start), bytes);
 }
 
 void ck_global_add(const ck_runtime *runtime, ck_range host, const char *name) {
     const ck_module *module = ck_module_at(ck_address(host.start));
-    if (module != NULL && module->path[0] == '\0' && ck_range_size(host) > 0) {
-        const variable added = {runtime, host, name, copy_of(host)};
+    const int64_t bytes = ck_range_size(host);
+    if (module != NULL && module->path[0] == '\0' && bytes > 0) {
+        const variable added = {runtime, host, name, copy_of(host.start, bytes)};
         CK_APPEND(variables, added);
     }
 }
