@@ -31,7 +31,7 @@ if(compiler_major GREATER 15)
     install(TARGETS shakedown_${library} EXPORT libraries ARCHIVE DESTINATION lib)
   endforeach()
   install(DIRECTORY offload interop DESTINATION include/shakedown FILES_MATCHING PATTERN *.h
-    REGEX "/(cuda|host|backend.h|testing.h)$" EXCLUDE)
+    REGEX "/(cuda|host|backend.h|mpi_check.h|testing.h)$" EXCLUDE)
 
   include(CMakePackageConfigHelpers)
   configure_file(cmake/ShakedownConfig.cmake.in "${staged}/ShakedownConfig.cmake" @ONLY)

@@ -28,6 +28,13 @@ const char *sd_queue_origin(const sd_queue *queue);
 void sd_queue_call(sd_queue *queue, void (*function)(void *), void *argument);
 void sd_queue_wait(sd_queue *queue);
 
+// Queues a copy of `count` doubles from pinned memory to a device address, or the other way.
+void sd_queue_copy(sd_queue *queue, double *target, const double *source, size_t count);
+
+// Host memory for `count` doubles, which the device copies while the program goes on.
+double *sd_pinned_alloc(size_t count);
+void sd_pinned_free(double *memory);
+
 // A checked, non-empty sd_gemm, with the device's addresses in its matrices.
 typedef struct {
     sd_operation operation;
@@ -40,5 +47,13 @@ typedef struct {
 } sd_gemm_call;
 
 void sd_queue_gemm(sd_queue *queue, const sd_gemm_call *call);
+
+// The same for sd_cholesky_divide.
+typedef struct {
+    sd_matrix block;
+    sd_matrix factor;
+} sd_divide_call;
+
+void sd_queue_divide(sd_queue *queue, const sd_divide_call *call);
 
 #endif

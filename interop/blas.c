@@ -1,6 +1,7 @@
 #include "interop/blas.h"
 
 #include "interop/backend.h"
+#include "interop/cholesky.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 
@@ -37,4 +38,16 @@ void sd_gemm(sd_stream *stream, sd_operation operation, double alpha, sd_matrix 
         .c = on_device(c),
     };
     sd_queue_gemm(sd_stream_begin_work(stream), &call);
+}
+
+void sd_cholesky_divide(sd_stream *stream, sd_matrix block, sd_matrix factor) {
+    if (factor.rows != block.columns || factor.columns != block.columns ||
+        factor.scalar != block.scalar) {
+        SD_FAIL(SD_EXIT_FAILURE, "sd_cholesky_divide: the factor doesn't suit the block");
+    }
+    if (block.rows == 0 || block.columns == 0) {
+        return;
+    }
+    const sd_divide_call call = {on_device(block), on_device(factor)};
+    sd_queue_divide(sd_stream_begin_work(stream), &call);
 }

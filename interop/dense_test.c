@@ -1,5 +1,6 @@
-// GEMM, the dot product and the eigensolver on seeded sizes, against plain loops.
+// GEMM, the dot product and the dense solvers on seeded sizes, against plain loops.
 #include "interop/blas.h"
+#include "interop/cholesky.h"
 #include "interop/eigen.h"
 #include "interop/platform.h"
 #include "offload/ranks.h"
@@ -96,6 +97,32 @@ static void test_eigen(sd_stream *stream, sd_scalar scalar, int size) {
     sd_buffer_free(values);
 }
 
+// Dividing a block by the factor of its own overlap must make it orthonormal.
+static void test_cholesky(sd_stream *stream, sd_scalar scalar, int size) {
+    const int rows = 2 * size + 3;
+    const sd_matrix block = random_matrix(1, scalar, rows, size);
+    const sd_matrix factor = random_matrix(2, scalar, size, size);
+    sd_gemm(stream, SD_ADJOINT, -1, block, block, 0, factor);
+    EXPECT(!sd_cholesky_factor(stream, factor));
+    sd_gemm(stream, SD_ADJOINT, 1, block, block, 0, factor);
+    EXPECT(sd_cholesky_factor(stream, factor));
+    sd_cholesky_divide(stream, block, factor);
+    sd_stream_wait(stream);
+    download(block);
+
+    for (int left = 0; left < size; left++) {
+        for (int right = 0; right < size; right++) {
+            double complex overlap = 0;
+            for (int i = 0; i < rows; i++) {
+                overlap += conj(element(block, i, left)) * element(block, i, right);
+            }
+            EXPECT_CLOSE(cabs(overlap), left == right, tolerance);
+        }
+    }
+    sd_buffer_free(block.data);
+    sd_buffer_free(factor.data);
+}
+
 int main(int argc, char **argv) {
     sd_ranks_start(&argc, &argv);
     sd_platform_open();
@@ -107,6 +134,7 @@ int main(int argc, char **argv) {
         test_gemm(stream, scalar, operation, random_between(2, trial, 1, 40),
                   random_between(3, trial, 1, 40), inner);
         test_dot(stream, inner);
+        test_cholesky(stream, scalar, trial < 2 ? 1 : random_between(5, trial, 2, 18));
         test_eigen(stream, scalar, trial < 2 ? 1 : random_between(4, trial, 2, 40));
     }
     sd_stream_destroy(stream);

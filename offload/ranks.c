@@ -1,6 +1,7 @@
 #include "offload/ranks.h"
 
 #include "offload/errors.h"
+#include "offload/mpi_check.h"
 #include "offload/timer.h"
 
 #include <sched.h>
@@ -10,8 +11,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#define CHECK_MPI(call) check_mpi(call, #call, __LINE__)
-
 // Long messages go in pieces: MPI counts are ints, and a sum needs scratch for each piece.
 enum {
     PIECE = 1 << 24
@@ -19,15 +18,6 @@ enum {
 
 static sd_group world = {.size = 1};
 static sd_group node = {.size = 1};
-
-static void check_mpi(int status, const char *call, int line) {
-    if (status != MPI_SUCCESS) {
-        char reason[MPI_MAX_ERROR_STRING] = "";
-        int length = 0;
-        MPI_Error_string(status, reason, &length);
-        sd_fail_at(__FILE__, line, SD_EXIT_FAILURE, "%s failed: %s", call, reason);
-    }
-}
 
 // MPI_Wait spins, which starves the other ranks wherever they outnumber the cores.
 static void wait_yielding(MPI_Request *request) {

@@ -39,3 +39,20 @@ void sd_queue_gemm(sd_queue *queue, const sd_gemm_call *call) {
                                  (cuDoubleComplex *)c.data, c.leading));
     }
 }
+
+void sd_queue_divide(sd_queue *queue, const sd_divide_call *call) {
+    cublasHandle_t handle = handle_of(queue);
+    const sd_matrix block = call->block;
+    const sd_matrix factor = call->factor;
+    const cuDoubleComplex one = {1, 0};
+    if (block.scalar == SD_REAL) {
+        CHECK_CUBLAS(cublasDtrsm(handle, CUBLAS_SIDE_RIGHT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_T,
+                                 CUBLAS_DIAG_NON_UNIT, block.rows, block.columns, &one.x,
+                                 factor.data, factor.leading, block.data, block.leading));
+    } else {
+        CHECK_CUBLAS(cublasZtrsm(handle, CUBLAS_SIDE_RIGHT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_C,
+                                 CUBLAS_DIAG_NON_UNIT, block.rows, block.columns, &one,
+                                 (cuDoubleComplex *)factor.data, factor.leading,
+                                 (cuDoubleComplex *)block.data, block.leading));
+    }
+}

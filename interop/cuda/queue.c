@@ -72,3 +72,20 @@ void sd_queue_call(sd_queue *queue, void (*function)(void *), void *argument) {
 void sd_queue_wait(sd_queue *queue) {
     CHECK_CUDA(cudaStreamSynchronize(queue->stream));
 }
+
+void sd_queue_copy(sd_queue *queue, double *target, const double *source, size_t count) {
+    const size_t bytes = count * sizeof *source;
+    CHECK_CUDA(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, queue->stream));
+}
+
+double *sd_pinned_alloc(size_t count) {
+    void *memory = NULL;
+    CHECK_CUDA(cudaMallocHost(&memory, count * sizeof(double)));
+    return memory;
+}
+
+void sd_pinned_free(double *memory) {
+    if (memory != NULL) {
+        CHECK_CUDA(cudaFreeHost(memory));
+    }
+}

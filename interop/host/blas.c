@@ -26,6 +26,24 @@ void sd_queue_gemm(sd_queue *queue, const sd_gemm_call *call) {
     sd_queue_submit(queue, run_gemm, call, sizeof *call);
 }
 
+static void run_divide(void *arguments) {
+    const sd_divide_call *call = arguments;
+    const sd_matrix block = call->block;
+    const sd_matrix factor = call->factor;
+    const sd_complex one = {1, 0};
+    if (block.scalar == SD_REAL) {
+        cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, block.rows,
+                    block.columns, one.re, factor.data, factor.leading, block.data, block.leading);
+    } else {
+        cblas_ztrsm(CblasColMajor, CblasRight, CblasLower, CblasConjTrans, CblasNonUnit, block.rows,
+                    block.columns, &one, factor.data, factor.leading, block.data, block.leading);
+    }
+}
+
+void sd_queue_divide(sd_queue *queue, const sd_divide_call *call) {
+    sd_queue_submit(queue, run_divide, call, sizeof *call);
+}
+
 double sd_dot(sd_stream *stream, int count, const double *a, const double *b) {
     sd_stream_wait(stream);
     return cblas_ddot(count, sd_buffer_device_address(a), 1, sd_buffer_device_address(b), 1);

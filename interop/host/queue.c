@@ -110,3 +110,27 @@ void sd_queue_wait(sd_queue *queue) {
     }
     pthread_mutex_unlock(&queue->lock);
 }
+
+typedef struct {
+    double *target;
+    const double *source;
+    size_t count;
+} copy_call;
+
+static void run_copy(void *arguments) {
+    const copy_call *call = arguments;
+    memcpy(call->target, call->source, call->count * sizeof(double));
+}
+
+void sd_queue_copy(sd_queue *queue, double *target, const double *source, size_t count) {
+    const copy_call call = {target, source, count};
+    sd_queue_submit(queue, run_copy, &call, sizeof call);
+}
+
+double *sd_pinned_alloc(size_t count) {
+    return sd_host_alloc(count, sizeof(double));
+}
+
+void sd_pinned_free(double *memory) {
+    free(memory);
+}

@@ -1,12 +1,9 @@
 #include "suites/harness/layers.h"
 
 #include "offload/errors.h"
+#include "offload/messages.h"
 #include "suites/harness/internal.h"
 #include "suites/harness/verdicts.h"
-
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
 
 #pragma weak case_thread_level
 
@@ -50,13 +47,7 @@ const sd_platform *case_platform(void) {
 }
 
 bool case_mpi_takes_device_addresses(void) {
-    int supported = 0;
-#if defined(MPIX_GPU_SUPPORT_CUDA)
-    CHECK(MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported));
-#elif defined(MPIX_CUDA_AWARE_SUPPORT)
-    supported = MPIX_Query_cuda_support();
-#endif
-    return supported || platform.device_is_host;
+    return sd_mpi_is_gpu_aware() || platform.device_is_host;
 }
 
 sd_stream *case_layer_stream(int which) {

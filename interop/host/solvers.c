@@ -1,6 +1,6 @@
-#include "interop/eigen.h"
-
 #include "interop/backend.h"
+#include "interop/cholesky.h"
+#include "interop/eigen.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 
@@ -22,4 +22,13 @@ void sd_eigen_solve(sd_stream *stream, sd_matrix matrix, double *values) {
         SD_FAIL(SD_EXIT_FAILURE, "LAPACK's %s of size %d ended with info %d",
                 matrix.scalar == SD_REAL ? "dsyevd" : "zheevd", matrix.rows, status);
     }
+}
+
+bool sd_cholesky_factor(sd_stream *stream, sd_matrix matrix) {
+    void *a = sd_buffer_device_address(matrix.data);
+    sd_stream_wait(stream);
+    if (matrix.scalar == SD_REAL) {
+        return LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', matrix.rows, a, matrix.leading) == 0;
+    }
+    return LAPACKE_zpotrf(LAPACK_COL_MAJOR, 'L', matrix.rows, a, matrix.leading) == 0;
 }
