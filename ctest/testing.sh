@@ -60,3 +60,9 @@ require_close() {
 json() {
     cmake -DFILE="$1" -DKEYS="${*:2}" -P "$SHAKEDOWN_ROOT/libexec/json-value.cmake" 2>&1
 }
+
+# Whether pwmini, left to choose, gives MPI device addresses.
+mpi_takes_device_addresses() {
+    on_ranks 2 pwmini "$SHAKEDOWN_ROOT/share/h2.vasp" --ecut 1 --tol 1 >probe
+    [[ $(field transport probe) == device ]]
+}

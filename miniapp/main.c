@@ -19,7 +19,7 @@ static void collect_measurements(pw_run *run) {
     for (int phase = 0; phase < PW_PHASES; phase++) {
         run->total_seconds += run->phase_seconds[phase];
     }
-    run->traffic = pw_layout_traffic();
+    run->traffic = pw_traffic_so_far();
     run->peak_device_bytes = sd_group_max(sd_world(), (double)sd_buffer_peak_bytes());
 }
 
@@ -32,6 +32,7 @@ static void solve(pw_run *run) {
         .tolerance = run->options->tolerance,
         .most_steps = run->options->most_steps,
         .pools = run->pools,
+        .transport = run->transport,
         .after_step = pw_report_step,
     };
     run->result = pw_scf_solve(run->problem, &controls, stream);
@@ -55,9 +56,11 @@ int main(int argc, char **argv) {
     const pw_sizes sizes = pw_problem_sizes(&unit, &options.settings);
     pw_run run = {.name = pw_structure_name(&options), .options = &options};
     run.pools = pw_layout_pools(sizes.kpoints, options.pools);
-    run.estimate = pw_memory_estimate(sizes, run.pools);
     run.platform = sd_platform_open();
     sd_platform_poll_when_waiting();
+    run.transport =
+        options.transport_is_forced ? options.transport : sd_transport_best(&run.platform);
+    run.estimate = pw_memory_estimate(sizes, run.pools, run.transport);
     pw_memory_require(run.name, run.estimate, &run.platform);
 
     pw_problem problem = pw_problem_create(run.name, &unit, &options.settings);

@@ -64,6 +64,10 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   foreach(part IN ITEMS fortran torch cupy)
     add_checker_test(${part})
   endforeach()
+  foreach(transport IN ITEMS device staged)
+    shakedown_add_test(checker.missing_wait.${transport}
+      COMMAND missing-wait check 2 ${transport} RANKS 2)
+  endforeach()
 
   shakedown_add_test_program(dense_signatures check_rows ../sources/libraries/dense_signatures.c)
   list(GET CUDAToolkit_INCLUDE_DIRS 0 library_headers)

@@ -7,6 +7,7 @@
 #include "offload/reduce.h"
 
 #include <omp.h>
+#include <stdlib.h>
 
 enum {
     LARGEST_SQUARE = 4096,
@@ -23,7 +24,6 @@ typedef struct {
     double bytes;
     double *ones;
     double *sums;
-    int *all_bands;
 } workbench;
 
 // Zeros would flatter the GPU, which draws less power to multiply them.
@@ -76,21 +76,17 @@ static void measure_ceilings(const workbench *bench, sd_stream *stream) {
 }
 
 static void measure_streaming(const workbench *bench) {
-    const pw_eigenpairs pairs = {bench->a, bench->b.data, bench->ones};
     PW_MEASURE("streaming", "zero", bench->bytes) {
         sd_buffer_zero(bench->c.data, bench->count);
     }
     PW_MEASURE("streaming", "copy", 2 * bench->bytes) {
         pw_block_copy(bench->c.data, bench->a);
     }
-    PW_MEASURE("streaming", "scale columns", 2 * bench->bytes) {
-        pw_block_scale_columns(bench->c, bench->ones);
+    PW_MEASURE("streaming", "add columns", 3 * bench->bytes) {
+        pw_block_add(bench->c.data, bench->a, 1, bench->ones, bench->b.data);
     }
-    PW_MEASURE("streaming", "residuals", 3 * bench->bytes) {
-        pw_block_residuals(pairs, bench->c.data);
-    }
-    PW_MEASURE("streaming", "precondition", 3 * bench->bytes) {
-        pw_block_precondition(pairs, bench->all_bands, bench->basis.kinetic, bench->ones, bench->c);
+    PW_MEASURE("streaming", "precondition", 2 * bench->bytes) {
+        pw_block_precondition(bench->a, bench->basis.kinetic, bench->ones, bench->c.data);
     }
 }
 
@@ -125,9 +121,8 @@ void pw_bench_blocks(const pw_problem *problem, sd_stream *stream) {
     pw_layout layout = pw_layout_create(problem, 1);
     workbench bench = {
         .basis = pw_basis_create(problem, &layout, 0),
-        .ones = sd_buffer_alloc(bands, sizeof(double)),
-        .sums = sd_buffer_alloc(bands, sizeof(double)),
-        .all_bands = sd_buffer_alloc(bands, sizeof(int)),
+        .ones = sd_host_alloc(bands, sizeof(double)),
+        .sums = sd_host_alloc(bands, sizeof(double)),
     };
     bench.a = random_block(&layout, &bench.basis, bands);
     bench.b = random_block(&layout, &bench.basis, bands);
@@ -136,10 +131,7 @@ void pw_bench_blocks(const pw_problem *problem, sd_stream *stream) {
     bench.bytes = (double)bench.count * sizeof(double);
     for (int band = 0; band < bands; band++) {
         bench.ones[band] = 1;
-        bench.all_bands[band] = band;
     }
-    sd_buffer_upload(bench.ones, bands * sizeof(double));
-    sd_buffer_upload(bench.all_bands, bands * sizeof(int));
 
     measure_ceilings(&bench, stream);
     measure_streaming(&bench);
@@ -150,9 +142,8 @@ void pw_bench_blocks(const pw_problem *problem, sd_stream *stream) {
     sd_buffer_free(bench.a.data);
     sd_buffer_free(bench.b.data);
     sd_buffer_free(bench.c.data);
-    sd_buffer_free(bench.ones);
-    sd_buffer_free(bench.sums);
-    sd_buffer_free(bench.all_bands);
+    free(bench.ones);
+    free(bench.sums);
     pw_basis_destroy(&bench.basis);
     pw_layout_destroy(&layout);
 }

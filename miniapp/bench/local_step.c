@@ -73,7 +73,7 @@ static void measure_parts(workbench *bench) {
     const pw_packing packing = {
         .shape = &fft->shape,
         .map = &bench->map,
-        .bands = pw_layout_to_bands(fft->layout, bench->block, NULL),
+        .bands = pw_transposer_bands(&fft->transposer, bench->block, 0),
         .rows = fft->layout->slab,
     };
     const double element = (double)lane->most_transforms * sizeof(sd_complex);
@@ -82,21 +82,21 @@ static void measure_parts(workbench *bench) {
     const double bands = element * bench->basis.count;
 
     PW_MEASURE("part", "scatter", bands + box) {
-        pw_scatter(&packing, 0, lane->batch);
+        pw_scatter(&packing, lane->batch);
     }
     PW_MEASURE("part", "two library passes", 2 * (sheet * fft->shape.rows + box)) {
-        pw_scatter(&packing, 0, lane->batch);
+        pw_scatter(&packing, lane->batch);
         pw_stopwatch_restart_lap(&watch);
         pw_lane_transform(lane, SD_FFT_INVERSE);
         sd_stream_wait(lane->stream);
     }
     PW_MEASURE("part", "columns", 2 * box) {
-        pw_scatter(&packing, 0, lane->batch);
+        pw_scatter(&packing, lane->batch);
         pw_stopwatch_restart_lap(&watch);
         pw_columns_run(&fft->columns, lane->batch, (pw_column_job){.potential = bench->potential});
     }
     PW_MEASURE("part", "gather", 3 * bands) {
-        pw_gather(&packing, 0, lane->batch, (sd_complex *)bench->result.data);
+        pw_gather(&packing, lane->batch, (sd_complex *)bench->result.data);
     }
 }
 
@@ -105,7 +105,7 @@ void pw_bench_local_step(const pw_problem *problem) {
     const pw_fft_shape shape = pw_fft_shape_choose(problem, &layout);
     workbench bench = {
         .basis = pw_basis_create(problem, &layout, 0),
-        .fft = pw_wave_fft_create(&layout, shape, problem->bands, 0),
+        .fft = pw_wave_fft_create(&layout, shape, problem->bands),
         .points = (size_t)shape.grid[0] * shape.grid[1] * shape.grid[2],
         .block = pw_layout_alloc_block(&layout, problem->bands),
         .result = pw_layout_alloc_block(&layout, problem->bands),

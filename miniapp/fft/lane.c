@@ -2,14 +2,13 @@
 
 #include "offload/buffer.h"
 
-pw_lane pw_lane_create(pw_fft_shape shape, int most_transforms, size_t least_doubles) {
-    const size_t doubles = 2 * (size_t)shape.grid[1] * most_transforms * pw_fft_sheet(&shape);
+pw_lane pw_lane_create(pw_fft_shape shape, int most_transforms) {
+    const size_t elements = (size_t)shape.grid[1] * most_transforms * pw_fft_sheet(&shape);
     return (pw_lane){
         .shape = shape,
         .stream = sd_stream_create(),
         .most_transforms = most_transforms,
-        .batch = {.box = sd_buffer_alloc(doubles > least_doubles ? doubles : least_doubles,
-                                         sizeof(double))},
+        .batch = {.box = sd_buffer_alloc(elements, sizeof(sd_complex))},
     };
 }
 

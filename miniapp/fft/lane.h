@@ -27,8 +27,7 @@ typedef struct {
     int halvings; // which of them the batch uses
 } pw_lane;
 
-// The box has room for `least_doubles`, even if a batch needs less.
-pw_lane pw_lane_create(pw_fft_shape shape, int most_transforms, size_t least_doubles);
+pw_lane pw_lane_create(pw_fft_shape shape, int most_transforms);
 void pw_lane_destroy(pw_lane *lane);
 
 // Lays the box out for a new batch.

@@ -27,14 +27,13 @@ static inline sd_complex value_for(const sd_complex *source, int slab, int loade
     return real ? pair_up(a, b, entry) : a;
 }
 
-void pw_scatter(const pw_packing *packing, int first, pw_fft_batch batch) {
+void pw_scatter(const pw_packing *packing, pw_fft_batch batch) {
     const int sheet = pw_fft_sheet(packing->shape);
     const int points = packing->shape->rows * sheet;
     const bool real = packing->real;
     const int count = packing->bands.count;
     const int slab = packing->bands.slab;
     const int size = batch.size;
-    const int end = (int)fmin(count - first, (real ? 2 : 1) * batch.transforms);
     const int *wave_at_point = packing->map->wave_at_point;
     const sd_complex *bands = packing->bands.data;
     sd_complex *box = batch.box;
@@ -42,8 +41,8 @@ void pw_scatter(const pw_packing *packing, int first, pw_fft_batch batch) {
     for (int point = 0; point < points; point++) {
         const int entry = wave_at_point[point];
         const int wave = entry == 0 ? 0 : (entry < 0 ? -entry : entry) - 1;
-        const int loaded = entry == 0 ? 0 : end;
-        const sd_complex *source = bands + pw_bands_index(count, slab, first, wave);
+        const int loaded = entry == 0 ? 0 : count;
+        const sd_complex *source = bands + pw_bands_index(count, slab, 0, wave);
         sd_complex *target = box + offset_in_box(point, sheet, size);
         for (ptrdiff_t done = 0; done < size; done += IN_FLIGHT) {
             sd_complex values[IN_FLIGHT];
@@ -68,7 +67,7 @@ static inline sd_complex with_kinetic(double scale, double re, double im, double
     return (sd_complex){scale * re + kinetic * band.re, scale * im + kinetic * band.im};
 }
 
-void pw_gather(const pw_packing *packing, int first, pw_fft_batch batch, sd_complex *result) {
+void pw_gather(const pw_packing *packing, pw_fft_batch batch, sd_complex *result) {
     const int *grid = packing->shape->grid;
     const double norm = 1 / ((double)grid[0] * grid[1] * grid[2]);
     const int sheet = pw_fft_sheet(packing->shape);
@@ -88,7 +87,7 @@ void pw_gather(const pw_packing *packing, int first, pw_fft_batch batch, sd_comp
     for (int i = 0; i < elements; i++) {
         const int transform = i / rows;
         const int wave = i % rows;
-        const int band = first + (real ? 2 * transform : transform);
+        const int band = real ? 2 * transform : transform;
         const bool paired = real && band + 1 < count;
         const size_t at = pw_bands_index(count, slab, band, wave);
         const sd_complex *source = box + (ptrdiff_t)transform * sheet;

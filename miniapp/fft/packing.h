@@ -13,11 +13,11 @@ typedef struct {
     int rows; // of a band, with the spare ones
 } pw_packing;
 
-// Fills the whole box, with the bands from `first` on and with zeros.
-void pw_scatter(const pw_packing *packing, int first, pw_fft_batch batch);
+// Fills the whole box, with the bands and with zeros.
+void pw_scatter(const pw_packing *packing, pw_fft_batch batch);
 
 // The way back, which normalises the pair of transforms and adds the kinetic term. `result` is laid
 // out like the bands, and may be their own memory.
-void pw_gather(const pw_packing *packing, int first, pw_fft_batch batch, sd_complex *result);
+void pw_gather(const pw_packing *packing, pw_fft_batch batch, sd_complex *result);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "miniapp/fft/columns.h"
 #include "miniapp/fft/lane.h"
+#include "miniapp/fft/transpose.h"
 
 enum {
     PW_LANES = 2
@@ -14,18 +15,15 @@ typedef struct {
     pw_fft_shape shape;
     pw_lane lanes[PW_LANES];
     pw_columns columns;
-    sd_complex *bands;
+    pw_transposer transposer;
 } pw_wave_fft;
 
 // The most bytes of a batch beside a block of `block_bytes`, unless one transform is more.
 // It depends on the problem alone, never on free memory.
 double pw_wave_fft_batch_bytes(double block_bytes);
 
-// Takes blocks of up to `columns` bands. Between its jobs, each lane's box is spare memory for at
-// least `spare_doubles`.
-pw_wave_fft pw_wave_fft_create(const pw_layout *layout, pw_fft_shape shape, int columns,
-                               size_t spare_doubles);
-double *pw_wave_fft_spare(const pw_wave_fft *fft, int lane);
+// Takes blocks of up to `columns` bands.
+pw_wave_fft pw_wave_fft_create(const pw_layout *layout, pw_fft_shape shape, int columns);
 void pw_wave_fft_destroy(pw_wave_fft *fft);
 
 // result = (kinetic + potential) * block, where `potential` is given on the grid.

@@ -128,7 +128,7 @@ static void test_grid(const int grid[3], bool real, int threads) {
 
     const pw_fft_shape shape = pw_fft_shape_choose(&system.problem, &layout);
     pw_stick_map map = pw_stick_map_create(&system.problem, &shape, &system.basis);
-    pw_wave_fft fft = pw_wave_fft_create(&layout, shape, BANDS, 0);
+    pw_wave_fft fft = pw_wave_fft_create(&layout, shape, BANDS);
     if (threads > 0) {
         fft.columns.teams = (sd_team_shape){.most_teams = 1, .threads = threads};
     }

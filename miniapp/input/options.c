@@ -20,19 +20,13 @@ enum {
 static const double default_tolerance = 1e-11;
 
 static const struct option known_options[] = {
-    {"case", required_argument, NULL, 'c'},
-    {"ecut", required_argument, NULL, 'e'},
-    {"kgrid", required_argument, NULL, 'k'},
-    {"supercell", required_argument, NULL, 's'},
-    {"grid", required_argument, NULL, 'g'},
-    {"pseudo", required_argument, NULL, 'p'},
-    {"tol", required_argument, NULL, 't'},
-    {"max-steps", required_argument, NULL, 'm'},
-    {"pools", required_argument, NULL, 'P'},
-    {"json", required_argument, NULL, 'j'},
-    {"list", no_argument, NULL, 'l'},
-    {"help", no_argument, NULL, 'h'},
-    {0},
+    {"case", required_argument, NULL, 'c'},  {"ecut", required_argument, NULL, 'e'},
+    {"kgrid", required_argument, NULL, 'k'}, {"supercell", required_argument, NULL, 's'},
+    {"grid", required_argument, NULL, 'g'},  {"pseudo", required_argument, NULL, 'p'},
+    {"tol", required_argument, NULL, 't'},   {"max-steps", required_argument, NULL, 'm'},
+    {"pools", required_argument, NULL, 'P'}, {"transport", required_argument, NULL, 'T'},
+    {"json", required_argument, NULL, 'j'},  {"list", no_argument, NULL, 'l'},
+    {"help", no_argument, NULL, 'h'},        {0},
 };
 
 static void print_help(void) {
@@ -53,6 +47,8 @@ static void print_help(void) {
            "  --tol HA           bound on the density residual's Hartree energy (default %g)\n"
            "  --max-steps N      give up after N self-consistency steps (default %d)\n"
            "  --pools N          groups of ranks to deal k-points to (default: the most possible)\n"
+           "  --transport WAY    device: give MPI device addresses; staged: copy through pinned\n"
+           "                     memory; auto (default): device if MPI says that it is GPU-aware\n"
            "  --json FILE        also write the result as JSON\n"
            "\n"
            "  --list             show the built-in cases and elements\n"
@@ -122,6 +118,19 @@ static void parse_triple(const char *option, char *text, int triple[3]) {
     }
 }
 
+static void parse_transport(pw_options *options, const char *text) {
+    options->transport_is_forced = false;
+    for (sd_transport transport = 0; transport < SD_TRANSPORTS; transport++) {
+        if (strcmp(text, sd_transport_names[transport]) == 0) {
+            options->transport = transport;
+            options->transport_is_forced = true;
+        }
+    }
+    if (!options->transport_is_forced && strcmp(text, "auto") != 0) {
+        sd_refuse("--transport takes auto, device or staged, not '%s'", text);
+    }
+}
+
 static void apply_option(pw_options *options, const struct option *option, char *value) {
     switch (option->val) {
     case 'c':
@@ -153,6 +162,9 @@ static void apply_option(pw_options *options, const struct option *option, char 
         break;
     case 'P':
         options->pools = parse_count(option->name, value);
+        break;
+    case 'T':
+        parse_transport(options, value);
         break;
     case 'j':
         options->json_path = value;

@@ -2,6 +2,7 @@
 #ifndef PW_INPUT_OPTIONS_H
 #define PW_INPUT_OPTIONS_H
 
+#include "interop/exchange.h"
 #include "miniapp/input/cases.h"
 
 typedef struct {
@@ -13,6 +14,8 @@ typedef struct {
     double tolerance;
     int most_steps;
     int pools; // 0 leaves the choice to pwmini
+    bool transport_is_forced;
+    sd_transport transport;
 } pw_options;
 
 // Refuses bad usage. After --help or --list it ends the program.

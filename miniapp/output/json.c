@@ -118,6 +118,7 @@ static json_t *platform_of(const pw_run *run) {
     json_object_set_new(object, "stream", json_string(run->stream_origin));
     json_object_set_new(object, "ranks", json_integer(sd_world().size));
     json_object_set_new(object, "pools", json_integer(run->pools));
+    json_object_set_new(object, "transport", json_string(sd_transport_names[run->transport]));
     json_object_set_new(object, "threads", json_integer(platform->threads));
     json_object_set_new(object, "shaken", json_boolean(shake.enabled));
     json_object_set_new(object, "seed",

@@ -6,6 +6,17 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+static const char *reason_for_transport(const pw_run *run) {
+    if (run->options->transport_is_forced) {
+        return "as --transport says";
+    }
+    if (run->platform.device_is_host) {
+        return "as the device's memory is the host's";
+    }
+    return run->transport == SD_TRANSPORT_DEVICE ? "as MPI says that it is GPU-aware"
+                                                 : "as MPI doesn't say that it is GPU-aware";
+}
+
 static void print_platform(const pw_run *run) {
     const sd_platform *platform = &run->platform;
     printf("pwmini %s, %s back end\n", SD_VERSION, platform->backend);
@@ -15,6 +26,7 @@ static void print_platform(const pw_run *run) {
     printf("stream     %s\n", run->stream_origin);
     printf("ranks      %d (pools: %d, threads each: %d)\n", sd_world().size, run->pools,
            platform->threads);
+    printf("transport  %s (%s)\n", sd_transport_names[run->transport], reason_for_transport(run));
     if (sd_shake_current().enabled) {
         printf("shaking    on, SHAKEDOWN_SEED=%" PRIu64 "\n", sd_shake_current().seed);
     }

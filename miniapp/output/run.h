@@ -5,9 +5,9 @@
 #include "interop/platform.h"
 #include "miniapp/input/options.h"
 #include "miniapp/output/verdict.h"
-#include "miniapp/solver/layout.h"
 #include "miniapp/solver/memory.h"
 #include "miniapp/solver/phases.h"
+#include "miniapp/solver/traffic.h"
 
 typedef struct {
     // Known before the solve.
@@ -17,6 +17,7 @@ typedef struct {
     sd_platform platform;
     const char *stream_origin;
     int pools;
+    sd_transport transport;
     pw_memory estimate;
 
     // Known after it.

@@ -1,30 +1,23 @@
-// Kernels that stream through blocks of bands. Arrays with an entry for each band are device
-// buffers.
+// Kernels that stream through blocks of bands. Arrays with an entry for each band are on the host.
 #ifndef PW_SOLVER_BLOCKS_H
 #define PW_SOLVER_BLOCKS_H
 
 #include "interop/blas.h"
 
-// Bands and their products with the Hamiltonian, laid out alike.
-typedef struct {
-    sd_matrix bands;
-    const double *image;
-    const double *eigenvalues;
-} pw_eigenpairs;
-
-// sd_gemm and sd_buffer_copy, counted as the current phase's work.
+// sd_gemm, sd_cholesky_divide and sd_buffer_copy, counted as the current phase's work.
 void pw_block_multiply(sd_stream *stream, sd_operation operation, double alpha, sd_matrix a,
                        sd_matrix b, double beta, sd_matrix c);
+void pw_block_divide(sd_stream *stream, sd_matrix block, sd_matrix factor);
 void pw_block_copy(double *target, sd_matrix source);
 
-void pw_block_scale_columns(sd_matrix block, const double *factors);
+// Column j of `target` becomes that of `a`, plus scale * factors[j] times that of `b`. The three
+// are laid out alike, and `target` may be either of the others.
+void pw_block_add(double *target, sd_matrix a, double scale, const double *factors,
+                  const double *b);
 
-// residuals = H X - X e
-void pw_block_residuals(pw_eigenpairs pairs, double *residuals);
-
-// Column j of `target` becomes the preconditioned residual of band chosen[j]. `kinetic` has an
-// entry for each double of a band, and `energies` are the bands' kinetic energies.
-void pw_block_precondition(pw_eigenpairs pairs, const int *chosen, const double *kinetic,
-                           const double *energies, sd_matrix target);
+// Writes the preconditioned residuals to `target`. The device buffer `kinetic` has an entry for
+// each double of a band, and `energies` are the bands' kinetic energies.
+void pw_block_precondition(sd_matrix residuals, const double *kinetic, const double *energies,
+                           double *target);
 
 #endif

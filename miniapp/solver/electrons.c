@@ -1,6 +1,7 @@
 #include "miniapp/solver/electrons.h"
 
 #include "miniapp/solver/phases.h"
+#include "miniapp/solver/traffic.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 
@@ -12,7 +13,7 @@ struct pw_electrons {
     pw_layout layout;
     pw_wave_fft fft;
     pw_projectors projectors;
-    pw_lobpcg solver;
+    pw_eigensolver solver;
 
     // One for each of the pool's k-points.
     pw_basis *bases;
@@ -35,18 +36,16 @@ pw_electrons *pw_electrons_create(const pw_problem *problem, int pools, sd_strea
         electrons->bases[k] = pw_basis_create(problem, layout, layout->kpoints.first + k);
         electrons->sticks[k] = pw_stick_map_create(problem, &shape, &electrons->bases[k]);
         electrons->bands[k] = pw_layout_alloc_block(layout, problem->bands);
-        pw_basis_randomise(&electrons->bases[k], electrons->bands[k]);
     }
 
-    const size_t spare = pw_lobpcg_spare_doubles(problem, layout);
-    electrons->fft = pw_wave_fft_create(layout, shape, problem->bands, spare);
+    electrons->fft = pw_wave_fft_create(layout, shape, problem->bands);
     electrons->projectors = pw_projectors_create(problem, layout, stream);
-    electrons->solver = pw_lobpcg_create(problem, layout, stream, &electrons->fft);
+    electrons->solver = pw_eigensolver_create(problem, layout, stream);
     return electrons;
 }
 
 void pw_electrons_destroy(pw_electrons *electrons) {
-    pw_lobpcg_destroy(&electrons->solver);
+    pw_eigensolver_destroy(&electrons->solver);
     pw_projectors_destroy(&electrons->projectors);
     pw_wave_fft_destroy(&electrons->fft);
     for (int k = 0; k < electrons->layout.kpoints.count; k++) {
@@ -100,9 +99,20 @@ static void gather(const pw_electrons *electrons, pw_band_summary *summary, doub
     summary->iterations = (int)sd_group_max(sd_world(), summary->iterations);
 }
 
+static int compare_doubles(const void *a, const void *b) {
+    const double first = *(const double *)a;
+    const double second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+// Bands that are nearly degenerate may pass one another as they descend.
+static void copy_in_order(double *target, const double *eigenvalues, size_t count) {
+    memcpy(target, eigenvalues, count * sizeof *target);
+    qsort(target, count, sizeof *target, compare_doubles);
+}
+
 pw_band_summary pw_electrons_solve(pw_electrons *electrons, const double *potential,
-                                   double tolerance, int most_iterations, double *density,
-                                   double *eigenvalues) {
+                                   pw_eigen_request request, double *density, double *eigenvalues) {
     const pw_problem *problem = electrons->problem;
     const size_t points = (size_t)problem->grid[0] * problem->grid[1] * problem->grid[2];
     const size_t occupied = problem->occupied;
@@ -120,13 +130,12 @@ pw_band_summary pw_electrons_solve(pw_electrons *electrons, const double *potent
             .projectors = &electrons->projectors,
             .potential = potential,
         };
-        const pw_lobpcg_outcome outcome = pw_lobpcg_solve(
-            &electrons->solver, &hamiltonian, electrons->bands[k], tolerance, most_iterations);
-        memcpy(eigenvalues + kpoint * occupied, electrons->solver.eigenvalues,
-               occupied * sizeof *eigenvalues);
+        const pw_eigen_outcome outcome =
+            pw_eigensolver_run(&electrons->solver, &hamiltonian, electrons->bands[k], request);
+        copy_in_order(eigenvalues + kpoint * occupied, electrons->solver.eigenvalues, occupied);
         summary.residual = fmax(summary.residual, outcome.residual);
-        summary.iterations = (int)fmax(summary.iterations, outcome.iterations);
-        summary.work += (double)outcome.products * problem->kpoints[kpoint].plane_waves;
+        summary.iterations = (int)fmax(summary.iterations, outcome.effort.iterations);
+        summary.work += (double)outcome.effort.products * problem->kpoints[kpoint].plane_waves;
         occupy(electrons, k, density, &summary);
     }
 

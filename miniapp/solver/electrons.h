@@ -2,7 +2,7 @@
 #ifndef PW_SOLVER_ELECTRONS_H
 #define PW_SOLVER_ELECTRONS_H
 
-#include "miniapp/solver/lobpcg.h"
+#include "miniapp/solver/eigensolver.h"
 
 typedef struct pw_electrons pw_electrons;
 
@@ -15,14 +15,12 @@ typedef struct {
     double work;     // products of the Hamiltonian with a band, times its plane waves
 } pw_band_summary;
 
-// Starts from random bands.
 pw_electrons *pw_electrons_create(const pw_problem *problem, int pools, sd_stream *stream);
 void pw_electrons_destroy(pw_electrons *electrons);
 
-// Converges the bands in the field `potential`, as pw_lobpcg_solve does. Writes their density to
-// the field `density`, and each k-point's occupied eigenvalues to the host array `eigenvalues`.
+// Converges the bands in the field `potential`, as `request` says. Writes their density to the
+// field `density`, and each k-point's occupied eigenvalues to the host array `eigenvalues`.
 pw_band_summary pw_electrons_solve(pw_electrons *electrons, const double *potential,
-                                   double tolerance, int most_iterations, double *density,
-                                   double *eigenvalues);
+                                   pw_eigen_request request, double *density, double *eigenvalues);
 
 #endif

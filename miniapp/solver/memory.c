@@ -1,11 +1,12 @@
 #include "miniapp/solver/memory.h"
 
 #include "miniapp/fft/wave_fft.h"
+#include "miniapp/solver/eigensolver.h"
 #include "miniapp/solver/mixing.h"
 #include "offload/errors.h"
 #include "offload/ranks.h"
 
-pw_memory pw_memory_estimate(pw_sizes sizes, int pools) {
+pw_memory pw_memory_estimate(pw_sizes sizes, int pools, sd_transport transport) {
     const int pool_ranks = sd_world().size / pools;
     const double kpoints = ceil(sizes.kpoints / pools);
     const double element = sizes.real ? sizeof(double) : sizeof(sd_complex);
@@ -14,27 +15,31 @@ pw_memory pw_memory_estimate(pw_sizes sizes, int pools) {
     const double block = band * sizes.bands;
     const double field = sizes.grid_points * sizeof(double);
 
-    // Stored bands; [X P W] and its image; partial sums; the split by bands.
-    const double blocks = (kpoints + 6 + 0.1 + (pool_ranks > 1)) * block;
+    // Stored bands; the eigensolver's work; partial sums; the split by bands.
+    const double blocks = (kpoints + PW_WORK_BLOCKS + 0.1 + (pool_ranks > 1)) * block;
     const double overlaps = element * sizes.bands * sizes.projectors;
     const double projectors = band * sizes.projectors + 2 * overlaps;
-    // The projected Hamiltonian, three times that for its solver, and the overlaps of blocks.
-    const double square = element * sizes.bands * sizes.bands;
-    const double dense = (4 * 9 + 2) * square;
+    // The Hamiltonian in the first guess, and four times that for its solver.
+    const double square = element * pow(PW_GUESS_BLOCKS * sizes.bands, 2);
+    const double dense = 5 * square;
     const double fields = (2 * PW_MIXING_DEPTH + 12) * field;
     // A transform's box is about as large as a field. Some grids also need whole columns.
     const double transforms = ceil(sizes.bands / pool_ranks / (sizes.real ? 2 : 1) / PW_LANES);
     const double batch = fmax(fmin(field * transforms, pw_wave_fft_batch_bytes(block)), field);
     const bool whole_columns = !pw_column_plan_exists(sizes.first_axis);
-    const double fft = PW_LANES * fmax(batch, block) + (whole_columns ? 2 * batch : 0);
+    const double fft = PW_LANES * batch + (whole_columns ? 2 * batch : 0);
     const double maps = field / 8 + 2 * sizes.plane_waves * sizeof(double);
     const double tables = kpoints * (3 * band + maps) + sizeof(pw_column_plan);
 
-    // Messages touch the host copies of the blocks that they carry.
-    const double messages = pool_ranks > 1 ? (kpoints + 5) * block + 20 * square + 2 * overlaps : 0;
+    const double largest_sum = sd_world().size > 1 ? fmax(fmax(square, overlaps), field) : 0;
+    // Each exchange stages both what it sends and what it receives.
+    const double batch_bands = batch / field * (sizes.real ? 2 : 1) * pool_ranks;
+    const double in_flight = fmin(PW_BATCHES_IN_FLIGHT * batch_bands * band, block);
+    const double exchanged = largest_sum + (pool_ranks > 1 ? PW_WAYS * in_flight : 0);
+    const double pinned = transport == SD_TRANSPORT_STAGED ? 2 * exchanged : 0;
     return (pw_memory){
-        .device = blocks + projectors + dense + fields + fft + tables,
-        .host = messages + 5 * field + 2 * tables,
+        .device = blocks + projectors + dense + fields + fft + tables + largest_sum,
+        .host = pinned + 5 * field + 2 * tables,
     };
 }
 

@@ -3,15 +3,16 @@
 #define PW_SOLVER_PROJECTORS_H
 
 #include "interop/stream.h"
-#include "miniapp/solver/basis.h"
+#include "miniapp/solver/gaussians.h"
 #include "offload/reduce.h"
 
-typedef struct pw_projector pw_projector;
+typedef struct pw_coupling pw_coupling;
 
 typedef struct {
     sd_group pool;
     sd_stream *stream;
-    pw_projector *list;
+    pw_gaussian *shapes;
+    pw_coupling *couplings;
     sd_matrix vectors; // of one k-point at a time: storing all would outweigh the bands
     int kpoint;
     sd_matrix overlaps; // <p|psi>

@@ -1,9 +1,11 @@
 #include "miniapp/solver/scf.h"
 
 #include "miniapp/solver/electrons.h"
+#include "miniapp/solver/guess.h"
 #include "miniapp/solver/mixing.h"
 #include "miniapp/solver/phases.h"
 #include "miniapp/solver/potential.h"
+#include "miniapp/solver/traffic.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 #include "offload/random.h"
@@ -13,11 +15,11 @@
 #include <string.h>
 
 enum {
-    ITERATIONS_FROM_RANDOM = 40,
-    ITERATIONS_PER_STEP = 12,
+    ITERATIONS_FROM_GUESS = 40,
+    ITERATIONS_PER_STEP = 24,
 };
 
-static const double loosest_band_tolerance = 1e-2;
+static const double loosest_band_tolerance = 3e-2;
 
 typedef struct {
     const pw_problem *problem;
@@ -30,12 +32,6 @@ typedef struct {
     double *output_field;
 } scf_state;
 
-// The first guess: a Gaussian cloud of valence electrons on each atom.
-static double atomic_density(const pw_pseudo *pseudo, double g2) {
-    const double width = fmin(fmax(2.7 * pseudo->local_radius, 0.7), 2);
-    return pseudo->charge * exp(-g2 * width * width / 2);
-}
-
 static scf_state create_state(const pw_problem *problem, int pools, sd_stream *stream) {
     scf_state state = {.problem = problem, .grid = pw_grid_create(problem, stream)};
     state.potential = pw_potential_create(&state.grid, &problem->crystal);
@@ -44,7 +40,7 @@ static scf_state create_state(const pw_problem *problem, int pools, sd_stream *s
     state.input = pw_grid_alloc_spectrum(&state.grid);
     state.output = pw_grid_alloc_spectrum(&state.grid);
     state.output_field = pw_grid_alloc_field(&state.grid);
-    pw_grid_sum_over_atoms(&state.grid, &problem->crystal, atomic_density, state.input);
+    pw_grid_sum_over_atoms(&state.grid, &problem->crystal, pw_guess_density, state.input);
     return state;
 }
 
@@ -86,13 +82,15 @@ static double take_step(scf_state *state, double tolerance, pw_result *result) {
     pw_potential_update(&state->potential, &state->grid, state->input);
 
     // Bands need only be as good as the next density is likely to be.
-    const double expected = first ? INFINITY : fmax(result->residual / 100, tolerance / 10);
-    const double band_tolerance =
-        fmin(band_residual_like(state->problem, expected), loosest_band_tolerance);
-    const int most_iterations = first ? ITERATIONS_FROM_RANDOM : ITERATIONS_PER_STEP;
+    const double expected = first ? INFINITY : fmax(result->residual / 50, tolerance / 2);
+    const pw_eigen_request request = {
+        .tolerance = fmin(band_residual_like(state->problem, expected), loosest_band_tolerance),
+        .most_iterations = first ? ITERATIONS_FROM_GUESS : ITERATIONS_PER_STEP,
+        .from_guess = first,
+    };
     const pw_band_summary bands =
-        pw_electrons_solve(state->electrons, state->potential.total, band_tolerance,
-                           most_iterations, state->output_field, result->eigenvalues);
+        pw_electrons_solve(state->electrons, state->potential.total, request, state->output_field,
+                           result->eigenvalues);
 
     pw_phase_switch(PW_PHASE_DENSITY);
     pw_grid_to_spectrum(&state->grid, state->output_field, state->output);
@@ -129,6 +127,7 @@ static uint64_t digest_result(const scf_state *state, const pw_result *result) {
 
 pw_result pw_scf_solve(const pw_problem *problem, const pw_scf_controls *controls,
                        sd_stream *stream) {
+    pw_traffic_start(controls->transport);
     scf_state state = create_state(problem, controls->pools, stream);
     const size_t eigenvalues = (size_t)problem->kpoint_count * problem->occupied;
     pw_result result = {.eigenvalues = sd_host_alloc(eigenvalues, sizeof(double))};
@@ -154,5 +153,6 @@ pw_result pw_scf_solve(const pw_problem *problem, const pw_scf_controls *control
     pw_phase_switch(PW_PHASE_SETUP);
     result.digest = digest_result(&state, &result);
     destroy_state(&state);
+    pw_traffic_stop();
     return result;
 }

@@ -2,6 +2,7 @@
 #ifndef PW_SOLVER_SCF_H
 #define PW_SOLVER_SCF_H
 
+#include "interop/exchange.h"
 #include "interop/stream.h"
 #include "miniapp/physics/energy.h"
 #include "miniapp/physics/problem.h"
@@ -30,6 +31,7 @@ typedef struct {
     double tolerance;
     int most_steps;
     int pools;
+    sd_transport transport;
     void (*after_step)(const pw_result *result);
 } pw_scf_controls;
 

@@ -1,7 +1,7 @@
 // Faults for pwmini_planted, which is pwmini with some calls diverted here by the linker.
 // PLANTED_FAULT chooses one:
 //
-//   wait:N         drop the stream wait at the Nth place in the Hamiltonian that has one
+//   wait:N         drop the wait, for a stream or for MPI, at the Nth place in the Hamiltonian
 //   nan:PHASE      on the last rank, in SCF step 3, spoil a result of that phase
 //   overrun        clear one element too many of the density
 //   uninitialised  don't clear the density
@@ -10,7 +10,10 @@
 #include "miniapp/solver/hamiltonian.h"
 #include "miniapp/solver/phases.h"
 #include "offload/buffer.h"
+#include "offload/messages.h"
+#include "offload/random.h"
 
+#include <execinfo.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +26,7 @@
 DIVERT(pw_phase_begin_step);
 DIVERT(pw_hamiltonian_apply);
 DIVERT(sd_stream_wait);
+DIVERT(sd_messages_wait);
 DIVERT(sd_buffer_zero);
 DIVERT(sd_gemm);
 DIVERT(sd_eigen_solve);
@@ -30,11 +34,12 @@ DIVERT(sd_fft_complex);
 DIVERT(sd_fft_from_spectrum);
 
 enum {
-    MOST_PLACES = 64
+    MOST_PLACES = 64,
+    MOST_FRAMES = 32,
 };
 
 static int current_step;
-static bool in_hamiltonian;
+static int hamiltonian_depth; // of the stack at its call; 0 outside it
 
 // What follows `kind` in PLANTED_FAULT, or NULL if another fault was chosen.
 static const char *chosen(const char *kind) {
@@ -67,34 +72,57 @@ static void keep_what_a_region_sees(sd_stream *stream, sd_matrix result) {
 
 void planted_pw_hamiltonian_apply(const pw_hamiltonian *hamiltonian, sd_matrix block,
                                   sd_matrix result) {
-    in_hamiltonian = true;
+    void *frames[MOST_FRAMES];
+    hamiltonian_depth = backtrace(frames, MOST_FRAMES);
     real_pw_hamiltonian_apply(hamiltonian, block, result);
-    in_hamiltonian = false;
+    hamiltonian_depth = 0;
     if (chosen("wait:") != NULL) {
         keep_what_a_region_sees(hamiltonian->projectors->stream, result);
     }
 }
 
-// Numbers the places from 1, in the order in which they are first reached.
-static long number_of_place(const void *address) {
-    static const void *places[MOST_PLACES];
+// A place is a whole chain of calls up to the Hamiltonian's, since one line of an exchange waits
+// for inbound and for outbound batches. Numbers them from 1, in the order in which they are
+// reached.
+static long number_of_place(void) {
+    static uint64_t places[MOST_PLACES];
+    void *frames[MOST_FRAMES];
+    const int depth = backtrace(frames, MOST_FRAMES) - hamiltonian_depth;
+    uint64_t place = 0;
+    for (int frame = 0; frame < depth; frame++) {
+        place = sd_random_bits(place, (uintptr_t)frames[frame]);
+    }
     int i = 0;
-    while (i < MOST_PLACES - 1 && places[i] != NULL && places[i] != address) {
+    while (i < MOST_PLACES - 1 && places[i] != 0 && places[i] != place) {
         i++;
     }
-    places[i] = address;
+    places[i] = place;
     return i + 1;
 }
 
-void planted_sd_stream_wait(sd_stream *stream) {
+static bool is_dropped(const char *what) {
     static bool announced;
     const char *place = chosen("wait:");
-    if (place == NULL || !in_hamiltonian ||
-        number_of_place(__builtin_return_address(0)) != strtol(place, NULL, 10)) {
-        real_sd_stream_wait(stream);
-    } else if (!announced) {
-        fprintf(stderr, "dropping the wait at place %s\n", place);
+    if (place == NULL || hamiltonian_depth == 0 || number_of_place() != strtol(place, NULL, 10)) {
+        return false;
+    }
+    if (!announced) {
+        fprintf(stderr, "dropping the wait for %s in phase %s\n", what,
+                pw_phase_names[current_phase()]);
         announced = true;
+    }
+    return true;
+}
+
+void planted_sd_stream_wait(sd_stream *stream) {
+    if (!is_dropped("a stream")) {
+        real_sd_stream_wait(stream);
+    }
+}
+
+void planted_sd_messages_wait(sd_messages *messages) {
+    if (!is_dropped("MPI")) {
+        real_sd_messages_wait(messages);
     }
 }
 

@@ -4,12 +4,12 @@ foreach(file IN LISTS data)
   configure_file("${file}" "${PROJECT_BINARY_DIR}/share/${name}" COPYONLY)
 endforeach()
 shakedown_add_scripts(bad-input json-shape.cmake layouts missing-wait no-device other-system output
-  planted-faults repeatable sanitizer)
+  planted-faults repeatable sanitizer transports)
 
 shakedown_add_test_program(pwmini_planted pwmini_core
   ../hazards/pwmini_planted.c ../../miniapp/main.c)
-foreach(function IN ITEMS pw_phase_begin_step pw_hamiltonian_apply sd_stream_wait sd_buffer_zero
-                          sd_gemm sd_eigen_solve sd_fft_complex sd_fft_from_spectrum)
+foreach(function IN ITEMS pw_phase_begin_step pw_hamiltonian_apply sd_stream_wait sd_messages_wait
+                          sd_buffer_zero sd_gemm sd_eigen_solve sd_fft_complex sd_fft_from_spectrum)
   target_link_options(pwmini_planted PRIVATE "-Wl,--wrap=${function}")
 endforeach()
 
@@ -26,6 +26,7 @@ shakedown_add_test(miniapp.gec.ranks2 COMMAND repeatable 2 --case gec RANKS 2 LA
 shakedown_add_test(miniapp.gec.ranks3 COMMAND repeatable 3 --case gec --pools 2
   RANKS 3 LABELS small)
 shakedown_add_test(miniapp.gec.ranks4 COMMAND repeatable 4 --case gec RANKS 4 LABELS small)
+shakedown_add_test(miniapp.transports COMMAND transports RANKS 4)
 shakedown_add_test(miniapp.layouts COMMAND layouts RANKS 7)
 
 foreach(system IN ITEMS alas h2 ph3 sic_skew)
@@ -43,7 +44,11 @@ shakedown_add_test(miniapp.output COMMAND output)
 shakedown_add_test(miniapp.no_device COMMAND no-device ${SHAKEDOWN_BACKEND} NO_DEVICE)
 
 # Planted faults must show.
-shakedown_add_test(miniapp.missing_wait COMMAND missing-wait si8)
+shakedown_add_test(miniapp.missing_wait COMMAND missing-wait shake 1 auto)
+foreach(transport IN ITEMS device staged)
+  shakedown_add_test(miniapp.missing_wait.${transport}
+    COMMAND missing-wait shake 2 ${transport} RANKS 2)
+endforeach()
 shakedown_add_test(miniapp.planted_faults COMMAND planted-faults RANKS 2)
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   shakedown_add_test(miniapp.memcheck LABELS sanitizer
