@@ -18,6 +18,7 @@ cuda_library_packages=(cuda-nvcc-impl libcufft-dev libcublas-dev libcusolver-dev
 nvtx_wheel=nvidia-nvtx-cu12==12.6.77
 # The checker's view of the driver, and the cuda.h that its headers include.
 sanitizer_wheels=(nvidia-cuda-sanitizer-api==13.0.85 nvidia-cuda-runtime==13.0.96)
+gpu_aware_mpi_packages=(openmpi=5.0 ucx)
 
 downloads=$root/build/downloads
 
@@ -130,4 +131,29 @@ install_sanitizer_api() {
     rm -rf "$folder"
     pip_install --no-deps --target "$folder" "${sanitizer_wheels[@]}"
     echo "${sanitizer_wheels[*]}" >"$folder/installed"
+}
+
+# Sets mpi_home. conda-forge's Open MPI is built for CUDA, but comes with that turned off.
+install_gpu_aware_mpi() {
+    mpi_home=$downloads/open-mpi
+    local settings=$mpi_home/etc/openmpi-mca-params.conf
+    [[ $(cat "$mpi_home/installed" 2>/dev/null) != "${gpu_aware_mpi_packages[*]}" ]] || return 0
+    need_micromamba
+    rm -rf "$mpi_home"
+    quietly "Installing Open MPI from conda-forge" micromamba create --yes --prefix "$mpi_home" \
+        --override-channels --channel conda-forge "${gpu_aware_mpi_packages[@]}"
+    # CMake gives programs this run path too, but behind that of a bundle's own libraries.
+    sed -i 's/-Wl,-rpath -Wl,[^ ]*//' "$mpi_home/share/openmpi/mpicc-wrapper-data.txt"
+    # The file is a hard link into micromamba's cache.
+    rm "$settings"
+    cat >"$settings" <<'TEXT'
+opal_cuda_support = true
+opal_warn_on_missing_libcuda = false
+mca_base_component_show_load_errors = false
+# Open MPI would use UCX only with an InfiniBand card, and its own path for GPUs is far slower.
+pml = ucx
+pml_ucx_tls = any
+pml_ucx_devices = any
+TEXT
+    echo "${gpu_aware_mpi_packages[*]}" >"$mpi_home/installed"
 }
