@@ -161,6 +161,7 @@ run_scaling() {
         ((ranks < most)) || break
         ranks=$((2 * ranks < most ? 2 * ranks : most))
     done
-    python3 slurm/scaling_table.py "$results/$pwmini_case"-*-ranks.json | tee "$results/scaling.txt"
+    python3 slurm/scaling_table.py --gpus-per-node "$ranks_per_node" \
+        "$results/$pwmini_case"-*-ranks.json | tee "$results/scaling.txt"
     finish "$status"
 }

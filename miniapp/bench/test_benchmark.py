@@ -2,18 +2,34 @@ import json
 import subprocess
 import sys
 import unittest
+from dataclasses import astuple
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy
 from benchmark import programs
-from benchmark.model import LATENCY, NETWORK_RATE, predict
+from benchmark.fit import fit_costs
+from benchmark.model import Costs, on_one_gpu, on_own_gpus
 from benchmark.peer import DenseStep
 
 
 def benchmark(*arguments):
     command = [sys.executable, programs.ROOT / "bin/pwmini-benchmark", *arguments]
     return subprocess.run(command, capture_output=True, text=True)
+
+
+def one_rank_run(size, transport="device"):
+    timers = dict.fromkeys(["wave_fft", "projectors", "subspace", "density", "energy"], 2 * size)
+    traffic = {"transposed": 40e9 * size**2, "summed": 4e9, "broadcast": 1e9, "calls": 100 * size}
+    return {
+        "timers": {**timers, "total": 13 * size},
+        "traffic": traffic,
+        "platform": {"transport": transport},
+    }
+
+
+def shared_run(ranks, seconds):
+    return {"platform": {"ranks": ranks}, "timers": {"total": seconds}}
 
 
 class BenchmarkTest(unittest.TestCase):
@@ -31,6 +47,9 @@ class BenchmarkTest(unittest.TestCase):
 
         document = json.loads((self.folder / "benchmark.json").read_text())
         self.assertEqual(document["format_version"], 1)
+        self.assertEqual(
+            [run["platform"]["ranks"] for run in document["cases"][0]["shared"]], [2, 4]
+        )
         # The model rests on this: ranks share the transposes, and each has all of the rest.
         alone = document["split"]["alone"]["traffic"]
         shared = document["split"]["shared"]["traffic"]
@@ -52,10 +71,24 @@ class BenchmarkTest(unittest.TestCase):
         self.assertIn("si9", done.stderr)
 
     def test_the_model_by_hand(self):
-        timers = dict.fromkeys(["wave_fft", "projectors", "subspace", "density", "energy"], 2)
-        traffic = {"transposed": 40e9, "summed": 4e9, "broadcast": 1e9, "calls": 100}
-        solved = {"timers": {**timers, "total": 13}, "traffic": traffic}
-        self.assertEqual(predict(solved, 10e9, 1).total, 13)
-        time = predict(solved, 10e9, 4)
-        self.assertEqual((time.unsplit, time.split, time.staging), (3, 2.5, 3))
-        self.assertAlmostEqual(time.network, 14.5e9 / NETWORK_RATE + 300 * LATENCY)
+        costs = Costs(start=0.5, call=0.01, byte=1e-10)
+        alone = one_rank_run(1)
+        self.assertEqual(on_own_gpus(alone, costs, 1, 5e9).total, 13)
+        # Each of four ranks sends 15 GB.
+        self.assertAlmostEqual(on_own_gpus(alone, costs, 4, 5e9).total, 3 + 2.5 + 0.5 + 1 + 3)
+        self.assertAlmostEqual(on_own_gpus(alone, costs, 4, 1e12).transfer, 1.5)
+        self.assertAlmostEqual(on_one_gpu(alone, costs, 4).total, 13 + 4 * (0.5 + 1 + 1.5))
+        self.assertAlmostEqual(on_one_gpu(one_rank_run(1, "staged"), costs, 4).transfer, 1.5)
+
+    def test_the_fit_recovers_known_costs(self):
+        costs = Costs(start=0.5, call=0.01, byte=1e-10)
+        pairs = [
+            (alone, shared_run(ranks, on_one_gpu(alone, costs, ranks).total))
+            for alone in (one_rank_run(1), one_rank_run(3))
+            for ranks in (2, 4)
+        ]
+        numpy.testing.assert_allclose(astuple(fit_costs(pairs)), astuple(costs), rtol=1e-9)
+
+    def test_the_fit_has_no_negative_cost(self):
+        pairs = [(one_rank_run(1), shared_run(ranks, 12)) for ranks in (2, 4)]
+        self.assertEqual(fit_costs(pairs), Costs(0, 0, 0))

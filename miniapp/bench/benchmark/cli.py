@@ -19,7 +19,7 @@ def parse_arguments() -> argparse.Namespace:
         nargs="*",
         default=["si64", "si216", "si512"],
         metavar="CASE",
-        help="built-in cases; the last gets the roofline (default: si64 si216 si512)",
+        help="built-in cases; the last gets the roofline and the model (default: si64 si216 si512)",
     )
     parser.add_argument(
         "--split", default="si216", metavar="CASE", help="the case to split (default: si216)"

@@ -12,22 +12,25 @@ from benchmark import programs
 from benchmark.peer import measure_peer
 from benchmark.plot import draw_roofline
 from benchmark.results import CaseResult, Split
+from benchmark.scaling import fitted_costs
 from benchmark.tables import report
 
 FORMAT_VERSION = 1
 SPLIT_RANKS = 4
+SHARING_RANKS = (2, 4)
 # Each side rounds in some 40 stages of butterflies.
 LARGEST_DIFFERENCE = 1e-13
 
 
 def measure_case(name: str, folder: Path) -> CaseResult:
     print(f"Measuring {name}...", file=sys.stderr)
-    solved = programs.solve(name, folder)
+    solved = programs.solve(name, 1, folder)
+    shared = [programs.solve(name, ranks, folder) for ranks in SHARING_RANKS]
     timings = programs.time_kernels(name, folder)
     peer = measure_peer(folder, on_gpu=solved["platform"]["backend"] == "cuda")
     if not peer.difference <= LARGEST_DIFFERENCE:
         raise programs.Failure(1, f"{name}: pwmini and the peer differ by {peer.difference:.1e}")
-    return CaseResult(name, solved, timings, peer)
+    return CaseResult(name, solved, timings, peer, shared)
 
 
 def measure_split(name: str, folder: Path) -> Split:
@@ -42,12 +45,14 @@ def run_benchmark(names: list[str], split_name: str, output: Path) -> None:
         split = measure_split(split_name, Path(scratch))
         cases = [measure_case(name, Path(scratch)) for name in names]
 
-    text = report(cases, split)
+    costs = fitted_costs(cases)
+    text = report(cases, split, costs)
     print(text, end="")
     document = {
         "format_version": FORMAT_VERSION,
         "cases": [asdict(case) for case in cases],
         "split": asdict(split),
+        "costs": asdict(costs),
     }
     (output / "benchmark.json").write_text(json.dumps(document, indent=1))
     (output / "benchmark.md").write_text(text, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""A model of pwmini on one pool of several GPUs. docs/performance.md explains it."""
+"""A model of pwmini on one pool of ranks. docs/performance.md explains it."""
 
 from __future__ import annotations
 
@@ -7,33 +7,69 @@ from dataclasses import dataclass
 from benchmark.programs import Json
 
 SPLIT_PHASES = ("wave_fft", "projectors", "subspace", "density", "energy")
-NETWORK_RATE = 12.5e9  # assumed for each rank: 100 Gbit/s
-LATENCY = 20e-6  # assumed for each call and each other rank
+
+# Bytes a second out of each GPU, assumed: two thirds of an A100's NVLink, and 200 Gb/s in full.
+NVLINK_RATE = 200e9
+NETWORK_RATE = 25e9
+
+
+@dataclass
+class Costs:
+    """What each rank of several pays, in seconds, for one transport."""
+
+    start: float
+    call: float
+    byte: float
+
+
+# As pwmini-benchmark fitted them on an H100.
+H100_COSTS = {
+    "device": Costs(start=0.1, call=1e-4, byte=0),
+    "staged": Costs(start=0.1, call=1e-4, byte=1 / 5e9),
+}
 
 
 @dataclass
 class Prediction:
     unsplit: float
     split: float
-    staging: float
-    network: float
+    start: float = 0
+    calls: float = 0
+    transfer: float = 0
 
     @property
     def total(self) -> float:
-        return self.unsplit + self.split + self.staging + self.network
+        return self.unsplit + self.split + self.start + self.calls + self.transfer
 
 
-def predict(solved: Json, link_rate: float, ranks: int) -> Prediction:
-    """`solved` is a run on one rank, and `link_rate` that between the host and the device."""
-    timers, traffic = solved["timers"], solved["traffic"]
+def bytes_sent(traffic: Json, ranks: int) -> float:
+    """By each rank. A sum or a broadcast has two exchanges, and a rank keeps its own part."""
+    handled: float = traffic["transposed"] / ranks + 2 * (traffic["summed"] + traffic["broadcast"])
+    return handled * (ranks - 1) / ranks
+
+
+def _predict(alone: Json, costs: Costs, ranks: int, gpus: int, byte: float) -> Prediction:
+    timers, traffic = alone["timers"], alone["traffic"]
     split = sum(timers[phase] for phase in SPLIT_PHASES)
+    unsplit = timers["total"] - split
     if ranks == 1:
-        return Prediction(timers["total"] - split, split, 0, 0)
-
-    transposed = traffic["transposed"] / ranks
-    staged = 2 * (transposed + traffic["summed"] + traffic["broadcast"])
-    sent = (transposed + 2 * traffic["summed"]) * (ranks - 1) / ranks + traffic["broadcast"]
-    waiting = traffic["calls"] * (ranks - 1) * LATENCY
+        return Prediction(unsplit, split)
+    turns = ranks / gpus
     return Prediction(
-        timers["total"] - split, split / ranks, staged / link_rate, sent / NETWORK_RATE + waiting
+        unsplit,
+        split / gpus,
+        start=turns * costs.start,
+        calls=turns * costs.call * traffic["calls"],
+        transfer=byte * bytes_sent(traffic, ranks),
     )
+
+
+def on_one_gpu(alone: Json, costs: Costs, ranks: int) -> Prediction:
+    """`alone` is a run on one rank. Ranks take turns on the GPU, but stage on their own cores."""
+    turns = ranks if alone["platform"]["transport"] == "device" else 1
+    return _predict(alone, costs, ranks, 1, turns * costs.byte)
+
+
+def on_own_gpus(alone: Json, costs: Costs, ranks: int, link_rate: float) -> Prediction:
+    """No byte is taken to move faster than it did within one GPU or node."""
+    return _predict(alone, costs, ranks, ranks, max(costs.byte, 1 / link_rate))

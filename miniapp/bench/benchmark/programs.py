@@ -36,6 +36,8 @@ class Timing:
 
 def run(command: list[str], folder: Path, accepted: tuple[int, ...] = (0,)) -> str:
     environment = {**os.environ, "SHAKEDOWN_SHAKE": "0"}
+    # Ranks share the first GPU, however many the node has.
+    environment["CUDA_VISIBLE_DEVICES"] = environment.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode not in accepted:
         status = done.returncode if done.returncode in (1, 2) else 3
@@ -43,10 +45,15 @@ def run(command: list[str], folder: Path, accepted: tuple[int, ...] = (0,)) -> s
     return done.stdout
 
 
-def solve(case: str, folder: Path) -> Json:
-    """pwmini's results, with the time of the whole process added."""
+def pwmini_on(ranks: int) -> list[str]:
+    """One pool of ranks. A single one is launched too, as that sets up some MPI libraries."""
+    return [str(ROOT / "libexec/launch"), str(ranks), str(ROOT / "bin/pwmini"), "--pools", "1"]
+
+
+def solve(case: str, ranks: int, folder: Path) -> Json:
+    """pwmini's results, with the time of the whole job added."""
     start = time.monotonic()
-    run([str(ROOT / "bin/pwmini"), "--case", case, "--json", "solved.json"], folder)
+    run([*pwmini_on(ranks), "--case", case, "--json", "solved.json"], folder)
     seconds = time.monotonic() - start
     result: Json = json.loads((folder / "solved.json").read_text())
     return {**result, "process_seconds": seconds}
@@ -54,10 +61,9 @@ def solve(case: str, folder: Path) -> Json:
 
 def first_step(case: str, ranks: int, folder: Path) -> Json:
     """The results of one step on one pool of ranks, which allocates all that a solve does."""
-    launcher = [str(ROOT / "libexec/launch"), str(ranks), str(ROOT / "bin/pwmini")]
-    options = ["--case", case, "--pools", "1", "--max-steps", "1", "--json", "step.json"]
+    options = ["--case", case, "--max-steps", "1", "--json", "step.json"]
     (folder / "step.json").unlink(missing_ok=True)
-    output = run(launcher + options, folder, accepted=(0, 1))
+    output = run(pwmini_on(ranks) + options, folder, accepted=(0, 1))
     if not (folder / "step.json").exists():
         raise Failure(1, f"pwmini stopped early on {ranks} ranks:\n{output}")
     result: Json = json.loads((folder / "step.json").read_text())

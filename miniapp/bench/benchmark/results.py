@@ -14,6 +14,7 @@ class CaseResult:
     solved: Json
     timings: list[Timing]
     peer: PeerResult
+    shared: list[Json]  # solves by several ranks on the same device
 
     def rate(self, kind: str, name: str) -> float:
         return next(t.rate for t in self.timings if (t.kind, t.name) == (kind, name))

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from benchmark.model import predict
+from benchmark.markdown import table
+from benchmark.model import Costs
 from benchmark.results import CaseResult, Split
+from benchmark.scaling import several_gpus, sharing
 
 # Each kind of kernel, and the ceiling that it is held against.
 CEILING_OF = {"streaming": "copy", "part": "copy", "reduction": "dot", "product": "dgemm"}
-
-
-def table(title: str, header: str, rows: list[list[str]]) -> str:
-    lines = [header.split(" | "), ["---"] * len(rows[0]), *rows]
-    return f"## {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
 def show_rate(ceiling: str, rate: float) -> str:
@@ -106,19 +103,10 @@ def splitting(split: Split) -> str:
     return table(f"One rank's share in the first step of {split.case}", header, rows)
 
 
-def scaling(case: CaseResult) -> str:
-    rows = []
-    for ranks in (1, 2, 4, 8, 16):
-        time = predict(case.solved, case.rate("ceiling", "link"), ranks)
-        parts = (time.unsplit, time.split, time.staging, time.network, time.total)
-        rows.append([str(ranks), *(f"{seconds:.1f}" for seconds in parts)])
-    header = "GPUs | Not split | Split | To and from the host | Network | Total"
-    return table(f"A model, not a measurement: seconds for {case.name}", header, rows)
-
-
-def report(cases: list[CaseResult], split: Split) -> str:
+def report(cases: list[CaseResult], split: Split, costs: Costs) -> str:
     largest = cases[-1]
     platform = largest.solved["platform"]
     heading = f"# {platform['device']}\n\n{platform['compiler']}, {platform['libraries']}\n"
     parts = [heading, solves(cases), local_steps(cases), kernels(largest), roofline(largest)]
-    return "\n".join([*parts, splitting(split), scaling(largest)])
+    parts += [splitting(split), sharing(cases, costs), several_gpus(largest, costs)]
+    return "\n".join(parts)
