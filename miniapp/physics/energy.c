@@ -15,36 +15,42 @@ static double charge_of(const pw_crystal *crystal, int atom) {
     return crystal->species[crystal->atoms[atom].species].charge;
 }
 
-static double short_range_sum(const pw_crystal *crystal, double splitting) {
+// Takes each pair of atoms once.
+static double short_range_sum(const pw_crystal *crystal, double splitting, int part, int parts) {
     const pw_cell *cell = &crystal->cell;
     double energy = 0;
-    for (int atom = 0; atom < crystal->atom_count; atom++) {
+    for (int atom = part; atom < crystal->atom_count; atom += parts) {
         const pw_vector from_atom = pw_scaled(crystal->atoms[atom].position, -1);
         double potential = 0;
-        for (int other = 0; other < crystal->atom_count; other++) {
+        for (int other = 0; other <= atom; other++) {
+            const double charge = charge_of(crystal, other) * (other == atom ? 0.5 : 1);
             const pw_vector offset = pw_sum(crystal->atoms[other].position, from_atom);
             pw_sphere images =
                 pw_sphere_start(cell->edges, cell->reciprocal, offset, decay_lengths / splitting);
             while (pw_sphere_next(&images)) {
                 const double distance = pw_length(images.point);
                 if (distance > 0) {
-                    potential += charge_of(crystal, other) * erfc(splitting * distance) / distance;
+                    potential += charge * erfc(splitting * distance) / distance;
                 }
             }
         }
-        energy += charge_of(crystal, atom) * potential / 2;
+        energy += charge_of(crystal, atom) * potential;
     }
     return energy;
 }
 
-static double long_range_sum(const pw_crystal *crystal, double splitting) {
+// The walk reaches G = 0 halfway, and its second half would mirror the first.
+static double long_range_sum(const pw_crystal *crystal, double splitting, int part, int parts) {
     const pw_cell *cell = &crystal->cell;
     pw_sphere waves = pw_sphere_start(cell->reciprocal, cell->edges, (pw_vector){0},
                                       2 * splitting * decay_lengths);
     double sum = 0;
-    while (pw_sphere_next(&waves)) {
+    for (int wave = 0; pw_sphere_next(&waves); wave++) {
         const double g2 = pw_dot(waves.point, waves.point);
         if (g2 == 0) {
+            break;
+        }
+        if (wave % parts != part) {
             continue;
         }
         const pw_vector index = {{waves.index[0], waves.index[1], waves.index[2]}};
@@ -57,10 +63,10 @@ static double long_range_sum(const pw_crystal *crystal, double splitting) {
         }
         sum += (re * re + im * im) * exp(-g2 / (4 * splitting * splitting)) / g2;
     }
-    return 2 * M_PI / cell->volume * sum;
+    return 4 * M_PI / cell->volume * sum;
 }
 
-double pw_energy_ewald(const pw_crystal *crystal) {
+double pw_energy_ewald(const pw_crystal *crystal, int part, int parts) {
     const double volume = crystal->cell.volume;
     // This gives the two sums about equally many terms.
     const double splitting = sqrt(M_PI) * pow(crystal->atom_count / (volume * volume), 1.0 / 6);
@@ -71,8 +77,8 @@ double pw_energy_ewald(const pw_crystal *crystal) {
     }
     const double charge = pw_crystal_electrons(crystal);
     const double background = M_PI * charge * charge / (2 * volume * splitting * splitting);
-    return short_range_sum(crystal, splitting) + long_range_sum(crystal, splitting) - self -
-           background;
+    return short_range_sum(crystal, splitting, part, parts) +
+           long_range_sum(crystal, splitting, part, parts) - (self + background) / parts;
 }
 
 double pw_energy_core(const pw_crystal *crystal) {

@@ -19,7 +19,8 @@ typedef enum {
 extern const char *const pw_energy_names[PW_ENERGY_TERMS];
 
 // The ions as point charges in a neutralising background.
-double pw_energy_ewald(const pw_crystal *crystal);
+// Gives one of `parts` terms, which cost about the same and add up to it.
+double pw_energy_ewald(const pw_crystal *crystal, int part, int parts);
 
 // The electrons' energy in the mean local potential, which the Hamiltonian leaves out.
 double pw_energy_core(const pw_crystal *crystal);

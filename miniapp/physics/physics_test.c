@@ -68,9 +68,9 @@ static void test_ewald(void) {
     const pw_crystal skewed =
         unit_charge_in((pw_vector[]){{{3, 1, 0}}, {{1, 0, 0}}, {{-2, 4, 1}}}, &atom);
     pw_crystal repeated = pw_crystal_repeated(&skewed, (int[]){3, 1, 2});
-    EXPECT_CLOSE(pw_energy_ewald(&cubic), madelung, 1e-13);
-    EXPECT_CLOSE(pw_energy_ewald(&skewed), madelung, 1e-13);
-    EXPECT_CLOSE(pw_energy_ewald(&repeated) / 6, madelung, 1e-13);
+    EXPECT_CLOSE(pw_energy_ewald(&cubic, 0, 1), madelung, 1e-13);
+    EXPECT_CLOSE(pw_energy_ewald(&skewed, 0, 1), madelung, 1e-13);
+    EXPECT_CLOSE(pw_energy_ewald(&repeated, 0, 1) / 6, madelung, 1e-13);
     pw_crystal_free(&repeated);
 }
 

@@ -66,15 +66,11 @@ static void occupy(pw_electrons *electrons, int k, double *density, pw_band_summ
     const sd_matrix occupied = sd_matrix_columns(electrons->bands[k], 0, problem->occupied);
     const double filling = 2 * problem->kpoints[electrons->bases[k].kpoint].weight;
 
-    pw_phase_switch(PW_PHASE_ENERGY);
-    sd_reducer *reducer = &electrons->solver.subspace.reducer;
-    summary->nonlocal += filling * pw_projectors_energy(&electrons->projectors, reducer, occupied);
-    pw_require_finite_on_host(&summary->nonlocal, 1, "the nonlocal energy");
     for (int band = 0; band < problem->occupied; band++) {
         summary->kinetic += filling * electrons->solver.kinetic_energies[band];
+        summary->eigenvalue_sum += filling * electrons->solver.eigenvalues[band];
     }
 
-    pw_phase_switch(PW_PHASE_DENSITY);
     pw_wave_fft_add_density(&electrons->fft, &electrons->sticks[k],
                             filling / problem->crystal.cell.volume, occupied, density);
 }
@@ -93,7 +89,7 @@ static void gather(const pw_electrons *electrons, pw_band_summary *summary, doub
     pw_phase_switch(PW_PHASE_MPI);
     sum_over_pools(layout, eigenvalues, (size_t)problem->kpoint_count * problem->occupied);
     sum_over_pools(layout, &summary->kinetic, 1);
-    sum_over_pools(layout, &summary->nonlocal, 1);
+    sum_over_pools(layout, &summary->eigenvalue_sum, 1);
     sum_over_pools(layout, &summary->work, 1);
     summary->residual = sd_group_max(sd_world(), summary->residual);
     summary->iterations = (int)sd_group_max(sd_world(), summary->iterations);

@@ -9,7 +9,7 @@ typedef struct pw_electrons pw_electrons;
 // Sums and extremes over all k-points, the same on every rank.
 typedef struct {
     double kinetic;
-    double nonlocal;
+    double eigenvalue_sum;
     double residual; // the largest of an occupied band
     int iterations;  // the most that a k-point took
     double work;     // products of the Hamiltonian with a band, times its plane waves

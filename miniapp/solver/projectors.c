@@ -91,28 +91,17 @@ static void couple(const pw_coupling *list, sd_matrix overlaps, double *coupled)
     }
 }
 
-// Fills in `overlaps` and `coupled` for the block, and returns the latter.
-static sd_matrix project(const pw_projectors *projectors, sd_matrix block) {
-    const sd_matrix overlaps = sd_matrix_columns(projectors->overlaps, 0, block.columns);
-    pw_block_multiply(projectors->stream, SD_ADJOINT, 1, projectors->vectors, block, 0, overlaps);
-    sd_stream_wait(projectors->stream);
-
-    pw_sum_on_device(projectors->pool, overlaps.data, sd_matrix_doubles(overlaps));
-    couple(projectors->couplings, overlaps, projectors->coupled.data);
-    return sd_matrix_columns(projectors->coupled, 0, block.columns);
-}
-
 void pw_projectors_add(const pw_projectors *projectors, sd_matrix block, sd_matrix result) {
     if (projectors->vectors.columns == 0) {
         return;
     }
-    const sd_matrix coupled = project(projectors, block);
+    const sd_matrix overlaps = sd_matrix_columns(projectors->overlaps, 0, block.columns);
+    pw_block_multiply(projectors->stream, SD_ADJOINT, 1, projectors->vectors, block, 0, overlaps);
+    sd_stream_wait(projectors->stream);
+    pw_sum_on_device(projectors->pool, overlaps.data, sd_matrix_doubles(overlaps));
+
+    const sd_matrix coupled = sd_matrix_columns(projectors->coupled, 0, block.columns);
+    couple(projectors->couplings, overlaps, coupled.data);
     pw_block_multiply(projectors->stream, SD_PLAIN, 1, projectors->vectors, coupled, 1, result);
     sd_stream_wait(projectors->stream);
-}
-
-double pw_projectors_energy(const pw_projectors *projectors, sd_reducer *reducer, sd_matrix block) {
-    const sd_matrix coupled = project(projectors, block);
-    return sd_reduce_dot(reducer, sd_matrix_doubles(coupled), projectors->overlaps.data,
-                         coupled.data, NULL);
 }

@@ -4,7 +4,6 @@
 
 #include "interop/stream.h"
 #include "miniapp/solver/gaussians.h"
-#include "offload/reduce.h"
 
 typedef struct pw_coupling pw_coupling;
 
@@ -28,8 +27,5 @@ void pw_projectors_select(pw_projectors *projectors, const pw_basis *basis);
 
 // result += V_nonlocal * block
 void pw_projectors_add(const pw_projectors *projectors, sd_matrix block, sd_matrix result);
-
-// The sum of <psi|V_nonlocal|psi> over the block, on every rank of the pool.
-double pw_projectors_energy(const pw_projectors *projectors, sd_reducer *reducer, sd_matrix block);
 
 #endif

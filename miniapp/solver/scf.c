@@ -64,7 +64,10 @@ static void evaluate_energy(scf_state *state, const pw_band_summary *bands, doub
     pw_potential_energies(&state->potential, &state->grid, state->output_field, state->output,
                           energy);
     energy[PW_KINETIC] = bands->kinetic;
-    energy[PW_NONLOCAL] = bands->nonlocal;
+    // The eigenvalues are the bands' whole energies, so what is left of them is the nonlocal part.
+    const double local =
+        pw_grid_integral(&state->grid, state->output_field, state->potential.total);
+    energy[PW_NONLOCAL] = bands->eigenvalue_sum - bands->kinetic - local;
     energy[PW_TOTAL] = 0;
     for (int term = 0; term < PW_TOTAL; term++) {
         energy[PW_TOTAL] += energy[term];
@@ -103,8 +106,11 @@ static double take_step(scf_state *state, double tolerance, pw_result *result) {
     result->residual = pw_mixer_mix(&state->mixer, &state->grid, state->input, state->output);
     result->band_residual = bands.residual;
     result->band_iterations = bands.iterations;
-    result->converged = result->residual <= tolerance &&
-                        bands.residual <= band_residual_like(state->problem, tolerance);
+    const bool converged = result->residual <= tolerance &&
+                           bands.residual <= band_residual_like(state->problem, tolerance);
+    // Asking all ranks keeps the first from reporting a step in which another has met a NaN.
+    pw_phase_switch(PW_PHASE_MPI);
+    result->converged = sd_group_max(sd_world(), !converged) == 0;
     return bands.work;
 }
 
@@ -131,7 +137,8 @@ pw_result pw_scf_solve(const pw_problem *problem, const pw_scf_controls *control
     scf_state state = create_state(problem, controls->pools, stream);
     const size_t eigenvalues = (size_t)problem->kpoint_count * problem->occupied;
     pw_result result = {.eigenvalues = sd_host_alloc(eigenvalues, sizeof(double))};
-    result.energy[PW_EWALD] = pw_energy_ewald(&problem->crystal);
+    result.energy[PW_EWALD] = pw_energy_ewald(&problem->crystal, sd_world().rank, sd_world().size);
+    pw_sum_on_host(sd_world(), &result.energy[PW_EWALD], 1);
     result.energy[PW_PSP_CORE] = pw_energy_core(&problem->crystal);
 
     double counted_work = 0;
@@ -147,6 +154,8 @@ pw_result pw_scf_solve(const pw_problem *problem, const pw_scf_controls *control
         counted_seconds += result.step_seconds;
         result.figure_of_merit = counted_work / counted_seconds;
         controls->after_step(&result);
+        // A rank that ran ahead and failed would cut off the first rank's report of this step.
+        pw_broadcast_on_host(sd_world(), &result.steps, sizeof result.steps);
         sd_shake_next_round();
     }
 

@@ -12,6 +12,7 @@
 #include "offload/buffer.h"
 #include "offload/messages.h"
 #include "offload/random.h"
+#include "offload/reduce.h"
 
 #include <execinfo.h>
 #include <stdio.h>
@@ -28,6 +29,7 @@ DIVERT(pw_hamiltonian_apply);
 DIVERT(sd_stream_wait);
 DIVERT(sd_messages_wait);
 DIVERT(sd_buffer_zero);
+DIVERT(sd_reduce_dot);
 DIVERT(sd_gemm);
 DIVERT(sd_eigen_solve);
 DIVERT(sd_fft_complex);
@@ -147,6 +149,12 @@ static void spoil_if_chosen(double *value) {
     }
     *value = NAN;
     sd_buffer_upload(value, sizeof *value);
+}
+
+double planted_sd_reduce_dot(sd_reducer *reducer, size_t rows, const double *a, const double *b,
+                             const double *weights) {
+    spoil_if_chosen((double *)a);
+    return real_sd_reduce_dot(reducer, rows, a, b, weights);
 }
 
 void planted_sd_gemm(sd_stream *stream, sd_operation operation, double alpha, sd_matrix a,
