@@ -63,6 +63,7 @@ json() {
 
 # Whether pwmini, left to choose, gives MPI device addresses.
 mpi_takes_device_addresses() {
-    on_ranks 2 pwmini "$SHAKEDOWN_ROOT/share/h2.vasp" --ecut 1 --tol 1 >probe
+    on_ranks 2 pwmini "$SHAKEDOWN_ROOT/share/h2.vasp" --ecut 1 --tol 1 >probe ||
+        fail "pwmini doesn't run on two ranks"
     [[ $(field transport probe) == device ]]
 }
