@@ -58,8 +58,8 @@ class CorrectPrograms(CheckTest):
         self.assertGreater(len(passed), 130 if ON_GPU else 60)
 
     def test_pwmini(self):
-        for ranks in ("1", "2"):
-            command = ("launch", ranks, "pwmini", "--case", "si8")
+        for ranks, transport in (("1", "auto"), ("2", "auto"), ("3", "staged")):
+            command = ("launch", ranks, "pwmini", "--case", "si8", "--transport", transport)
             result = self.check(*command)
             self.assertEqual(result["status"], 0, result["text"])
             digest = re.search("digest.*", self.run_plainly(*command).stdout)[0]
