@@ -37,7 +37,7 @@ run_for() {
 
 # require_text FILE REGEX
 require_text() {
-    if ! grep -qE -- "$2" "$1"; then
+    if ! grep -aqE -- "$2" "$1"; then
         cat "$1"
         fail "the text above has nothing like: $2"
     fi

@@ -11,10 +11,8 @@
 #include "miniapp/solver/phases.h"
 #include "offload/buffer.h"
 #include "offload/messages.h"
-#include "offload/random.h"
 #include "offload/reduce.h"
 
-#include <execinfo.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +24,8 @@
 
 DIVERT(pw_phase_begin_step);
 DIVERT(pw_hamiltonian_apply);
+DIVERT(pw_transpose_advance);
+DIVERT(pw_transpose_finish);
 DIVERT(sd_stream_wait);
 DIVERT(sd_messages_wait);
 DIVERT(sd_buffer_zero);
@@ -36,12 +36,15 @@ DIVERT(sd_fft_complex);
 DIVERT(sd_fft_from_spectrum);
 
 enum {
-    MOST_PLACES = 64,
-    MOST_FRAMES = 32,
+    MOST_PLACES = 64
 };
 
 static int current_step;
-static int hamiltonian_depth; // of the stack at its call; 0 outside it
+static bool in_hamiltonian;
+
+// One line of an exchange waits for inbound batches, for outbound ones and for sums.
+static const char *const batches[PW_WAYS] = {"an inbound batch", "an outbound batch"};
+static const char *cargo;
 
 // What follows `kind` in PLANTED_FAULT, or NULL if another fault was chosen.
 static const char *chosen(const char *kind) {
@@ -74,56 +77,62 @@ static void keep_what_a_region_sees(sd_stream *stream, sd_matrix result) {
 
 void planted_pw_hamiltonian_apply(const pw_hamiltonian *hamiltonian, sd_matrix block,
                                   sd_matrix result) {
-    void *frames[MOST_FRAMES];
-    hamiltonian_depth = backtrace(frames, MOST_FRAMES);
+    in_hamiltonian = true;
     real_pw_hamiltonian_apply(hamiltonian, block, result);
-    hamiltonian_depth = 0;
+    in_hamiltonian = false;
     if (chosen("wait:") != NULL) {
         keep_what_a_region_sees(hamiltonian->projectors->stream, result);
     }
 }
 
-// A place is a whole chain of calls up to the Hamiltonian's, since one line of an exchange waits
-// for inbound and for outbound batches. Numbers them from 1, in the order in which they are
-// reached.
-static long number_of_place(void) {
-    static uint64_t places[MOST_PLACES];
-    void *frames[MOST_FRAMES];
-    const int depth = backtrace(frames, MOST_FRAMES) - hamiltonian_depth;
-    uint64_t place = 0;
-    for (int frame = 0; frame < depth; frame++) {
-        place = sd_random_bits(place, (uintptr_t)frames[frame]);
-    }
+void planted_pw_transpose_advance(const pw_transposer *transposer, pw_way way, int batch) {
+    cargo = batches[way];
+    real_pw_transpose_advance(transposer, way, batch);
+    cargo = NULL;
+}
+
+void planted_pw_transpose_finish(const pw_transposer *transposer, pw_way way, int batch) {
+    cargo = batches[way];
+    real_pw_transpose_finish(transposer, way, batch);
+    cargo = NULL;
+}
+
+// Numbers the places from 1, in the order in which they are first reached.
+static long number_of_place(const void *address) {
+    static const void *addresses[MOST_PLACES];
+    static const char *cargoes[MOST_PLACES];
     int i = 0;
-    while (i < MOST_PLACES - 1 && places[i] != 0 && places[i] != place) {
+    while (i < MOST_PLACES - 1 && addresses[i] != NULL &&
+           (addresses[i] != address || cargoes[i] != cargo)) {
         i++;
     }
-    places[i] = place;
+    addresses[i] = address;
+    cargoes[i] = cargo;
     return i + 1;
 }
 
-static bool is_dropped(const char *what) {
+static bool is_dropped(const char *awaited, const void *address) {
     static bool announced;
     const char *place = chosen("wait:");
-    if (place == NULL || hamiltonian_depth == 0 || number_of_place() != strtol(place, NULL, 10)) {
+    if (place == NULL || !in_hamiltonian || number_of_place(address) != strtol(place, NULL, 10)) {
         return false;
     }
     if (!announced) {
-        fprintf(stderr, "dropping the wait for %s in phase %s\n", what,
-                pw_phase_names[current_phase()]);
+        fprintf(stderr, "dropping the wait for %s, for %s\n", awaited,
+                cargo != NULL ? cargo : pw_phase_names[current_phase()]);
         announced = true;
     }
     return true;
 }
 
 void planted_sd_stream_wait(sd_stream *stream) {
-    if (!is_dropped("a stream")) {
+    if (!is_dropped("a stream", __builtin_return_address(0))) {
         real_sd_stream_wait(stream);
     }
 }
 
 void planted_sd_messages_wait(sd_messages *messages) {
-    if (!is_dropped("MPI")) {
+    if (!is_dropped("MPI", __builtin_return_address(0))) {
         real_sd_messages_wait(messages);
     }
 }

@@ -8,9 +8,9 @@ shakedown_add_scripts(bad-input json-shape.cmake layouts missing-wait no-device 
 
 shakedown_add_test_program(pwmini_planted pwmini_core
   ../hazards/pwmini_planted.c ../../miniapp/main.c)
-foreach(function IN ITEMS pw_phase_begin_step pw_hamiltonian_apply sd_stream_wait sd_messages_wait
-                          sd_buffer_zero sd_reduce_dot sd_gemm sd_eigen_solve sd_fft_complex
-                          sd_fft_from_spectrum)
+foreach(function IN ITEMS pw_phase_begin_step pw_hamiltonian_apply pw_transpose_advance
+                          pw_transpose_finish sd_stream_wait sd_messages_wait sd_buffer_zero
+                          sd_reduce_dot sd_gemm sd_eigen_solve sd_fft_complex sd_fft_from_spectrum)
   target_link_options(pwmini_planted PRIVATE "-Wl,--wrap=${function}")
 endforeach()
 
