@@ -21,6 +21,7 @@ typedef struct ck_operation {
     ck_author author;
     const char *construct; // Clang's record of its place, or NULL
     bool is_deliberate;    // it copies because the program says so, as an update does
+    bool is_mpi;           // its copies carry messages, whose buffers are known already
     const ck_range *named; // the buffers that a region names
     int named_count;
     ck_range workspace; // for uses_workspace

@@ -122,7 +122,7 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
     if (!is_blocking && !asynchronous && copy->from_host && !is_borrowed) {
         ck_api_wait(call, (ck_wait){.stream = stream});
     }
-    if (author == CK_FROM_ROW) {
+    if (author == CK_FROM_ROW || operation->is_mpi) {
         ck_stream_queue_for(operation, stream);
         operation->uses_workspace |= copy->target.start >= operation->workspace.start &&
                                      copy->target.start < operation->workspace.end;
@@ -143,7 +143,7 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
     if (is_blocking) {
         ck_api_wait(call, (ck_wait){.stream = stream});
     }
-    if (author == CK_FROM_PROGRAM || author == CK_FROM_LIBRARY) {
+    if (author == CK_FROM_PROGRAM || (author == CK_FROM_LIBRARY && !operation->is_mpi)) {
         call->stream = stream;
         call->written = copy->target;
         call->read = copy->source;

@@ -177,6 +177,7 @@ static bool is_passed_on(const ck_call *call) {
 // Every call goes through here, so that the watchdog can name it.
 static void run_mpi(ck_call *call) {
     const description *routine = description_of(call);
+    call->operation.is_mpi = true;
     if (is_passed_on(call)) {
         ck_forward(call);
     } else if (routine->needs_constants && !ck_mpi_is_known()) {
