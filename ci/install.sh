@@ -154,6 +154,8 @@ mca_base_component_show_load_errors = false
 pml = ucx
 pml_ucx_tls = any
 pml_ucx_devices = any
+# Unused beside UCX, and it takes a second to start.
+btl = ^ofi
 TEXT
     echo "${gpu_aware_mpi_packages[*]}" >"$mpi_home/installed"
 }
