@@ -162,6 +162,7 @@ run_scaling() {
         ranks=$((2 * ranks < most ? 2 * ranks : most))
     done
     python3 slurm/scaling_table.py --gpus-per-node "$ranks_per_node" \
-        "$results/$pwmini_case"-*-ranks.json | tee "$results/scaling.txt"
+        --benchmark "${SHAKEDOWN_BENCHMARK:-}" "$results/$pwmini_case"-*-ranks.json |
+        tee "$results/scaling.txt"
     finish "$status"
 }

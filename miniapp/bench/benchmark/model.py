@@ -22,13 +22,6 @@ class Costs:
     byte: float
 
 
-# As pwmini-benchmark fitted them on an H100.
-H100_COSTS = {
-    "device": Costs(start=0.1, call=1e-4, byte=0),
-    "staged": Costs(start=0.1, call=1e-4, byte=1 / 5e9),
-}
-
-
 @dataclass
 class Prediction:
     unsplit: float
