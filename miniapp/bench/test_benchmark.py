@@ -19,10 +19,10 @@ def benchmark(*arguments):
 
 
 def one_rank_run(size, transport="device"):
-    timers = dict.fromkeys(["wave_fft", "projectors", "subspace", "density", "energy"], 2 * size)
+    timers = dict.fromkeys(["wave_fft", "projectors", "subspace", "density"], 2.5 * size)
     traffic = {"transposed": 40e9 * size**2, "summed": 4e9, "broadcast": 1e9, "calls": 100 * size}
     return {
-        "timers": {**timers, "total": 13 * size},
+        "timers": {**timers, "energy": size, "total": 13 * size},
         "traffic": traffic,
         "platform": {"transport": transport},
     }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from benchmark.programs import Json
 
-SPLIT_PHASES = ("wave_fft", "projectors", "subspace", "density", "energy")
+SPLIT_PHASES = ("wave_fft", "projectors", "subspace", "density")
 
 # Bytes a second out of each GPU, assumed: two thirds of an A100's NVLink, and 200 Gb/s in full.
 NVLINK_RATE = 200e9
