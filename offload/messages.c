@@ -3,7 +3,6 @@
 #include "offload/mpi_check.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,16 +45,11 @@ void sd_messages_start(sd_messages *messages, const sd_all_to_all *plan) {
 }
 
 bool sd_messages_poll(sd_messages *messages) {
-    int done = 0;
-    CHECK_MPI(MPI_Testall(messages->count, messages->requests, &done, MPI_STATUSES_IGNORE));
-    return done;
+    return sd_requests_poll(messages->count, messages->requests);
 }
 
-// MPI_Waitall spins, which starves the other ranks wherever they outnumber the cores.
 void sd_messages_wait(sd_messages *messages) {
-    while (!sd_messages_poll(messages)) {
-        sched_yield();
-    }
+    sd_requests_wait(messages->count, messages->requests);
     free(messages->requests);
     *messages = (sd_messages){0};
 }

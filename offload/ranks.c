@@ -19,13 +19,15 @@ enum {
 static sd_group world = {.size = 1};
 static sd_group node = {.size = 1};
 
-// MPI_Wait spins, which starves the other ranks wherever they outnumber the cores.
-static void wait_yielding(MPI_Request *request) {
+bool sd_requests_poll(int count, MPI_Request *requests) {
     int done = 0;
-    CHECK_MPI(MPI_Test(request, &done, MPI_STATUS_IGNORE));
-    while (!done) {
+    CHECK_MPI(MPI_Testall(count, requests, &done, MPI_STATUSES_IGNORE));
+    return done;
+}
+
+void sd_requests_wait(int count, MPI_Request *requests) {
+    while (!sd_requests_poll(count, requests)) {
         sched_yield();
-        CHECK_MPI(MPI_Test(request, &done, MPI_STATUS_IGNORE));
     }
 }
 
@@ -119,7 +121,7 @@ void sd_group_broadcast(sd_group group, void *data, size_t bytes) {
         MPI_Request request = MPI_REQUEST_NULL;
         const int length = piece_length(bytes - done);
         CHECK_MPI(MPI_Ibcast((char *)data + done, length, MPI_BYTE, 0, group.comm, &request));
-        wait_yielding(&request);
+        sd_requests_wait(1, &request);
     }
 }
 
@@ -142,7 +144,7 @@ void sd_group_exchange(sd_group group, int item_doubles, const double *source, c
     CHECK_MPI(MPI_Type_commit(&item));
     CHECK_MPI(MPI_Ialltoallv(source, send_count, send_first, item, target, receive_count,
                              receive_first, item, group.comm, &request));
-    wait_yielding(&request);
+    sd_requests_wait(1, &request);
     CHECK_MPI(MPI_Type_free(&item));
 }
 
@@ -182,7 +184,7 @@ double sd_group_max(sd_group group, double value) {
     double largest = 0;
     MPI_Request request = MPI_REQUEST_NULL;
     CHECK_MPI(MPI_Iallreduce(&value, &largest, 1, MPI_DOUBLE, MPI_MAX, group.comm, &request));
-    wait_yielding(&request);
+    sd_requests_wait(1, &request);
     return largest;
 }
 

@@ -3,6 +3,7 @@
 #define SD_OFFLOAD_RANKS_H
 
 #include <mpi.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -38,6 +39,12 @@ sd_range sd_share(int total, int parts, int part);
 // The ranks of `parent` that pass the same `colour`, in their old order.
 sd_group sd_group_split(sd_group parent, int colour);
 void sd_group_free(sd_group *group);
+
+// Lets MPI move the requests on, without waiting. Returns whether all are done.
+bool sd_requests_poll(int count, MPI_Request *requests);
+
+// MPI_Waitall spins, which starves the other ranks wherever they outnumber the cores. This yields.
+void sd_requests_wait(int count, MPI_Request *requests);
 
 // Copies the bytes of the group's rank 0 to the others.
 void sd_group_broadcast(sd_group group, void *data, size_t bytes);

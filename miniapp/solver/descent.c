@@ -150,7 +150,8 @@ static void iterate(iteration_state *state, double tolerance, pw_effort *effort)
     }
 }
 
-void pw_descend(const pw_descent *descent, double tolerance, pw_effort *effort) {
+// All bands are active, and of unit length.
+static iteration_state create_state(const pw_descent *descent) {
     const int count = descent->bands.columns;
     iteration_state state = {
         .descent = descent,
@@ -163,12 +164,28 @@ void pw_descend(const pw_descent *descent, double tolerance, pw_effort *effort) 
     for (int band = 0; band < count; band++) {
         state.bands[band].square = 1;
     }
+    return state;
+}
 
+static void destroy_state(iteration_state *state) {
+    for (int slot = 0; slot < MOST_DOTS; slot++) {
+        free(state->dots[slot]);
+    }
+    free(state->bands);
+}
+
+void pw_descend(const pw_descent *descent, double tolerance, pw_effort *effort) {
+    iteration_state state = create_state(descent);
     pw_block_copy(descent->bands.data, descent->span);
     iterate(&state, tolerance, effort);
+    destroy_state(&state);
+}
 
-    for (int slot = 0; slot < MOST_DOTS; slot++) {
-        free(state.dots[slot]);
-    }
-    free(state.bands);
+double pw_descent_judge(const pw_descent *descent) {
+    pw_subspace_dots(descent->subspace, descent->bands, descent->image.data, NULL,
+                     descent->eigenvalues);
+    iteration_state state = create_state(descent);
+    const double largest = find_residuals(&state);
+    destroy_state(&state);
+    return largest;
 }

@@ -35,4 +35,8 @@ typedef struct {
 // iterations. Adds to `effort`. If that is still nothing, all bands take at least one step.
 void pw_descend(const pw_descent *descent, double tolerance, pw_effort *effort);
 
+// For bands that are orthonormal again. Sets their eigenvalues, and returns the largest residual of
+// an occupied one.
+double pw_descent_judge(const pw_descent *descent);
+
 #endif

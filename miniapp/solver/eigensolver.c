@@ -26,7 +26,6 @@ pw_eigensolver pw_eigensolver_create(const pw_problem *problem, const pw_layout 
         .work = pw_layout_alloc_block(layout, PW_WORK_BLOCKS * problem->bands),
         .eigenvalues = sd_host_alloc(problem->bands, sizeof(double)),
         .kinetic_energies = sd_host_alloc(problem->bands, sizeof(double)),
-        .squares = sd_host_alloc(problem->bands, sizeof(double)),
     };
 }
 
@@ -35,7 +34,6 @@ void pw_eigensolver_destroy(pw_eigensolver *solver) {
     sd_buffer_free(solver->work.data);
     free(solver->eigenvalues);
     free(solver->kinetic_energies);
-    free(solver->squares);
 }
 
 static sd_matrix work_block(const pw_eigensolver *solver, int block) {
@@ -81,20 +79,6 @@ static void measure_kinetic_energies(pw_eigensolver *solver, const pw_basis *bas
                      solver->kinetic_energies);
 }
 
-// Sets the eigenvalues of the orthonormal `bands`. Returns the largest residual of an occupied one.
-static double judge(pw_eigensolver *solver, sd_matrix bands) {
-    const sd_matrix image = work_block(solver, IMAGE);
-    const sd_matrix residuals = work_block(solver, RESIDUALS);
-    pw_subspace_dots(&solver->subspace, bands, image.data, NULL, solver->eigenvalues);
-    pw_block_add(residuals.data, image, -1, solver->eigenvalues, bands.data);
-    pw_subspace_dots(&solver->subspace, residuals, residuals.data, NULL, solver->squares);
-    double largest = 0;
-    for (int band = 0; band < solver->problem->occupied; band++) {
-        largest = fmax(largest, sqrt(solver->squares[band]));
-    }
-    return largest;
-}
-
 pw_eigen_outcome pw_eigensolver_run(pw_eigensolver *solver, const pw_hamiltonian *hamiltonian,
                                     sd_matrix bands, pw_eigen_request request) {
     const pw_phase outer = pw_phase_switch(PW_PHASE_SUBSPACE);
@@ -120,7 +104,7 @@ pw_eigen_outcome pw_eigensolver_run(pw_eigensolver *solver, const pw_hamiltonian
         measure_kinetic_energies(solver, hamiltonian->basis, descent.span);
         pw_descend(&descent, request.tolerance, &outcome.effort);
         pw_subspace_orthonormalise(&solver->subspace, bands, descent.image.data);
-        outcome.residual = judge(solver, bands);
+        outcome.residual = pw_descent_judge(&descent);
         // A tolerance at the level of rounding can make a cycle of no iterations.
         const bool out_of_time = fmax(cycle, outcome.effort.iterations) >= request.most_iterations;
         if (outcome.residual <= request.tolerance || out_of_time) {

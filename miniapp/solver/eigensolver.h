@@ -25,7 +25,6 @@ typedef struct {
     // Host arrays with an entry for each band.
     double *eigenvalues;
     double *kinetic_energies;
-    double *squares;
 } pw_eigensolver;
 
 typedef struct {
