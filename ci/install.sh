@@ -94,17 +94,32 @@ found = asyncio.run(solve(["conda-forge"], ["micromamba"], virtual_packages=Virt
 asyncio.run(install(found, sys.argv[1], show_progress=False))' "$downloads/micromamba"
 }
 
-# install_from_conda FOLDER VERSION PACKAGE...: parts of CUDA, laid out as NVIDIA's installer does.
-install_from_conda() {
-    local folder=$1 wanted="${*:2}"
+# install_once FUNCTION FOLDER WHAT...: has FUNCTION fill FOLDER, unless it holds just that already.
+install_once() {
+    local folder=$2 wanted="${*:3}"
     [[ $(cat "$folder/installed" 2>/dev/null) != "$wanted" ]] || return 0
-    need_micromamba
     rm -rf "$folder"
-    quietly "Installing CUDA $2 (${*:3}) from conda-forge" micromamba create --yes \
-        --prefix "$folder/conda" --override-channels --channel conda-forge "cuda-version=$2" "${@:3}"
-    ln -s conda/bin conda/nvvm conda/targets/x86_64-linux/include "$folder"
-    ln -s conda/targets/x86_64-linux/lib "$folder/lib64"
+    "$@"
     echo "$wanted" >"$folder/installed"
+}
+
+# conda_create PREFIX PACKAGE...
+conda_create() {
+    need_micromamba
+    quietly "Installing ${*:2} from conda-forge" micromamba create --yes --prefix "$1" \
+        --override-channels --channel conda-forge "${@:2}"
+}
+
+# fetch_cuda FOLDER VERSION PACKAGE...: parts of CUDA, laid out as NVIDIA's installer does.
+fetch_cuda() {
+    conda_create "$1/conda" "cuda-version=$2" "${@:3}"
+    ln -s conda/bin conda/nvvm conda/targets/x86_64-linux/include "$1"
+    ln -s conda/targets/x86_64-linux/lib "$1/lib64"
+}
+
+# fetch_wheels FOLDER WHEEL...
+fetch_wheels() {
+    pip_install --no-deps --target "$@"
 }
 
 # Sets cuda_tools, which make the device code, and cuda_toolkit, whose libraries are linked.
@@ -116,9 +131,9 @@ install_cuda() {
         packages+=("${cuda_library_packages[@]}")
         cuda_toolkit=$cuda_tools/conda/targets/x86_64-linux
     fi
-    install_from_conda "$cuda_tools" "$cuda_version" "${packages[@]}"
+    install_once fetch_cuda "$cuda_tools" "$cuda_version" "${packages[@]}"
     if [[ $cuda_toolkit == "$cuda_tools"/* && ! -d $cuda_toolkit/include/nvtx3 ]]; then
-        pip_install --no-deps --target "$cuda_tools/wheels" "$nvtx_wheel"
+        fetch_wheels "$cuda_tools/wheels" "$nvtx_wheel"
         cp -r "$cuda_tools/wheels/nvidia/nvtx/include/nvtx3" "$cuda_toolkit/include"
     fi
 }
@@ -127,23 +142,15 @@ install_cuda() {
 install_sanitizer_api() {
     local folder=$downloads/sanitizer-api
     sanitizer_root=$folder/nvidia/cu13
-    [[ $(cat "$folder/installed" 2>/dev/null) != "${sanitizer_wheels[*]}" ]] || return 0
-    rm -rf "$folder"
-    pip_install --no-deps --target "$folder" "${sanitizer_wheels[@]}"
-    echo "${sanitizer_wheels[*]}" >"$folder/installed"
+    install_once fetch_wheels "$folder" "${sanitizer_wheels[@]}"
 }
 
-# Sets mpi_home. conda-forge's Open MPI is built for CUDA, but comes with that turned off.
-install_gpu_aware_mpi() {
-    mpi_home=$downloads/open-mpi
-    local settings=$mpi_home/etc/openmpi-mca-params.conf
-    [[ $(cat "$mpi_home/installed" 2>/dev/null) != "${gpu_aware_mpi_packages[*]}" ]] || return 0
-    need_micromamba
-    rm -rf "$mpi_home"
-    quietly "Installing Open MPI from conda-forge" micromamba create --yes --prefix "$mpi_home" \
-        --override-channels --channel conda-forge "${gpu_aware_mpi_packages[@]}"
+# fetch_open_mpi FOLDER PACKAGE...: conda-forge builds it for CUDA, but leaves that turned off.
+fetch_open_mpi() {
+    local settings=$1/etc/openmpi-mca-params.conf
+    conda_create "$@"
     # CMake gives programs this run path too, but behind that of a bundle's own libraries.
-    sed -i 's/-Wl,-rpath -Wl,[^ ]*//' "$mpi_home/share/openmpi/mpicc-wrapper-data.txt"
+    sed -i 's/-Wl,-rpath -Wl,[^ ]*//' "$1/share/openmpi/mpicc-wrapper-data.txt"
     # The file is a hard link into micromamba's cache.
     rm "$settings"
     cat >"$settings" <<'TEXT'
@@ -157,5 +164,10 @@ pml_ucx_devices = any
 # Unused beside UCX, and it takes a second to start.
 btl = ^ofi
 TEXT
-    echo "${gpu_aware_mpi_packages[*]}" >"$mpi_home/installed"
+}
+
+# Sets mpi_home.
+install_gpu_aware_mpi() {
+    mpi_home=$downloads/open-mpi
+    install_once fetch_open_mpi "$mpi_home" "${gpu_aware_mpi_packages[@]}"
 }
