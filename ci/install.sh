@@ -164,6 +164,8 @@ pml_ucx_devices = any
 # Unused beside UCX, and it takes a second to start.
 btl = ^ofi
 TEXT
+    # UCX patches CUDA's allocators in MPI_Init. Its waits for threads to leave them take 0.75 s.
+    sed -i '1i UCX_MEM_BISTRO_GRACE_DURATION=1ms' "$1/etc/ucx/ucx.conf"
 }
 
 # Sets mpi_home.
