@@ -22,14 +22,22 @@ def one_rank_run(size, transport="device"):
     timers = dict.fromkeys(["wave_fft", "projectors", "subspace", "density"], 2.5 * size)
     traffic = {"transposed": 40e9 * size**2, "summed": 4e9, "broadcast": 1e9, "calls": 100 * size}
     return {
-        "timers": {**timers, "energy": size, "total": 13 * size},
+        "timers": {**timers, "setup": size, "dense_solver": size, "mpi": 0, "total": 13 * size},
         "traffic": traffic,
         "platform": {"transport": transport},
     }
 
 
-def shared_run(ranks, seconds):
-    return {"platform": {"ranks": ranks}, "timers": {"total": seconds}}
+def shared_run(alone, costs, ranks):
+    time = on_one_gpu(alone, costs, ranks)
+    dense = alone["timers"]["dense_solver"]
+    timers = {
+        "setup": alone["timers"]["setup"] + time.start,
+        "dense_solver": dense / ranks,
+        "mpi": time.calls + time.transfer + dense - dense / ranks,
+        "total": time.total,
+    }
+    return {"platform": {"ranks": ranks}, "timers": timers}
 
 
 class BenchmarkTest(unittest.TestCase):
@@ -71,24 +79,26 @@ class BenchmarkTest(unittest.TestCase):
         self.assertIn("si9", done.stderr)
 
     def test_the_model_by_hand(self):
-        costs = Costs(start=0.5, call=0.01, byte=1e-10)
+        costs = Costs(start=0.5, call=0.01, byte=1e-10, turn=0.02)
         alone = one_rank_run(1)
         self.assertEqual(on_own_gpus(alone, costs, 1, 5e9).total, 13)
         # Each of four ranks sends 15 GB.
         self.assertAlmostEqual(on_own_gpus(alone, costs, 4, 5e9).total, 3 + 2.5 + 0.5 + 1 + 3)
         self.assertAlmostEqual(on_own_gpus(alone, costs, 4, 1e12).transfer, 1.5)
-        self.assertAlmostEqual(on_one_gpu(alone, costs, 4).total, 13 + 4 * (0.5 + 1 + 1.5))
+        self.assertAlmostEqual(on_one_gpu(alone, costs, 4).total, 13 + 4 * (0.5 + 1 + 1.5 + 2))
         self.assertAlmostEqual(on_one_gpu(one_rank_run(1, "staged"), costs, 4).transfer, 1.5)
 
     def test_the_fit_recovers_known_costs(self):
-        costs = Costs(start=0.5, call=0.01, byte=1e-10)
+        costs = Costs(start=0.5, call=0.01, byte=1e-10, turn=0.02)
         pairs = [
-            (alone, shared_run(ranks, on_one_gpu(alone, costs, ranks).total))
+            (alone, shared_run(alone, costs, ranks))
             for alone in (one_rank_run(1), one_rank_run(3))
             for ranks in (2, 4)
         ]
         numpy.testing.assert_allclose(astuple(fit_costs(pairs)), astuple(costs), rtol=1e-9)
 
     def test_the_fit_has_no_negative_cost(self):
-        pairs = [(one_rank_run(1), shared_run(ranks, 12)) for ranks in (2, 4)]
-        self.assertEqual(fit_costs(pairs), Costs(0, 0, 0))
+        alone = one_rank_run(1)
+        gains = Costs(start=-0.1, call=0, byte=0, turn=-0.001)
+        pairs = [(alone, shared_run(alone, gains, ranks)) for ranks in (2, 4)]
+        self.assertEqual(fit_costs(pairs), Costs(0, 0, 0, 0))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from benchmark.programs import Json
 
@@ -20,6 +20,7 @@ class Costs:
     start: float
     call: float
     byte: float
+    turn: float = 0  # for each call, as the GPU changes over between ranks that share it
 
 
 @dataclass
@@ -29,10 +30,11 @@ class Prediction:
     start: float = 0
     calls: float = 0
     transfer: float = 0
+    turns: float = 0
 
     @property
     def total(self) -> float:
-        return self.unsplit + self.split + self.start + self.calls + self.transfer
+        return self.unsplit + self.split + self.start + self.calls + self.transfer + self.turns
 
 
 def bytes_sent(traffic: Json, ranks: int) -> float:
@@ -47,20 +49,21 @@ def _predict(alone: Json, costs: Costs, ranks: int, gpus: int, byte: float) -> P
     unsplit = timers["total"] - split
     if ranks == 1:
         return Prediction(unsplit, split)
-    turns = ranks / gpus
+    sharers = ranks / gpus
     return Prediction(
         unsplit,
         split / gpus,
-        start=turns * costs.start,
-        calls=turns * costs.call * traffic["calls"],
+        start=sharers * costs.start,
+        calls=sharers * costs.call * traffic["calls"],
         transfer=byte * bytes_sent(traffic, ranks),
     )
 
 
 def on_one_gpu(alone: Json, costs: Costs, ranks: int) -> Prediction:
     """`alone` is a run on one rank. Ranks take turns on the GPU, but stage on their own cores."""
-    turns = ranks if alone["platform"]["transport"] == "device" else 1
-    return _predict(alone, costs, ranks, 1, turns * costs.byte)
+    queue = ranks if alone["platform"]["transport"] == "device" else 1
+    prediction = _predict(alone, costs, ranks, 1, queue * costs.byte)
+    return replace(prediction, turns=ranks * costs.turn * alone["traffic"]["calls"])
 
 
 def on_own_gpus(alone: Json, costs: Costs, ranks: int, link_rate: float) -> Prediction:

@@ -41,7 +41,8 @@ def sharing(cases: list[CaseResult], costs: Costs) -> str:
     transport = cases[-1].shared[0]["platform"]["transport"]
     summary = (
         f"Fitted for each rank: {costs.start:.3f} s to start, {1e6 * costs.call:.0f} µs a call,"
-        f" and {1e12 * costs.byte:.1f} ms a GB.\n"
+        f" and {1e12 * costs.byte:.1f} ms a GB. Taking turns on the device adds"
+        f" {1e6 * costs.turn:.0f} µs a call.\n"
     )
     return (
         table(f"Ranks that share the device, {transport} transport", header, rows) + f"\n{summary}"
