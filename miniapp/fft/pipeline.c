@@ -76,17 +76,24 @@ enum {
 
 // At each tick, a stage works on the batch that started `age` ticks ago. What a stage queues is
 // thus waited for a tick later. A stage that frees a lane or an exchange comes before the one that
-// takes it again, and a batch is sent before the one ahead of it is waited for. Shaking holds one
-// stream at a time, and in this order it can hold each step of the first batch.
+// takes it again, and a batch is sent before the one ahead of it is waited for. Scatter and gather
+// run while the other lane transforms. Shaking holds one stream at a time, and in this order it can
+// hold each step of the first batch.
 typedef struct {
     void (*run)(const pw_pipeline *pipeline, int batch);
     int age;
 } stage;
 
 static const stage stages[] = {
-    {finish_outbound, DONE}, {advance_outbound, 6}, {advance_outbound, 7},
-    {leave_lane, 5},         {enter_lane, 3},       {visit_real_space, IN_REAL_SPACE},
-    {advance_inbound, 1},    {advance_inbound, 2},  {start_inbound, 0},
+    {finish_outbound, DONE},
+    {advance_outbound, 6},
+    {advance_outbound, 7},
+    {leave_lane, 5},
+    {visit_real_space, IN_REAL_SPACE},
+    {enter_lane, 3},
+    {advance_inbound, 1},
+    {advance_inbound, 2},
+    {start_inbound, 0},
 };
 
 void pw_pipeline_run(const pw_pipeline *pipeline) {
