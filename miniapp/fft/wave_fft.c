@@ -18,7 +18,7 @@ static double box_bytes(const pw_fft_shape *shape) {
 // Tied to the block, so that a rank with a smaller share needs less memory.
 double pw_wave_fft_batch_bytes(double block_bytes) {
     const double preferred = (double)sd_fft_preferred_batch_bytes();
-    return fmin(fmax(2 * block_bytes, preferred / 16), preferred);
+    return fmin(fmax(block_bytes, preferred / 16), preferred);
 }
 
 // A full block goes in batches of nearly equal size, as many for one lane as for the other.
