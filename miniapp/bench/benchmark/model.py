@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from benchmark.programs import Json
 
@@ -56,14 +56,14 @@ def _predict(alone: Json, costs: Costs, ranks: int, gpus: int, byte: float) -> P
         start=sharers * costs.start,
         calls=sharers * costs.call * traffic["calls"],
         transfer=byte * bytes_sent(traffic, ranks),
+        turns=sharers * costs.turn * traffic["calls"] if sharers > 1 else 0,
     )
 
 
 def on_one_gpu(alone: Json, costs: Costs, ranks: int) -> Prediction:
     """`alone` is a run on one rank. Ranks take turns on the GPU, but stage on their own cores."""
     queue = ranks if alone["platform"]["transport"] == "device" else 1
-    prediction = _predict(alone, costs, ranks, 1, queue * costs.byte)
-    return replace(prediction, turns=ranks * costs.turn * alone["traffic"]["calls"])
+    return _predict(alone, costs, ranks, 1, queue * costs.byte)
 
 
 def on_own_gpus(alone: Json, costs: Costs, ranks: int, link_rate: float) -> Prediction:
