@@ -22,7 +22,7 @@ typedef struct {
     int distance;
 } sd_fft_lines;
 
-// Plans in-place complex transforms of a batch of lines, for sd_fft_complex.
+// Plans complex transforms of a batch of lines, for sd_fft_complex and sd_fft_complex_into.
 sd_fft *sd_fft_plan_lines(sd_stream *stream, sd_fft_lines lines);
 
 // Plans transforms between a row-major real box of size[0] x size[1] x size[2] and its spectrum
@@ -32,7 +32,12 @@ sd_fft *sd_fft_plan_box(sd_stream *stream, const int size[3]);
 // Waits for the stream first.
 void sd_fft_destroy(sd_fft *fft);
 
+// In place.
 void sd_fft_complex(sd_fft *fft, sd_fft_direction direction, sd_complex *data);
+
+// `input` is left as it is, and must not overlap `output`.
+void sd_fft_complex_into(sd_fft *fft, sd_fft_direction direction, const sd_complex *input,
+                         sd_complex *output);
 
 // R2C, forward. `box` is left as it is.
 void sd_fft_to_spectrum(sd_fft *fft, const double *box, sd_complex *spectrum);

@@ -25,6 +25,26 @@ static void check_line(sd_fft_lines lines, int sign, const sd_complex *input,
     }
 }
 
+static void check_out_of_place(sd_stream *stream, sd_fft *fft, sd_fft_lines lines, int sign,
+                               size_t elements) {
+    sd_complex *input = (sd_complex *)random_buffer(1, 2 * elements);
+    sd_complex *original = (sd_complex *)random_buffer(1, 2 * elements);
+    sd_complex *output = (sd_complex *)random_buffer(2, 2 * elements);
+    sd_fft_complex_into(fft, sign < 0 ? SD_FFT_FORWARD : SD_FFT_INVERSE, input, output);
+    sd_stream_wait(stream);
+    sd_buffer_download(input, elements * sizeof *input);
+    sd_buffer_download(output, elements * sizeof *output);
+    for (size_t i = 0; i < elements; i++) {
+        EXPECT(input[i].re == original[i].re && input[i].im == original[i].im);
+    }
+    for (ptrdiff_t line = 0; line < lines.count; line++) {
+        check_line(lines, sign, input + line * lines.distance, output + line * lines.distance);
+    }
+    sd_buffer_free(input);
+    sd_buffer_free(original);
+    sd_buffer_free(output);
+}
+
 static void test_lines(sd_stream *stream, int length, int count, bool interleaved) {
     const sd_fft_lines lines = {length, count, interleaved ? count + 1 : 1,
                                 interleaved ? 1 : length};
@@ -41,6 +61,7 @@ static void test_lines(sd_stream *stream, int length, int count, bool interleave
             check_line(lines, sign, input + line * lines.distance, data + line * lines.distance);
         }
         EXPECT(data[elements - 1].re == input[elements - 1].re);
+        check_out_of_place(stream, fft, lines, sign, elements);
     }
     sd_fft_destroy(fft);
     free(input);

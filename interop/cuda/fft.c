@@ -65,11 +65,22 @@ void sd_fft_destroy(sd_fft *fft) {
     free(fft);
 }
 
-void sd_fft_complex(sd_fft *fft, sd_fft_direction direction, sd_complex *data) {
-    cufftDoubleComplex *lines = sd_buffer_device_address(data);
+static void execute_complex(sd_fft *fft, sd_fft_direction direction, cufftDoubleComplex *input,
+                            cufftDoubleComplex *output) {
     const int sign = direction == SD_FFT_FORWARD ? CUFFT_FORWARD : CUFFT_INVERSE;
     sd_stream_begin_work(fft->stream);
-    CHECK_CUFFT(cufftExecZ2Z(fft->handles[0], lines, lines, sign));
+    CHECK_CUFFT(cufftExecZ2Z(fft->handles[0], input, output, sign));
+}
+
+void sd_fft_complex(sd_fft *fft, sd_fft_direction direction, sd_complex *data) {
+    cufftDoubleComplex *lines = sd_buffer_device_address(data);
+    execute_complex(fft, direction, lines, lines);
+}
+
+void sd_fft_complex_into(sd_fft *fft, sd_fft_direction direction, const sd_complex *input,
+                         sd_complex *output) {
+    execute_complex(fft, direction, sd_buffer_device_address(input),
+                    sd_buffer_device_address(output));
 }
 
 void sd_fft_to_spectrum(sd_fft *fft, const double *box, sd_complex *spectrum) {

@@ -79,19 +79,22 @@ static void measure_parts(workbench *bench) {
     const double element = (double)lane->most_transforms * sizeof(sd_complex);
     const double sheet = element * pw_fft_sheet(&fft->shape);
     const double box = sheet * fft->shape.grid[1];
+    const double sticks = sheet * fft->shape.rows;
     const double bands = element * bench->basis.count;
 
-    PW_MEASURE("part", "scatter", bands + box) {
-        pw_scatter(&packing, lane->batch);
+    PW_MEASURE("part", "scatter", bands + sticks) {
+        pw_scatter(&packing, lane->input);
     }
-    PW_MEASURE("part", "two library passes", 2 * (sheet * fft->shape.rows + box)) {
-        pw_scatter(&packing, lane->batch);
+    PW_MEASURE("part", "two library passes", 2 * (sticks + box)) {
+        pw_scatter(&packing, lane->input);
         pw_stopwatch_restart_lap(&watch);
-        pw_lane_transform(lane, SD_FFT_INVERSE);
+        pw_lane_inverse(lane);
         sd_stream_wait(lane->stream);
     }
     PW_MEASURE("part", "columns", 2 * box) {
-        pw_scatter(&packing, lane->batch);
+        pw_scatter(&packing, lane->input);
+        pw_lane_inverse(lane);
+        sd_stream_wait(lane->stream);
         pw_stopwatch_restart_lap(&watch);
         pw_columns_run(&fft->columns, lane->batch, (pw_column_job){.potential = bench->potential});
     }

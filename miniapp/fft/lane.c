@@ -2,12 +2,25 @@
 
 #include "offload/buffer.h"
 
-pw_lane pw_lane_create(pw_fft_shape shape, int most_transforms) {
-    const size_t elements = (size_t)shape.grid[1] * most_transforms * pw_fft_sheet(&shape);
+static size_t elements_in(const pw_fft_shape *shape, int rows, int transforms) {
+    return (size_t)rows * transforms * pw_fft_sheet(shape);
+}
+
+sd_complex *pw_padded_box_create(const pw_fft_shape *shape, int most_transforms) {
+    const size_t elements = elements_in(shape, shape->grid[1], most_transforms);
+    const size_t sticks = elements_in(shape, shape->rows, most_transforms);
+    sd_complex *box = sd_buffer_alloc(elements, sizeof *box);
+    sd_buffer_zero((double *)(box + sticks), 2 * (elements - sticks));
+    return box;
+}
+
+pw_lane pw_lane_create(pw_fft_shape shape, int most_transforms, sd_complex *padded_box) {
+    const size_t elements = elements_in(&shape, shape.grid[1], most_transforms);
     return (pw_lane){
         .shape = shape,
         .stream = sd_stream_create(),
         .most_transforms = most_transforms,
+        .zeros = padded_box + elements_in(&shape, shape.rows, most_transforms),
         .batch = {.box = sd_buffer_alloc(elements, sizeof(sd_complex))},
     };
 }
@@ -47,11 +60,18 @@ void pw_lane_begin(pw_lane *lane, int transforms) {
     }
     lane->batch.size = size;
     lane->batch.transforms = transforms;
+    lane->input = lane->batch;
+    lane->input.box = lane->zeros - elements_in(&lane->shape, lane->shape.rows, size);
 }
 
-void pw_lane_transform(const pw_lane *lane, sd_fft_direction direction) {
+void pw_lane_inverse(const pw_lane *lane) {
     const pw_lane_plans plans = lane->plans[lane->halvings];
-    const bool inverse = direction == SD_FFT_INVERSE;
-    sd_fft_complex(inverse ? plans.along_2 : plans.along_1, direction, lane->batch.box);
-    sd_fft_complex(inverse ? plans.along_1 : plans.along_2, direction, lane->batch.box);
+    sd_fft_complex(plans.along_2, SD_FFT_INVERSE, lane->input.box);
+    sd_fft_complex_into(plans.along_1, SD_FFT_INVERSE, lane->input.box, lane->batch.box);
+}
+
+void pw_lane_forward(const pw_lane *lane) {
+    const pw_lane_plans plans = lane->plans[lane->halvings];
+    sd_fft_complex(plans.along_1, SD_FFT_FORWARD, lane->batch.box);
+    sd_fft_complex(plans.along_2, SD_FFT_FORWARD, lane->batch.box);
 }

@@ -19,6 +19,8 @@ typedef struct {
     pw_fft_shape shape;
     sd_stream *stream;
     int most_transforms;
+    sd_complex *zeros;  // of the padded box
+    pw_fft_batch input; // where the bands enter: sticks that end at `zeros`
     pw_fft_batch batch;
 
     // A few bands shouldn't pay for a full batch, nor should each number of them need new plans.
@@ -27,13 +29,18 @@ typedef struct {
     int halvings; // which of them the batch uses
 } pw_lane;
 
-pw_lane pw_lane_create(pw_fft_shape shape, int most_transforms);
+// A box whose rows past the sticks are zero, and stay so. Lanes may share one if each waits for its
+// inverse transform before the next takes bands in.
+sd_complex *pw_padded_box_create(const pw_fft_shape *shape, int most_transforms);
+
+pw_lane pw_lane_create(pw_fft_shape shape, int most_transforms, sd_complex *padded_box);
 void pw_lane_destroy(pw_lane *lane);
 
-// Lays the box out for a new batch.
+// Lays the boxes out for a new batch.
 void pw_lane_begin(pw_lane *lane, int transforms);
 
-// Queues the library's two passes.
-void pw_lane_transform(const pw_lane *lane, sd_fft_direction direction);
+// Each queues the library's two passes: from `input` to `batch`, and back within `batch`.
+void pw_lane_inverse(const pw_lane *lane);
+void pw_lane_forward(const pw_lane *lane);
 
 #endif

@@ -1,6 +1,7 @@
 #include "miniapp/fft/packing.h"
 
-#include "offload/buffer.h"
+#include <math.h>
+#include <stddef.h>
 
 enum {
     IN_FLIGHT = 4 // transforms whose loads a thread starts before it stores the first
@@ -56,10 +57,6 @@ void pw_scatter(const pw_packing *packing, pw_fft_batch batch) {
             }
         }
     }
-
-    const size_t sticks = (size_t)points * size;
-    const size_t elements = (size_t)packing->shape->grid[1] * sheet * size;
-    sd_buffer_zero((double *)(box + sticks), 2 * (elements - sticks));
 }
 
 static inline sd_complex with_kinetic(double scale, double re, double im, double kinetic,

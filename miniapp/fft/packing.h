@@ -13,7 +13,7 @@ typedef struct {
     int rows; // of a band, with the spare ones
 } pw_packing;
 
-// Fills the whole box, with the bands and with zeros.
+// Fills the sticks of the box, with the bands and with zeros.
 void pw_scatter(const pw_packing *packing, pw_fft_batch batch);
 
 // The way back, which normalises the pair of transforms and adds the kinetic term. `result` is laid

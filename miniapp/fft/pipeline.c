@@ -33,8 +33,8 @@ static void enter_lane(const pw_pipeline *pipeline, int batch) {
     pw_lane *lane = lane_of(pipeline, batch);
     if (bands > 0) {
         pw_lane_begin(lane, packing.real ? (bands + 1) / 2 : bands);
-        pw_scatter(&packing, lane->batch);
-        pw_lane_transform(lane, SD_FFT_INVERSE);
+        pw_scatter(&packing, lane->input);
+        pw_lane_inverse(lane);
     }
 }
 
@@ -44,7 +44,7 @@ static void visit_real_space(const pw_pipeline *pipeline, int batch) {
         sd_stream_wait(lane->stream);
         pw_columns_run(&pipeline->fft->columns, lane->batch, pipeline->job);
         if (pipeline->job.potential != NULL) {
-            pw_lane_transform(lane, SD_FFT_FORWARD);
+            pw_lane_forward(lane);
         }
     }
 }
@@ -75,10 +75,10 @@ enum {
 };
 
 // At each tick, a stage works on the batch that started `age` ticks ago. What a stage queues is
-// thus waited for a tick later. A stage that frees a lane or an exchange comes before the one that
-// takes it again, and a batch is sent before the one ahead of it is waited for. Scatter and gather
-// run while the other lane transforms. Shaking holds one stream at a time, and in this order it can
-// hold each step of the first batch.
+// thus waited for a tick later. A stage that frees a lane, the padded box or an exchange comes
+// before the one that takes it again, and a batch is sent before the one ahead of it is waited for.
+// Scatter and gather run while the other lane transforms. Shaking holds one stream at a time, and
+// in this order it can hold each step of the first batch.
 typedef struct {
     void (*run)(const pw_pipeline *pipeline, int batch);
     int age;

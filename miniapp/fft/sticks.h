@@ -11,6 +11,8 @@
 //   along axis 2   the sticks with i1 < rows, which come first in the box    by the library
 //   along axis 1   the whole box                                             by the library
 //   along axis 0   columns, of which the box holds the first half            see columns.h
+//
+// The second pass writes to another box, so that the zeros past the sticks are written only once.
 #ifndef PW_FFT_STICKS_H
 #define PW_FFT_STICKS_H
 

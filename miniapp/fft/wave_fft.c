@@ -2,6 +2,7 @@
 
 #include "miniapp/fft/pipeline.h"
 #include "miniapp/solver/phases.h"
+#include "offload/buffer.h"
 
 static int bands_per_transform(const pw_layout *layout) {
     return layout->scalar == SD_REAL ? 2 : 1;
@@ -38,11 +39,12 @@ pw_wave_fft pw_wave_fft_create(const pw_layout *layout, pw_fft_shape shape, int 
     pw_wave_fft fft = {
         .layout = layout,
         .shape = shape,
+        .padded_box = pw_padded_box_create(&shape, batch),
         .columns = pw_columns_create(shape, batch),
         .transposer = pw_transposer_create(layout, columns, batch * bands_per_transform(layout)),
     };
     for (int lane = 0; lane < PW_LANES; lane++) {
-        fft.lanes[lane] = pw_lane_create(shape, batch);
+        fft.lanes[lane] = pw_lane_create(shape, batch, fft.padded_box);
     }
     return fft;
 }
@@ -51,6 +53,7 @@ void pw_wave_fft_destroy(pw_wave_fft *fft) {
     for (int lane = 0; lane < PW_LANES; lane++) {
         pw_lane_destroy(&fft->lanes[lane]);
     }
+    sd_buffer_free(fft->padded_box);
     pw_columns_destroy(&fft->columns);
     pw_transposer_destroy(&fft->transposer);
 }
@@ -66,7 +69,7 @@ static void count_work(const pw_wave_fft *fft, sd_matrix block, bool both_ways) 
     const double band = (double)fft->layout->slab * pool.size * sizeof(sd_complex);
     const double packed = band * bands_per_transform(fft->layout);
 
-    const double inverse_bytes = packed + box + 2 * sticks + 2 * box + box;
+    const double inverse_bytes = packed + sticks + 2 * sticks + 2 * box + box;
     const double forward_bytes = box + 2 * box + 2 * sticks + 3 * packed;
     const double levels = sticks * log2(grid[2]) + box * log2(grid[1]) + whole * log2(grid[0]);
     const double transforms = divide_up(bands, bands_per_transform(fft->layout));

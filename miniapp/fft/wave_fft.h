@@ -13,6 +13,7 @@ enum {
 typedef struct {
     const pw_layout *layout;
     pw_fft_shape shape;
+    sd_complex *padded_box;
     pw_lane lanes[PW_LANES];
     pw_columns columns;
     pw_transposer transposer;

@@ -132,6 +132,8 @@ static void test_grid(const int grid[3], bool real, int threads) {
     if (threads > 0) {
         fft.columns.teams = (sd_team_shape){.most_teams = 1, .threads = threads};
     }
+    // Batches of different sizes share the padded box's zeros.
+    check_block(&system, &fft, &map, 1);
     check_block(&system, &fft, &map, BANDS);
     check_block(&system, &fft, &map, 1);
 

@@ -27,7 +27,8 @@ pw_memory pw_memory_estimate(pw_sizes sizes, int pools, sd_transport transport) 
     const double transforms = ceil(sizes.bands / pool_ranks / (sizes.real ? 2 : 1) / PW_LANES);
     const double batch = fmax(fmin(field * transforms, pw_wave_fft_batch_bytes(block)), field);
     const bool whole_columns = !pw_column_plan_exists(sizes.first_axis);
-    const double fft = PW_LANES * batch + (whole_columns ? 2 * batch : 0);
+    const double boxes = PW_LANES + 1 + (whole_columns ? 2 : 0);
+    const double fft = boxes * batch;
     const double maps = field / 8 + 2 * sizes.plane_waves * sizeof(double);
     const double tables = kpoints * (3 * band + maps) + sizeof(pw_column_plan);
 
