@@ -1,6 +1,10 @@
 #include "miniapp/physics/energy.h"
 
 #include "miniapp/physics/lattice.h"
+#include "offload/errors.h"
+
+#include <complex.h>
+#include <stdlib.h>
 
 const char *const pw_energy_names[PW_ENERGY_TERMS] = {
     [PW_KINETIC] = "kinetic",   [PW_HARTREE] = "hartree",   [PW_XC] = "xc",
@@ -39,37 +43,66 @@ static double short_range_sum(const pw_crystal *crystal, double splitting, int p
     return energy;
 }
 
+// exp(2 pi i n x) for each index n that a walk takes along one axis, and each atom's x there.
+static double complex *tabulate_phases(const pw_crystal *crystal, const pw_sphere *waves,
+                                       int axis) {
+    const size_t indices = waves->highest[axis] - waves->lowest[axis] + 1;
+    double complex *table = sd_host_alloc(indices * crystal->atom_count, sizeof *table);
+    double complex *entry = table;
+    for (int index = waves->lowest[axis]; index <= waves->highest[axis]; index++) {
+        for (int atom = 0; atom < crystal->atom_count; atom++) {
+            *entry++ = cexp(2 * M_PI * I * index * crystal->atoms[atom].position.at[axis]);
+        }
+    }
+    return table;
+}
+
+// The square of the ions' structure factor, at the wave where the walk stands.
+static double structure_squared(const pw_crystal *crystal, const pw_sphere *waves,
+                                double complex *const tables[3]) {
+    const double complex *phases[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const size_t row = waves->index[axis] - waves->lowest[axis];
+        phases[axis] = tables[axis] + row * crystal->atom_count;
+    }
+    double complex sum = 0;
+    for (int atom = 0; atom < crystal->atom_count; atom++) {
+        sum += charge_of(crystal, atom) * phases[0][atom] * phases[1][atom] * phases[2][atom];
+    }
+    return creal(sum * conj(sum));
+}
+
 // The walk reaches G = 0 halfway, and its second half would mirror the first.
 static double long_range_sum(const pw_crystal *crystal, double splitting, int part, int parts) {
     const pw_cell *cell = &crystal->cell;
     pw_sphere waves = pw_sphere_start(cell->reciprocal, cell->edges, (pw_vector){0},
                                       2 * splitting * decay_lengths);
+    double complex *tables[3];
+    for (int axis = 0; axis < 3; axis++) {
+        tables[axis] = tabulate_phases(crystal, &waves, axis);
+    }
     double sum = 0;
     for (int wave = 0; pw_sphere_next(&waves); wave++) {
         const double g2 = pw_dot(waves.point, waves.point);
         if (g2 == 0) {
             break;
         }
-        if (wave % parts != part) {
-            continue;
+        if (wave % parts == part) {
+            const double weight = exp(-g2 / (4 * splitting * splitting)) / g2;
+            sum += weight * structure_squared(crystal, &waves, tables);
         }
-        const pw_vector index = {{waves.index[0], waves.index[1], waves.index[2]}};
-        double re = 0;
-        double im = 0;
-        for (int atom = 0; atom < crystal->atom_count; atom++) {
-            const double phase = 2 * M_PI * pw_dot(index, crystal->atoms[atom].position);
-            re += charge_of(crystal, atom) * cos(phase);
-            im += charge_of(crystal, atom) * sin(phase);
-        }
-        sum += (re * re + im * im) * exp(-g2 / (4 * splitting * splitting)) / g2;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        free(tables[axis]);
     }
     return 4 * M_PI / cell->volume * sum;
 }
 
 double pw_energy_ewald(const pw_crystal *crystal, int part, int parts) {
     const double volume = crystal->cell.volume;
-    // This gives the two sums about equally many terms.
-    const double splitting = sqrt(M_PI) * pow(crystal->atom_count / (volume * volume), 1.0 / 6);
+    // Without the first factor the sums have equally many terms, but a short-range one costs more.
+    const double splitting =
+        1.5 * sqrt(M_PI) * pow(crystal->atom_count / (volume * volume), 1.0 / 6);
 
     double self = 0;
     for (int atom = 0; atom < crystal->atom_count; atom++) {

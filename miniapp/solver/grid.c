@@ -15,27 +15,32 @@ static inline pw_vector mode_index(int mode, int size0, int size1, int size2) {
 }
 
 static void describe_modes(pw_grid *grid, const pw_problem *problem) {
-    const int *size = grid->size;
+    const int modes = grid->modes;
+    const int size0 = grid->size[0];
+    const int size1 = grid->size[1];
+    const int size2 = grid->size[2];
+    const double volume = grid->volume;
     // The margin keeps the difference of two plane waves that lie just on the sphere.
     const double largest_g2 = 8 * problem->ecut * (1 + 1e-9);
-    for (int mode = 0; mode < grid->modes; mode++) {
-        const pw_vector index = mode_index(mode, size[0], size[1], size[2]);
-        const pw_vector g = pw_combine(problem->crystal.cell.reciprocal, index);
-        bool kept = pw_dot(g, g) <= largest_g2;
-        for (int axis = 0; axis < 3; axis++) {
-            kept = kept && 2 * index.at[axis] != size[axis];
-        }
-        grid->g2[mode] = kept ? pw_dot(g, g) : -1;
+    const pw_vector *reciprocal = problem->crystal.cell.reciprocal;
+    double *g2 = grid->g2;
+    double *metric = grid->metric;
+#pragma omp target teams distribute parallel for map(to : reciprocal[0 : 3])
+    for (int mode = 0; mode < modes; mode++) {
+        const pw_vector index = mode_index(mode, size0, size1, size2);
+        const pw_vector g = pw_combine(reciprocal, index);
+        const bool has_opposite =
+            2 * index.at[0] != size0 && 2 * index.at[1] != size1 && 2 * index.at[2] != size2;
+        const bool kept = has_opposite && pw_dot(g, g) <= largest_g2;
+        g2[mode] = kept ? pw_dot(g, g) : -1;
 
         // A stored mode also stands for -G, except in the plane that holds both.
         const double copies = index.at[2] == 0 ? 1 : 2;
-        const double weight =
-            kept && mode > 0 ? copies * 2 * M_PI * grid->volume / pw_dot(g, g) : 0;
-        grid->metric[2 * (size_t)mode] = weight;
-        grid->metric[2 * (size_t)mode + 1] = weight;
+        const double weight = kept && mode > 0 ? copies * 2 * M_PI * volume / pw_dot(g, g) : 0;
+        metric[2 * (size_t)mode] = weight;
+        metric[2 * (size_t)mode + 1] = weight;
     }
-    sd_buffer_upload(grid->g2, grid->modes * sizeof(double));
-    sd_buffer_upload(grid->metric, grid->modes * sizeof(sd_complex));
+    sd_buffer_download(g2, modes * sizeof *g2);
 }
 
 pw_grid pw_grid_create(const pw_problem *problem, sd_stream *stream) {

@@ -19,7 +19,7 @@ typedef struct {
     sd_fft *fft;
     sd_reducer reducer;
 
-    // Device buffers. Both copies of the first two are filled in.
+    // Device buffers. The first has its host copy filled in too.
     double *g2;     // |G|^2 of each mode, or -1 where the mode is kept zero
     double *metric; // for each double of a spectrum, its square's weight in the Hartree energy
     sd_complex *scratch;
