@@ -16,6 +16,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // --wrap=f sends calls of f to __wrap_f, and calls of __real_f to f.
 #define DIVERT(function)                                                                           \
@@ -36,11 +37,13 @@ DIVERT(sd_fft_complex);
 DIVERT(sd_fft_from_spectrum);
 
 enum {
-    MOST_PLACES = 64
+    MOST_PLACES = 64,
+    LATE_MICROSECONDS = 8000, // more than a hold that isn't stretched
 };
 
 static int current_step;
 static bool in_hamiltonian;
+static int stream_waits_dropped;
 
 // One line of an exchange waits for inbound batches, for outbound ones and for sums.
 static const char *const batches[PW_WAYS] = {"an inbound batch", "an outbound batch"};
@@ -91,10 +94,15 @@ void planted_pw_transpose_advance(const pw_transposer *transposer, pw_way way, i
     cargo = NULL;
 }
 
+// An upload's lost wait must show even if the result's reader is late, as it is on a crowded GPU.
 void planted_pw_transpose_finish(const pw_transposer *transposer, pw_way way, int batch) {
+    const int dropped_before = stream_waits_dropped;
     cargo = batches[way];
     real_pw_transpose_finish(transposer, way, batch);
     cargo = NULL;
+    if (way == PW_TO_SLABS && stream_waits_dropped > dropped_before) {
+        usleep(LATE_MICROSECONDS);
+    }
 }
 
 // Numbers the places from 1, in the order in which they are first reached.
@@ -126,7 +134,9 @@ static bool is_dropped(const char *awaited, const void *address) {
 }
 
 void planted_sd_stream_wait(sd_stream *stream) {
-    if (!is_dropped("a stream", __builtin_return_address(0))) {
+    if (is_dropped("a stream", __builtin_return_address(0))) {
+        stream_waits_dropped++;
+    } else {
         real_sd_stream_wait(stream);
     }
 }
