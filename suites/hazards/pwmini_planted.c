@@ -12,11 +12,11 @@
 #include "offload/buffer.h"
 #include "offload/messages.h"
 #include "offload/reduce.h"
+#include "offload/timer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // --wrap=f sends calls of f to __wrap_f, and calls of __real_f to f.
 #define DIVERT(function)                                                                           \
@@ -37,9 +37,10 @@ DIVERT(sd_fft_complex);
 DIVERT(sd_fft_from_spectrum);
 
 enum {
-    MOST_PLACES = 64,
-    LATE_MICROSECONDS = 8000, // more than a hold that isn't stretched
+    MOST_PLACES = 64
 };
+
+static const double late_seconds = 8e-3; // more than a hold that isn't stretched
 
 static int current_step;
 static bool in_hamiltonian;
@@ -101,7 +102,7 @@ void planted_pw_transpose_finish(const pw_transposer *transposer, pw_way way, in
     real_pw_transpose_finish(transposer, way, batch);
     cargo = NULL;
     if (way == PW_TO_SLABS && stream_waits_dropped > dropped_before) {
-        usleep(LATE_MICROSECONDS);
+        sd_sleep_until(sd_seconds() + late_seconds);
     }
 }
 
