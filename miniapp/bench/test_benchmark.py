@@ -3,12 +3,15 @@ import subprocess
 import sys
 import unittest
 from dataclasses import astuple
+from itertools import permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy
 from benchmark import programs
 from benchmark.fit import fit_costs
+from benchmark.measure import median_solve
 from benchmark.model import Costs, on_one_gpu, on_own_gpus
 from benchmark.peer import DenseStep
 
@@ -77,6 +80,12 @@ class BenchmarkTest(unittest.TestCase):
         done = benchmark("--split", "si9", "-o", self.folder)
         self.assertEqual(done.returncode, 2)
         self.assertIn("si9", done.stderr)
+
+    def test_neither_a_slow_solve_nor_a_lucky_one_is_reported(self):
+        lucky, typical, slow = (one_rank_run(size) for size in (0.9, 1, 1.5))
+        for runs in permutations([lucky, typical, slow]):
+            with patch.object(programs, "solve", side_effect=runs):
+                self.assertIs(median_solve("si8", 1, self.folder), typical)
 
     def test_the_model_by_hand(self):
         costs = Costs(start=0.5, call=0.01, byte=1e-10, turn=0.02)

@@ -18,14 +18,22 @@ from benchmark.tables import report
 FORMAT_VERSION = 1
 SPLIT_RANKS = 4
 SHARING_RANKS = (2, 4)
+SOLVE_REPEATS = 3
 # Each side rounds in some 40 stages of butterflies.
 LARGEST_DIFFERENCE = 1e-13
 
 
+def median_solve(name: str, ranks: int, folder: Path) -> programs.Json:
+    """One slow start can add half to a small solve, and the fit would take that for a cost."""
+    runs = [programs.solve(name, ranks, folder) for _ in range(SOLVE_REPEATS)]
+    runs.sort(key=lambda run: run["timers"]["total"])
+    return runs[SOLVE_REPEATS // 2]
+
+
 def measure_case(name: str, folder: Path) -> CaseResult:
     print(f"Measuring {name}...", file=sys.stderr)
-    solved = programs.solve(name, 1, folder)
-    shared = [programs.solve(name, ranks, folder) for ranks in SHARING_RANKS]
+    solved = median_solve(name, 1, folder)
+    shared = [median_solve(name, ranks, folder) for ranks in SHARING_RANKS]
     timings = programs.time_kernels(name, folder)
     peer = measure_peer(folder, on_gpu=solved["platform"]["backend"] == "cuda")
     if not peer.difference <= LARGEST_DIFFERENCE:
