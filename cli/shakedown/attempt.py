@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import ctest_folder, processes, verdicts
+from . import ctest_folder, processes, scratch, verdicts
 from .ctest_folder import Test
 from .processes import Finished
 from .results import CheckRecord, FindingRecord
@@ -77,8 +77,8 @@ def by_status(finished: Finished) -> Attempt:
     )
 
 
-def _directly(target: Target, variables: Mapping[str, str], scratch: Path) -> Attempt:
-    verdict_file = scratch / "verdict"
+def _directly(target: Target, variables: Mapping[str, str], folder: Path) -> Attempt:
+    verdict_file = folder / "verdict"
     variables = {**target.variables, **variables}
     if target.kind is Kind.OWN:
         variables["SHAKEDOWN_VERDICT_FILE"] = str(verdict_file)
@@ -122,7 +122,7 @@ def _by_ctest(test: Test, finished: Finished) -> Attempt:
 
 
 def _through_ctest(
-    target: Target, variables: Mapping[str, str], checker: Mapping[str, str], scratch: Path
+    target: Target, variables: Mapping[str, str], checker: Mapping[str, str], folder: Path
 ) -> Attempt:
     assert target.build is not None and target.test is not None
     # Only the test gets the checker, and gets it even if it sets the loader's variables itself.
@@ -134,18 +134,18 @@ def _through_ctest(
         "TIMEOUT": str(target.seconds),
         "ENVIRONMENT_MODIFICATION": ";".join(change.replace(";", r"\;") for change in changes),
     }
-    ctest_folder.prepare_run(target.build, scratch, target.test, properties)
+    ctest_folder.prepare_run(target.build, folder, target.test, properties)
     for_fixtures = str(ctest_folder.default_seconds(target.build))
     command = ["ctest", "-V", "--timeout", for_fixtures, *target.test.selector]
     finished = processes.run(
-        command, target.seconds + CTEST_SPARE_SECONDS, {**variables, **PLAIN_CTEST}, scratch
+        command, target.seconds + CTEST_SPARE_SECONDS, {**variables, **PLAIN_CTEST}, folder
     )
     return _by_ctest(target.test, finished)
 
 
 def run(target: Target, variables: Mapping[str, str], checker: Mapping[str, str]) -> Attempt:
     """`checker` has the variables that load the checker, or none."""
-    with processes.scratch() as scratch:
+    with scratch.folder() as folder:
         if target.kind is Kind.FOREIGN:
-            return _through_ctest(target, variables, checker, Path(scratch))
-        return _directly(target, {**variables, **checker}, Path(scratch))
+            return _through_ctest(target, variables, checker, folder)
+        return _directly(target, {**variables, **checker}, folder)

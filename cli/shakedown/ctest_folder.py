@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import processes, shell
+from . import scratch, shell
 from .errors import BadUsage, CannotRun
 
 DEFAULT_SECONDS = 1500.0  # CTest's own default
@@ -63,37 +63,37 @@ def _write(file: Path, lines: list[str]) -> None:
     file.write_text("".join(f"{line}\n" for line in lines), errors="surrogateescape")
 
 
-def _pass_on_customisation(build: Path, scratch: Path, with_commands: bool) -> None:
+def _pass_on_customisation(build: Path, folder: Path, with_commands: bool) -> None:
     custom = _first_file(build, "CTestCustom.cmake", "CTestCustom.ctest")
     if custom is None:
         return
-    _write(scratch / "in-build", [f'cd {shell.quote(str(build))} && exec "$@"'])
+    _write(folder / "in-build", [f'cd {shell.quote(str(build))} && exec "$@"'])
     lines = [f"include({_literal(custom)})"]
     for name in CUSTOM_COMMANDS:
         in_build = f'list(TRANSFORM {name} PREPEND "sh in-build ")'
         lines += [f"if({name})", in_build if with_commands else f"unset({name})", "endif()"]
-    _write(scratch / "CTestCustom.cmake", lines)
+    _write(folder / "CTestCustom.cmake", lines)
 
 
-def _refer_to(build: Path, scratch: Path, changes: list[str], with_commands: bool) -> None:
-    _write(scratch / "CTestTestfile.cmake", [f"subdirs({_literal(build)})", *changes])
-    _pass_on_customisation(build, scratch, with_commands)
+def _refer_to(build: Path, folder: Path, changes: list[str], with_commands: bool) -> None:
+    _write(folder / "CTestTestfile.cmake", [f"subdirs({_literal(build)})", *changes])
+    _pass_on_customisation(build, folder, with_commands)
 
 
-def prepare_run(build: Path, scratch: Path, test: Test, properties: dict[str, str]) -> None:
+def prepare_run(build: Path, folder: Path, test: Test, properties: dict[str, str]) -> None:
     """CTest adds a property that is a list to the test's own, and lets any other replace it."""
     changes = [
         f"set_tests_properties({_literal(test.name)} PROPERTIES {key} {_literal(value)})"
         for key, value in properties.items()
     ]
-    _refer_to(build, scratch, changes, with_commands=True)
+    _refer_to(build, folder, changes, with_commands=True)
 
 
 def _ask(build: Path, *options: str) -> str:
-    with processes.scratch() as name:
-        _refer_to(build, Path(name), [], with_commands=False)
+    with scratch.folder() as folder:
+        _refer_to(build, folder, [], with_commands=False)
         done = subprocess.run(
-            ["ctest", *options], cwd=name, capture_output=True, text=True, errors="replace"
+            ["ctest", *options], cwd=folder, capture_output=True, text=True, errors="replace"
         )
     if done.returncode != 0:
         raise BadUsage(f"ctest could not list the tests:\n{done.stdout}{done.stderr}")

@@ -31,7 +31,7 @@ def _end_the_rest() -> None:
     try:
         while True:
             if os.waitpid(-1, os.WNOHANG)[0] == 0:
-                from .processes import descendants, kill
+                from .process_tree import descendants, kill
 
                 if not kill(descendants(os.getpid())):
                     return

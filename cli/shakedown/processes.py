@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import select
-import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -77,28 +73,6 @@ class _Ends:
         return (self.head + gap + self.tail).decode(errors="replace")
 
 
-def descendants(root: int) -> list[int]:
-    children: dict[int, list[int]] = defaultdict(list)
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            parent = stat.read_bytes().rpartition(b")")[2].split()[1]
-            children[int(parent)].append(int(stat.parent.name))
-    found = list(children[root])
-    for pid in found:
-        found += children[pid]
-    return found
-
-
-def kill(pids: Iterable[int]) -> bool:
-    """Whether there was any that this process may kill."""
-    killed = False
-    for pid in pids:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.kill(pid, signal.SIGKILL)
-            killed = True
-    return killed
-
-
 def _collect(keeper: subprocess.Popen[bytes], output: _Ends, clock: Clock, seconds: float) -> bool:
     """Reads until the run ends. Returns False if it has to be ended instead."""
     assert keeper.stderr is not None
@@ -146,10 +120,6 @@ def run(
         said = keeper.stdout.read()
     status = int(said) if said else keeper.returncode
     return Finished(status, output.text(), clock.read(), not ended, clock.suspended)
-
-
-def scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="shakedown-")
 
 
 def output_of(*command: str) -> str:

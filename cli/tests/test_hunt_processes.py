@@ -5,7 +5,7 @@ import signal
 import time
 from pathlib import Path
 
-from shakedown.processes import descendants
+from shakedown.process_tree import descendants
 from support import CommandTest
 
 # It leaves the run's session, loses its parent, and holds the output open.

@@ -10,9 +10,8 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from .. import sanitizer_api
+from .. import sanitizer_api, scratch
 from ..errors import CannotRun
 from ..home import home
 from . import logs, outcome, outputs, report, suppressions, traces
@@ -94,9 +93,9 @@ def _environment(request: Request, folder: Path) -> dict[str, str]:
 def log_folder() -> Iterator[Path]:
     # Ranks on other nodes write there too, and the working folder is the likeliest to be shared.
     parent = Path.cwd() if os.access(".", os.W_OK) else None
-    with TemporaryDirectory(prefix=".shakedown-check-", dir=parent) as name:
-        Path(name, logs.WHOLE).touch()
-        yield Path(name)
+    with scratch.folder(parent) as folder:
+        (folder / logs.WHOLE).touch()
+        yield folder
 
 
 def read_logs(

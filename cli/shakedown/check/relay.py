@@ -5,7 +5,7 @@ from __future__ import annotations
 import signal
 import subprocess
 
-from .. import processes
+from .. import process_tree
 
 STOPS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
 WARNINGS = (signal.SIGUSR1, signal.SIGUSR2)  # as a scheduler sends before its time limit
@@ -28,7 +28,7 @@ class Relay:
         if self.program is None:
             return
         if number in STOPS:
-            self.descendants = processes.descendants(self.program.pid)
+            self.descendants = process_tree.descendants(self.program.pid)
         self.program.send_signal(number)
 
     def run(self, command: list[str], environment: dict[str, str]) -> int:
@@ -42,5 +42,5 @@ class Relay:
         self.program = None
 
         # A shell script ends without telling what it started.
-        processes.kill(self.descendants)
+        process_tree.kill(self.descendants)
         return status or -self.stop

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .. import processes, text
+from .. import processes, scratch, text
 from ..processes import Finished
 from . import driver
 from .setup import Setup
@@ -46,8 +46,8 @@ class Builder:
         source.write_text(code)
         command = self.setup.command(str(source.absolute()), code, str(executable.absolute()))
         # A compiler that is killed, or crashes, leaves large files there.
-        with processes.scratch() as scratch:
-            return processes.run(command, self.seconds, {"TMPDIR": scratch})
+        with scratch.folder() as folder:
+            return processes.run(command, self.seconds, {"TMPDIR": str(folder)})
 
     def build(self, entries: list[Entry]) -> bool:
         """Returns whether all were built."""

@@ -11,9 +11,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timezone
-from pathlib import Path
 
-from .. import pool, processes, programs, results, shell, text, verdicts
+from .. import pool, processes, programs, results, scratch, shell, text, verdicts
 from ..attempt import Attempt
 from ..errors import CannotRun
 from ..gpus import Gpu
@@ -134,8 +133,8 @@ class Runner:
     def _check(self, batch: Batch, tests: list[str], card: Gpu | None) -> Attempt | None:
         seconds = self.seconds * CHECKED_TIME_FACTOR
         program = [str(self.shelf.executable(batch.name).absolute()), str(seconds), *tests]
-        with processes.scratch() as scratch:
-            report = Path(scratch, "findings.json")
+        with scratch.folder() as folder:
+            report = folder / "findings.json"
             command = [sys.executable, sys.argv[0], "check", "--json", str(report), "--", *program]
             finished = self._start(command, 2 * driver.START_SECONDS + seconds * len(tests), card)
             if finished is None:

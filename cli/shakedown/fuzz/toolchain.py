@@ -6,7 +6,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import processes, programs, shell
+from .. import processes, programs, scratch, shell
 from ..errors import BadUsage, CannotRun
 from ..home import home
 from ..processes import Finished
@@ -95,8 +95,8 @@ def _try(toolchain: Toolchain, top: str, body: str, output: Path) -> Finished:
 
 
 def examine(toolchain: Toolchain) -> Abilities:
-    with processes.scratch() as scratch:
-        output = Path(scratch, "probe")
+    with scratch.folder() as folder:
+        output = folder / "probe"
         plain = _try(toolchain, "", "#pragma omp target\n{}", output)
         if plain.status != 0:
             raise CannotRun(
