@@ -12,7 +12,7 @@ from . import attempt, source_lines, verdicts
 from .attempt import Attempt
 from .check import coverage, launch, report, suppressions
 from .check.outcome import Finding, Outcome
-from .check.stacks import Call, Frame
+from .check.stacks import Call, Frame, Stacks
 from .check.suppressions import Suppression
 from .ctest_folder import DEFAULT_SECONDS
 from .results import CheckRecord, FindingRecord, FrameRecord, SideRecord
@@ -25,9 +25,10 @@ LONGEST_TEXT = 200
 MOST_STORED_BYTES = 500_000  # with the output, a record must still fit on its line
 
 
-def _frame(frame: Frame) -> FrameRecord:
+def _frame(frame: Frame, stacks: Stacks) -> FrameRecord:
     file, source = frame.file, ""
-    if frame.line and (line := source_lines.read(Path(file), frame.line)) is not None:
+    binaries = stacks.modules_built_from(file)
+    if frame.line and (line := source_lines.read(Path(file), frame.line, binaries)) is not None:
         file, source = str(Path(file).resolve()), line
     return FrameRecord(
         function=frame.function[:LONGEST_TEXT],
@@ -38,25 +39,25 @@ def _frame(frame: Frame) -> FrameRecord:
     )
 
 
-def _side(words: str, call: Call) -> SideRecord:
-    return SideRecord(words=words, stack=[_frame(frame) for frame in call.stack])
+def _side(words: str, call: Call, stacks: Stacks) -> SideRecord:
+    return SideRecord(words=words, stack=[_frame(frame, stacks) for frame in call.stack])
 
 
-def _finding(finding: Finding) -> FindingRecord:
+def _finding(finding: Finding, stacks: Stacks) -> FindingRecord:
     buffer = finding.buffer
     return FindingRecord(
         kind=finding.kind,
         certain=finding.certain,
         title=finding.title,
-        sides=[_side(words, call) for words, call in report.deeds(finding)],
-        buffers=[_side(report.buffer_words(buffer), buffer.origin)] if buffer else [],
+        sides=[_side(words, call, stacks) for words, call in report.deeds(finding)],
+        buffers=[_side(report.buffer_words(buffer), buffer.origin, stacks)] if buffer else [],
         repair=finding.repair,
         count=finding.count,
         ranks=finding.ranks,
     )
 
 
-def _stored(result: Outcome, fell_back: bool) -> CheckRecord:
+def _stored(result: Outcome, stacks: Stacks, fell_back: bool) -> CheckRecord:
     obstacles = [*result.obstacles, *result.limits]
     offloaded = coverage.NO_OFFLOADING not in obstacles
     if not offloaded and not fell_back:  # most projects also have tests that use no device
@@ -65,7 +66,7 @@ def _stored(result: Outcome, fell_back: bool) -> CheckRecord:
     found = sorted(result.findings, key=lambda finding: not finding.certain)
     findings: list[FindingRecord] = []
     size = 0
-    for finding in map(_finding, found):
+    for finding in (_finding(each, stacks) for each in found):
         size += len(json.dumps(finding))
         if size > MOST_STORED_BYTES:
             obstacles.append(f"Only {len(findings)} of {counted(len(found), 'finding')} were kept.")
@@ -119,10 +120,10 @@ class Checker:
         with launch.log_folder() as folder:
             plain = attempt.run(target, variables, launch.variables(request, folder))
             # The test's own verdict tells how the program ended.
-            result, processes, _ = launch.read_logs(folder, 0, list(self.silenced))
+            result, processes, stacks = launch.read_logs(folder, 0, list(self.silenced))
 
         fell_back = any(process.totals["host_regions"] for process in processes)
-        return _with_check(plain, result, _stored(result, fell_back))
+        return _with_check(plain, result, _stored(result, stacks, fell_back))
 
 
 def with_options(order_only: bool, suppression_files: list[Path]) -> Checker:

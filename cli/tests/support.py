@@ -14,6 +14,9 @@ ROOT = Path(os.environ["SHAKEDOWN_ROOT"])
 COMMAND = str(ROOT / "bin/shakedown")
 HUNTED = str(ROOT / "libexec/hunted")
 STORED = Path(__file__).with_name("results-v1.jsonl")
+COMPILER, LIBRARIES = (
+    line.split(";") for line in (ROOT / "share/fuzz/toolchain.txt").read_text().splitlines()
+)
 
 TWO_CARDS = """\
 0, NVIDIA A100-SXM4-40GB, GPU-aaaa, 8.0, 535.1, Enabled, 0, Default

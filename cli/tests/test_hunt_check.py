@@ -1,12 +1,22 @@
 """hunt --check and --shake, on a program that knows nothing of Shakedown."""
 
 import json
+import shlex
 import signal
 from xml.etree import ElementTree
 
-from support import HUNTED, ROOT, CommandTest, Page
+from support import COMPILER, HUNTED, ROOT, CommandTest, Page
 
 EARLY_READ = "const double middle = values[COUNT / 2];"
+NO_COPY_BACK = """\
+#include <stdlib.h>
+int main(void) {
+    double *NAME = calloc(8192, sizeof(double));
+#pragma omp target map(to : NAME[0 : 8192])
+    for (int i = 0; i < 8192; i++) NAME[i] = i + 0.1;
+    return NAME[4096] < 0;
+}
+"""
 PROJECT = f"""
 add_test(sound "{HUNTED}")
 add_test(racy "{HUNTED}" racy)
@@ -64,6 +74,27 @@ class Checking(CommandTest):
         [run] = self.stored()
         self.assertEqual(run["verdict"], "hang")
         self.assertEqual([each["kind"] for each in run["check"]["findings"]], ["nowait-unfinished"])
+
+    def test_a_line_is_quoted_as_it_was_built(self):
+        for name, blank_lines in (("first", 0), ("edited", 1), ("rebuilt", 2)):
+            self.write(f"{name}.c", "\n" * blank_lines + NO_COPY_BACK.replace("NAME", name))
+        build = shlex.join([*COMPILER, "-gdwarf-4", "-O0", "main.c", "-o", "main"])
+        self.script(
+            "changes",
+            f"""echo >>runs
+            case $(wc -l <runs) in
+            1) cp first.c main.c && {build} ;;
+            2) cp edited.c main.c ;;
+            3) cp rebuilt.c main.c && {build} ;;
+            esac
+            exec ./main""",
+        )
+        self.hunt(1, "--check", "-n", 3, "--", "changes")
+        reads = [run["check"]["findings"][0]["sides"][-1]["stack"][0] for run in self.stored()]
+        first, rebuilt = (6, "return first[4096] < 0;"), (8, "return rebuilt[4096] < 0;")
+        self.assertEqual(
+            [(read["line"], read["source"]) for read in reads], [first, first, rebuilt]
+        )
 
     def test_suppressions(self):
         self.write("known", "nowait-unfinished hunted.c:20\n")

@@ -157,6 +157,13 @@ class Stacks:
             for module in offsets
         }
         self.kernels = _demangled(kernels)
+        self.files = {
+            module: {frame.file for frames in found.values() for frame in frames}
+            for module, found in self.frames.items()
+        }
+
+    def modules_built_from(self, file: str) -> list[Path]:
+        return [Path(module) for module, files in self.files.items() if file in files]
 
     def _native_frames(self, site: Site) -> list[Frame]:
         stack: list[Frame] = []
