@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from . import processes
+from . import locks, processes
 from .errors import CannotRun
 
 BUILD_SECONDS = 3600
@@ -54,11 +54,14 @@ def configure_variant(build: Path, name: str, changes: dict[str, str]) -> Path:
     ]
     options += [f"-D{key}={value}" for key, value in changes.items()]
     folder = build / "triage" / name
-    _cmake("-S", source, "-B", str(folder), "-G", entries["CMAKE_GENERATOR"][1], *options)
+    with locks.holding(folder, wait=True):
+        _cmake("-S", source, "-B", str(folder), "-G", entries["CMAKE_GENERATOR"][1], *options)
     return folder
 
 
 def make(folder: Path, *goals: str) -> None:
     print(f"Building in {folder}...", file=sys.stderr, flush=True)
     cores = str(len(os.sched_getaffinity(0)))
-    _cmake("--build", str(folder), "--parallel", cores, *(["--target", *goals] if goals else []))
+    targets = ["--target", *goals] if goals else []
+    with locks.holding(folder, wait=True):
+        _cmake("--build", str(folder), "--parallel", cores, *targets)

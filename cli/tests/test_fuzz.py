@@ -7,11 +7,8 @@ import shutil
 import signal
 import subprocess
 
-from support import ROOT, CommandTest
+from support import COMPILER, LIBRARIES, ROOT, CommandTest
 
-COMPILER, LIBRARIES = (
-    line.split(";") for line in (ROOT / "share/fuzz/toolchain.txt").read_text().splitlines()
-)
 STEERED = ("--avoid", ROOT / "share/fuzz/clang.txt", "--avoid", ROOT / "share/fuzz/clang-host.txt")
 
 
@@ -86,6 +83,30 @@ class Running(FuzzTest):
         [run] = self.stored()
         self.assertTrue(run["replay"].isprintable(), ascii(run["replay"]))
         self.assertIn(flag, self.replay(run).stdout.split(b"|"))
+
+    def test_a_second_command_in_the_folder_is_refused(self):
+        holds = self.script(
+            "holds",
+            'case "$*" in */batches/*) touch held; while [ -f held ]; do sleep 0.02; done; esac\n'
+            'exec "$@"',
+        )
+        command = shlex.join([str(holds), *COMPILER])
+        options = ("-n", 2, "--family", "maps", "--compiler", command, *STEERED)
+        with self.start("fuzz", "-o", "r", *options) as first:
+            self.wait_until((self.folder / "held").exists)
+            try:
+                self.assertIn("r is in use", self.fuzz(3, *options))
+                self.assertIn("r is in use", self.fuzz(3, "--run-only"))
+            finally:
+                (self.folder / "held").unlink()
+            self.assertIn("2 of 2 programs passed", first.communicate()[0])
+        self.assertEqual(len(self.stored()), 2)
+
+    def test_a_hunt_may_share_the_folder(self):
+        self.pretend_gpus("")
+        self.hunt(1, "-n", 1, "--name", "maps-1", "--", "false")
+        self.assertIn("1 of 1 program passed", self.fuzz(0, "-n", 1, "--family", "maps"))
+        self.assertIn("from 2 runs", self.shakedown(1, "report", "r"))
 
     def test_bad_input_is_refused_before_anything_is_made(self):
         (self.folder / "typo").write_text("\ufeff# known\r\nloop.shedule=dynamic\r\n")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from .. import locks
 from ..errors import BadUsage
 from ..run_options import DEFAULT_FUZZ_PROGRAMS, FAMILIES
 from . import setup, steering, toolchain
@@ -26,9 +27,7 @@ def _new_setup(options: argparse.Namespace) -> Setup:
     avoided = _avoided(options)
     chosen = toolchain.choose(options.compiler, options.libraries)
     seed = 1 if options.seed is None else options.seed
-    made = Setup(families, seed, mode, avoided, chosen, toolchain.examine(chosen))
-    setup.save(options.output, made)
-    return made
+    return Setup(families, seed, mode, avoided, chosen, toolchain.examine(chosen))
 
 
 def _require_same(options: argparse.Namespace, kept: Setup) -> None:
@@ -45,18 +44,13 @@ def _require_same(options: argparse.Namespace, kept: Setup) -> None:
             setup.require_same(options.output, option, value, old)
 
 
-def start(options: argparse.Namespace) -> int:
-    if options.run_only and (options.programs or options.time):
-        raise BadUsage("--run-only runs what is built, so it takes neither -n nor -t")
-    kept = setup.load(options.output)
-    if kept:
-        _require_same(options, kept)
+def _plan(options: argparse.Namespace, chosen: Setup) -> Plan:
     # Without -n or -t, a folder that has been started gets no more programs.
     usual_count = 0 if any(options.output.glob("batches/*.json")) else DEFAULT_FUZZ_PROGRAMS
     count = options.programs or (None if options.time else usual_count)
-    plan = Plan(
+    return Plan(
         folder=options.output,
-        setup=kept or _new_setup(options),
+        setup=chosen,
         programs=0 if options.run_only else count,
         seconds=options.time or float("inf"),
         width=options.parallel,
@@ -66,4 +60,17 @@ def start(options: argparse.Namespace) -> int:
         runs=not options.build_only,
         reduces=not options.no_reduce,
     )
-    return Campaign(plan).run()
+
+
+def start(options: argparse.Namespace) -> int:
+    if options.run_only and (options.programs or options.time):
+        raise BadUsage("--run-only runs what is built, so it takes neither -n nor -t")
+    folder = options.output
+    # Bad options are refused before the folder is made. By then, another command may have made it.
+    chosen = setup.load(folder) or _new_setup(options)
+    with locks.holding(folder):
+        if kept := setup.load(folder):
+            _require_same(options, kept)
+        else:
+            setup.save(folder, chosen)
+        return Campaign(_plan(options, kept or chosen)).run()

@@ -21,7 +21,7 @@ from ..processes import Finished
 from ..results import Record
 from . import driver, judging
 from .setup import Setup
-from .shelf import STANDALONE, Batch, Shelf
+from .shelf import SERIES, STANDALONE, Batch, Shelf
 
 CHECKED_TIME_FACTOR = 6
 
@@ -70,7 +70,7 @@ class Runner:
             record = Record(
                 format_version=results.FORMAT_VERSION,
                 id=self.shelf.writer.next_id(),
-                series=f"fuzz-{self.setup.mode}",
+                series=SERIES + self.setup.mode,
                 number=len(self.shelf.runs.get(test, [])),
                 test=test,
                 verdict=result.verdict,

@@ -33,7 +33,6 @@ class Setup:
 
 
 def save(folder: Path, setup: Setup) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     stored.write(folder / FILE, asdict(setup))
 
 

@@ -11,6 +11,7 @@ from ..results import Record
 from . import stored
 
 STANDALONE = "-alone"  # ends the name of a program that is built as a bug report would build it
+SERIES = "fuzz-"  # and the mode
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ class Shelf:
                 fields["entries"] = [Entry(**entry) for entry in fields["entries"]]
                 self._note(Batch(**fields))
         for record in results.read(sorted(folder.glob(f"*{suffix}")), self._complain):
-            self.runs.setdefault(record["test"], []).append(record)
+            if record["series"].startswith(SERIES):  # a hunt may share the folder
+                self.runs.setdefault(record["test"], []).append(record)
         self.writer = results.Writer(folder, suffix)
 
     def _complain(self, complaint: str) -> None:
