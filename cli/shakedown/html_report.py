@@ -165,7 +165,6 @@ def render(tally: Tally) -> str:
                 anchor = anchors[test, platform] = f"log{len(anchors)}"
                 sections.append(_details(test, platform, cell, anchor))
     style = resources.files(__package__).joinpath("report.css").read_text()
-    unread = [f"Not read: {line}" for line in terminal_report.unread_lines(tally)]
     findings = "\n".join(map(_finding, tally.findings.certain_first()))
     platforms = tally.platforms()
     rows = "\n".join(_grid_row(tally, test, platforms, anchors) for test in tests)
@@ -178,7 +177,7 @@ def render(tally: Tally) -> str:
 <h1>Shakedown report</h1>
 <p><b>{terminal_report.headline(tally)}</b> {terminal_report.caution(tally)}</p>
 <p>{_text(" ".join(terminal_report.checker_summary(tally)))}</p>
-{_list(unread + tally.gaps(), "unread")}
+{_list(tally.gaps(), "unread")}
 {findings}
 <h2>Tests</h2>
 <p>A cell counts the runs that failed, and bounds the true rate; each bound is exact, at 95%.

@@ -130,7 +130,10 @@ def _earlier_runs(
     """The numbers of each test's runs, and how many runs were of another build."""
     done: dict[str, set[int]] = defaultdict(set)
     outdated = 0
-    for record in results.read(results.files_in([plan.folder], tally.complain), tally.complain):
+    # A lost run is made again, and another hunt may be half way through a line. So neither is a
+    # gap in this hunt's own result.
+    lost = Tally()
+    for record in results.read(results.files_in([plan.folder], lost.miss), lost.miss):
         test = record["test"]
         if record["series"] != series.get(test):
             continue
@@ -139,6 +142,8 @@ def _earlier_runs(
             tally.add(record)
         else:
             outdated += 1
+    for complaint in lost.not_read():
+        print(text.plain(complaint), file=sys.stderr)
     return done, outdated
 
 

@@ -37,6 +37,13 @@ def _add_case(
         _element(case, "system-out").text = plain("\n".join([message, *findings]))
 
 
+def _add_unread(root: ElementTree.Element, complaints: list[str]) -> None:
+    suite = _element(root, "testsuite", name="results", tests=1, failures=0, errors=1, skipped=0)
+    case = _element(suite, "testcase", name="all results can be read", classname="results")
+    error = _element(case, "error", type="not read", message=complaints[0])
+    error.text = plain("\n".join(complaints))
+
+
 def render(tally: Tally) -> str:
     root = ElementTree.Element("testsuites", name="shakedown")
     suites = {}
@@ -55,5 +62,7 @@ def render(tally: Tally) -> str:
         notes = patterns.notes(tally.tests[test])
         for platform, cell in tally.cells(test):
             _add_case(suites[platform], test, platform, cell, notes)
+    if tally.unread:
+        _add_unread(root, tally.not_read())
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"

@@ -28,15 +28,11 @@ def report(places: list[Path], outputs: dict[str, Path]) -> int:
     if len({path.resolve() for path in outputs.values()}) < len(outputs):
         raise BadUsage("each form of the report needs a file of its own")
 
-    for record in results.read(files, tally.complain, tally.miss):
+    for record in results.read(files, tally.miss):
         tally.add(record)
     if tally.runs == 0:
         named = ", ".join(map(str, places))
-        lines = [
-            f"no runs were found in {named}",
-            *tally.gaps(),
-            *terminal_report.unread_lines(tally),
-        ]
+        lines = [f"no runs were found in {named}", *tally.gaps()]
         raise BadUsage(plain("\n".join(lines)))
 
     for form, path in outputs.items():

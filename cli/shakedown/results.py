@@ -163,19 +163,23 @@ def _lines(path: Path) -> Iterator[str]:
                 line = file.readline(LONGEST_LINE)
 
 
-def _read_file(path: Path, complain: Callable[[str], None]) -> Iterator[Record]:
+def _read_file(path: Path, miss: Callable[[str], None]) -> Iterator[Record]:
+    is_empty = True
     for number, line in enumerate(_lines(path), start=1):
         if line.isspace():
             continue
+        is_empty = False
         try:
             value = json.loads(line)
             flaw = _flaw(value)
         except (ValueError, RecursionError):
             flaw = "torn, or not one line of JSON in UTF-8"
         if flaw:
-            complain(f"{path}:{number}: {flaw}")
+            miss(f"{path}:{number}: {flaw}")
         else:
             yield cast(Record, value)
+    if is_empty:  # a file is made only with its first run
+        miss(f"{path}: empty")
 
 
 def _files_under(folder: Path, visited: set[Path], miss: Callable[[str], None]) -> Iterator[Path]:
@@ -210,19 +214,14 @@ def files_in(places: Iterable[Path], miss: Callable[[str], None]) -> list[Path]:
     return list(files.values())
 
 
-def read(
-    files: Iterable[Path],
-    complain: Callable[[str], None],
-    miss: Callable[[str], None] | None = None,
-) -> Iterator[Record]:
-    """Each run once, even if its file was copied. A line that can't be read goes to `complain`,
-    and so does a whole file, unless there is `miss`."""
+def read(files: Iterable[Path], miss: Callable[[str], None]) -> Iterator[Record]:
+    """Each run once, even if its file was copied. What can't be read goes to `miss`."""
     seen: set[str] = set()
     for path in files:
         try:
-            for record in _read_file(path, complain):
+            for record in _read_file(path, miss):
                 if record["id"] not in seen:
                     seen.add(record["id"])
                     yield record
         except OSError as error:
-            (miss or complain)(f"{path}: {error.strerror}")
+            miss(f"{path}: {error.strerror}")

@@ -175,9 +175,8 @@ class Tally:
         self.nodes: set[str] = set()
         self.models: dict[str, set[str]] = defaultdict(set)  # by architecture
         self._cells: dict[tuple[str, str, str], Cell] = {}  # a faster way into `tests`
-        self.complaints: list[str] = []
-        self.unread = 0
-        self.missed: list[str] = []  # files and folders that could not be read at all
+        self.unread = 0  # lines, files and folders
+        self.complaints: list[str] = []  # about the first of those
         self.findings = Findings()
         self.checked_runs = 0
         self.offloaded: dict[str, bool] = {}  # by test, where the checker was loaded
@@ -205,9 +204,6 @@ class Tally:
                 cell.findings.append(merged)
 
     def miss(self, complaint: str) -> None:
-        self.missed.append(complaint)
-
-    def complain(self, complaint: str) -> None:
         self.unread += 1
         if self.unread <= MOST_COMPLAINTS:
             self.complaints.append(complaint)
@@ -235,9 +231,14 @@ class Tally:
     def ran(self) -> bool:
         return any(cell.count.runs for row in self.tests.values() for cell in row.values())
 
+    def not_read(self) -> list[str]:
+        more = self.unread - len(self.complaints)
+        complaints = [*self.complaints, f"{more:,} more"] if more else self.complaints
+        return [f"Not read: {complaint}" for complaint in complaints]
+
     def gaps(self) -> list[str]:
         """Why no failure doesn't mean that all is well."""
-        gaps = [f"Not read: {complaint}" for complaint in self.missed]
+        gaps = self.not_read()
         tests_by_obstacle = defaultdict(list)
         for test, row in sorted(self.tests.items()):
             for obstacle in {each for cell in row.values() for each in cell.obstacles}:

@@ -44,11 +44,6 @@ def checker_summary(tally: Tally) -> list[str]:
     return lines
 
 
-def unread_lines(tally: Tally) -> list[str]:
-    more = tally.unread - len(tally.complaints)
-    return tally.complaints + ([f"{counted(more, 'more line')}"] if more else [])
-
-
 def _is_listed(state: State) -> bool:
     return state.is_problem or state is State.PLANTED_FLAKY
 
@@ -81,7 +76,6 @@ def render(tally: Tally) -> str:
     for test in tally.worst_first():
         if _is_listed(tally.worst(test)):
             lines += _test_lines(tally, test)
-    lines += [f"Not read: {line}" for line in unread_lines(tally)]
     lines += [*tally.gaps(), *checker_summary(tally)]
     lines += [_platform_line(tally, platform) for platform in tally.platforms()]
     lines.append(f"{headline(tally)} {caution(tally)}".strip())

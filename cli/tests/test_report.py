@@ -89,11 +89,39 @@ class Reporting(CommandTest):
         bad += [json.dumps(record(**x)).encode() for x in ({"format_version": 2}, {"gpus": [1]})]
         lines = [b"\xef\xbb\xbf" + good[0], *bad, b"", *good[1:]]
         (self.folder / "a.jsonl").write_bytes(b"\r\n".join(lines))
-        output = self.shakedown(0, "report", "a.jsonl")
-        self.assertIn("in 3 runs", output)
+        output = self.shakedown(3, "report", "a.jsonl")
+        self.assertIn("NOT CHECKED IN FULL: 3 runs", output)
         self.assertEqual(output.count("Not read"), len(bad))
         self.assertIn("a.jsonl:2: torn", output)
         self.assertIn("a.jsonl:7: format version 2", output)
+
+    def test_damaged_results_pass_in_no_form(self):
+        self.store(runs(0, 2))
+        failure = json.dumps(record(verdict="crash")) + "\n"
+        passing = json.dumps(record()) + "\n"
+        forms = ("--html", "r.html", "--junit", "r.xml", "--markdown", "r.md", "--sarif", "r.sarif")
+        for damage, text in {
+            "zeroed": "\0" * len(failure),
+            "empty": "",
+            "blank": "\n",
+            "cut short": passing + failure[:-20],
+            "torn in the middle": failure[:20] + "\n" + passing,
+        }.items():
+            with self.subTest(damage):
+                self.write("r/b.jsonl", text)
+                self.assertIn("Not read: r/b.jsonl", self.shakedown(3, "report", "r", *forms))
+                for name in forms[1::2]:
+                    self.assertIn("Not read: r/b.jsonl", self.read(name))
+
+    def test_a_hunt_makes_its_lost_runs_again(self):
+        self.pretend_gpus("")
+        self.hunt(0, "-n", 2, "--", "true")
+        [path] = (self.folder / "r").iterdir()
+        path.write_text(path.read_text()[:-20])
+        output = self.hunt(0, "-n", 2, "--", "true")
+        self.assertIn(f"Not read: r/{path.name}:2: torn", output)
+        self.assertIn("Resuming after 1 run", output)
+        self.assertIn("in 2 runs", output)
 
     def test_a_copy_counts_once(self):
         self.store(runs(0, 4))
