@@ -6,8 +6,8 @@ set_target_properties(shakedown_shake PROPERTIES POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wno-missing-field-initializers)
 
 # All that a replay needs.
-file(GLOB analyses CONFIGURE_DEPENDS engine/*.c events/*.c analyses/*.c)
-list(FILTER analyses EXCLUDE REGEX "(_test|/replay)\\.c$")
+file(GLOB analyses CONFIGURE_DEPENDS ledger/*.c engine/*.c events/*.c analyses/*.c)
+list(FILTER analyses EXCLUDE REGEX "(_test|/replay|/print_ledger)\\.c$")
 add_library(check_analyses STATIC ${analyses})
 target_link_libraries(check_analyses PUBLIC shakedown_shake)
 
@@ -17,29 +17,19 @@ list(TRANSFORM rows PREPEND sources/libraries/)
 add_library(check_rows STATIC ${rows})
 target_link_libraries(check_rows PUBLIC check_analyses)
 
-set(sources
-  driver/calls.c driver/host_functions.c driver/notes.c driver/own_work.c driver/streams.c
-  libraries/dense.c libraries/fft.c libraries/fft_plan.c libraries/libraries.c libraries/work.c)
-if(TARGET sanitizer_headers)
-  list(APPEND sources
-    driver/api.c driver/arguments.c driver/attach.c driver/copies.c driver/entries.c
-    driver/graph_run.c driver/graph_shape.c driver/graphs.c driver/launches.c
-    driver/resources.c driver/waits.c
-    footprint/observer.c footprint/patches.c footprint/runs.c
-    footprint/variables.c)
-else()
-  list(APPEND sources driver/absent.c)
+file(GLOB sources CONFIGURE_DEPENDS interpose/*.[cS] process/*.c policy/*.c sources/*.c
+  sources/*/*.c)
+list(FILTER sources EXCLUDE REGEX "(_test|/dense_signatures|/absent)\\.c$")
+foreach(row IN LISTS rows)
+  list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/${row}")
+endforeach()
+if(NOT TARGET sanitizer_headers)
+  list(FILTER sources EXCLUDE REGEX "/sources/(driver/|footprint/|cuda/arguments)")
+  list(APPEND sources sources/driver/absent.c)
 endif()
-list(TRANSFORM sources PREPEND sources/)
-file(GLOB other_sources CONFIGURE_DEPENDS sources/*.c sources/gnu/*.c sources/host/*.c
-  sources/llvm/*.c sources/mpi/*.c sources/openmp/*.c sources/tasks/*.c)
-list(FILTER other_sources EXCLUDE REGEX "_test\\.c$")
 
 # It links neither CUDA, OpenMP nor MPI, so one build serves any version of them.
-add_library(shakedown_check MODULE start.c ${sources} ${other_sources}
-  interpose/imports.c interpose/modules.c interpose/trampoline.S
-  process/lock.c process/log.c process/python_stack.c process/queue.c process/settings.c
-  process/sites.c process/stakes.c process/totals.c process/watchdog.c)
+add_library(shakedown_check MODULE start.c ${sources})
 target_link_libraries(shakedown_check PRIVATE check_rows $<TARGET_NAME_IF_EXISTS:sanitizer_headers>
   m ${CMAKE_DL_LIBS})
 # An exception may pass through a diverted call.
@@ -59,8 +49,8 @@ shakedown_add_test(checker.order COMMAND order_test NO_DEVICE)
 shakedown_add_test_program(byte_set_test "check_analyses;shakedown_offload" engine/byte_set_test.c)
 shakedown_add_test(checker.byte_set COMMAND byte_set_test NO_DEVICE)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  shakedown_add_test_program(instruction_test shakedown_offload sources/host/instruction_test.c
-    sources/host/instruction.c)
+  shakedown_add_test_program(instruction_test shakedown_offload sources/pages/instruction_test.c
+    sources/pages/instruction.c)
   shakedown_add_test(checker.instructions COMMAND instruction_test NO_DEVICE)
 endif()
 shakedown_add_test_program(trampoline_test shakedown_shake interpose/trampoline_test.c

@@ -1,6 +1,7 @@
 // The library's ways in, and the beginning and the end of a checked process.
 #include "checker/analyses/findings.h"
 #include "checker/interpose/imports.h"
+#include "checker/ledger/ledger.h"
 #include "checker/process/lock.h"
 #include "checker/process/log.h"
 #include "checker/process/queue.h"
@@ -8,7 +9,7 @@
 #include "checker/process/totals.h"
 #include "checker/sources/driver/attach.h"
 #include "checker/sources/host/host.h"
-#include "checker/sources/host/watch.h"
+#include "checker/sources/libc/watch.h"
 #include "checker/sources/sources.h"
 #include "checker/sources/tasks/threads.h"
 #include "offload/shake.h"
@@ -133,16 +134,17 @@ static void divert_new_modules(void) {
 }
 
 void ck_stub_entered(int number, ck_registers *registers) {
-    if (process == 0 || ck_is_aside()) {
-        ck_call_pass_on(number, registers);
+    const ck_routine *routine = ck_routine_of_stub(number);
+    if (process == 0 || ck_is_ignoring()) {
+        ck_routine_invoke(routine, registers);
         return;
     }
     divert_new_modules();
-    ck_call_run(number, registers);
-    if (ck_call_has_loans()) {
+    (routine->is_mpis ? ck_mpi_run : ck_call_run)(routine, registers);
+    if (ck_call_has_exemptions()) {
         const int error = errno;
         ck_lock();
-        ck_call_ends_loans();
+        ck_call_ends_exemptions();
         ck_unlock();
         errno = error;
     }
@@ -155,6 +157,7 @@ static void go_on_as_child(void) {
         ck_watch_stop();
     }
     ck_log_start_anew();
+    ck_ledger_start_anew();
     ck_threads_start_anew(process != 0);
     ck_unlock();
 }
@@ -184,6 +187,7 @@ __attribute__((constructor)) static void start(void) {
     setenv("CUDA_INJECTION64_PATH", ck_module_at((void *)start)->path, 0);
     start_shaking();
     ck_queue_start();
+    ck_totals_start();
     ck_watch_prepare();
     ck_watchdog_before_the_end(finish);
     pthread_atfork(ck_lock, ck_unlock, go_on_as_child);
@@ -205,7 +209,7 @@ int InitializeInjection(void) {
     if (process != 0) {
         ck_driver_attach(divert_new_modules);
     } else {
-        ck_log_limit("fork");
+        ck_give_up(CK_ROW_FORK);
     }
     return 1;
 }

@@ -158,7 +158,3 @@ void ck_analyse(const ck_event *event) {
 ck_conflicts ck_analyses_pending(void) {
     return ck_order_pending(ck_engine(), CK_HOST, CK_EVERYWHERE);
 }
-
-bool ck_analyses_have_dropped(void) {
-    return ck_order_has_dropped(ck_engine());
-}

@@ -10,7 +10,4 @@ void ck_analyse(const ck_event *event);
 // The accesses that the host has not waited for, oldest first.
 ck_conflicts ck_analyses_pending(void);
 
-// Whether there were so many of those that some were forgotten.
-bool ck_analyses_have_dropped(void);
-
 #endif

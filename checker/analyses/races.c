@@ -1,7 +1,7 @@
 #include "checker/analyses/races.h"
 
+#include "checker/analyses/benign.h"
 #include "checker/analyses/buffers.h"
-#include "checker/analyses/excuses.h"
 #include "checker/analyses/findings.h"
 #include "checker/analyses/timelines.h"
 
@@ -89,7 +89,7 @@ void ck_races_judge(const ck_access *access, ck_conflicts conflicts) {
     const bool written_in_full = is_named_and_written(access, conflicts);
     for (int i = 0; i < conflicts.count; i++) {
         const ck_conflict conflict = conflicts.items[i];
-        if (ck_is_excused(access, conflict) || is_beyond_judging(access, conflict)) {
+        if (ck_is_benign(access, conflict) || is_beyond_judging(access, conflict)) {
             continue;
         }
         // A `nowait` construct may run after a call that follows it in the program.

@@ -56,6 +56,7 @@ typedef struct {
     ck_mode mode;
     ck_actor actor;
     int flags;
+    uint64_t key;     // the same for a line's launches with one shape and the same buffers
     char operand[16]; // its name in a library routine
     ck_bytes bytes;
 } ck_access;

@@ -128,10 +128,6 @@ ck_conflicts ck_order_pending(ck_order *order, ck_timeline timeline, ck_range ra
     return (ck_conflicts){order->conflicts.items, order->conflicts.count};
 }
 
-bool ck_order_has_dropped(const ck_order *order) {
-    return order->store.has_dropped;
-}
-
 static void free_clock(void *record, void *unused) {
     (void)unused;
     free(((ck_timeline_state *)record)->clock.items);

@@ -4,7 +4,7 @@
 #define CK_ENGINE_ORDER_H
 
 #include "checker/engine/access.h"
-#include "checker/engine/order_limits.h"
+#include "checker/ledger/ledger.h"
 
 typedef struct ck_order ck_order;
 
@@ -56,7 +56,5 @@ void ck_order_doubt(ck_order *order, ck_timeline timeline);
 
 // The accesses in `range` that don't happen before `timeline`, oldest first, with no meetings.
 ck_conflicts ck_order_pending(ck_order *order, ck_timeline timeline, ck_range range);
-
-bool ck_order_has_dropped(const ck_order *order);
 
 #endif

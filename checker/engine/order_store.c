@@ -1,6 +1,6 @@
 #include "checker/engine/order_store.h"
 
-#include "checker/engine/order_limits.h"
+#include "checker/ledger/ledger.h"
 #include "offload/random.h"
 
 ck_timeline_state *ck_store_timeline(ck_store *store, ck_timeline timeline) {

@@ -59,7 +59,6 @@ typedef struct {
     int64_t timeline_count;
     int64_t next_sweep;    // at this weight
     int64_t ticks_to_join; // until the next sweep
-    bool has_dropped;
 
     CK_LIST(ck_kept *) found;
     CK_LIST(ck_timeline) unused;

@@ -1,6 +1,6 @@
 #include "checker/engine/order_sweep.h"
 
-#include "checker/engine/order_limits.h"
+#include "checker/ledger/ledger.h"
 
 enum {
     LEAST_WEIGHT = 128,
@@ -47,7 +47,9 @@ static void drop_finished(ck_store *store) {
 // Goes on with what drop_finished has left in `found`.
 static void drop_excess(ck_store *store) {
     const bool too_many = store->pieces > CK_MOST_PENDING;
-    store->has_dropped |= too_many;
+    if (too_many) {
+        ck_give_up(CK_ROW_MOST_PENDING);
+    }
     for (int i = 0; i < store->found.count; i++) {
         ck_kept *kept = store->found.items[i];
         if (kept == NULL) {

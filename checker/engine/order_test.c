@@ -241,7 +241,7 @@ static void test_memory_stays_flat(int places, int period) {
         }
         early = call < 20000 && memory_in_use() > early ? memory_in_use() : early;
     }
-    EXPECT(memory_in_use() <= early && !ck_order_has_dropped(order));
+    EXPECT(memory_in_use() <= early && !ck_ledger_count(CK_ROW_MOST_PENDING));
     ck_order_destroy(order);
 }
 
@@ -255,7 +255,7 @@ static void test_idle_thread_keeps_little_alive(void) {
         write_at(order, 1, 8 * call);
         early = call < 30000 && memory_in_use() > early ? memory_in_use() : early;
     }
-    EXPECT(memory_in_use() <= early && !ck_order_has_dropped(order));
+    EXPECT(memory_in_use() <= early && !ck_ledger_count(CK_ROW_MOST_PENDING));
     EXPECT(write_at(order, 2, (int64_t)8 * (100000 - CK_MOST_FINISHED + 1)) == 1);
     ck_order_destroy(order);
 }
@@ -292,7 +292,7 @@ static void test_too_much_is_dropped_and_admitted(void) {
         }
         ck_order_access(order, &(ck_access){2, .bytes = {pieces, PIECES}});
     }
-    EXPECT(ck_order_has_dropped(order));
+    EXPECT(ck_ledger_count(CK_ROW_MOST_PENDING));
     EXPECT(write_at(order, 1, 0) == 0 && write_at(order, 1, pieces[0].span.start) == 1);
     ck_order_destroy(order);
 }

@@ -79,9 +79,10 @@ typedef struct {
     ck_range range;
     int site;
     int flags;
-    int64_t host;   // where the host's copy starts, or 0
-    int64_t margin; // the bytes after it that belong to nothing
-    char name[80];  // as the compiler spells a mapped item or a variable
+    int64_t host;     // where the host's copy starts, or 0
+    int64_t margin;   // the bytes after it that belong to nothing
+    int64_t alias_of; // another address of its first byte, in a buffer that is as long; or 0
+    char name[80];    // as the compiler spells a mapped item or a variable
 } ck_allocation;
 
 // While the mapping at `address` is ending, the runtime may give its storage to another construct,

@@ -6,7 +6,7 @@
 #include <signal.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local bool aside;
+static _Thread_local bool is_ignoring;
 static _Thread_local volatile bool is_mine;
 
 void ck_lock(void) {
@@ -30,18 +30,18 @@ bool ck_lock_within(double seconds) {
     return has_it;
 }
 
-void ck_aside_begin(void) {
-    aside = true;
+void ck_ignore_begin(void) {
+    is_ignoring = true;
     ck_unlock();
 }
 
-void ck_aside_end(void) {
+void ck_ignore_end(void) {
     ck_lock();
-    aside = false;
+    is_ignoring = false;
 }
 
-bool ck_is_aside(void) {
-    return aside;
+bool ck_is_ignoring(void) {
+    return is_ignoring;
 }
 
 void ck_pause(double seconds) {

@@ -17,16 +17,16 @@ bool ck_lock_is_mine(void);
 bool ck_lock_within(double seconds);
 
 // Bracket the checker's own calls, of which the driver's reports are to be ignored.
-void ck_aside_begin(void);
-void ck_aside_end(void);
-bool ck_is_aside(void);
+void ck_ignore_begin(void);
+void ck_ignore_end(void);
+bool ck_is_ignoring(void);
 
-#define CK_ASIDE(call)                                                                             \
+#define CK_IGNORED(call)                                                                           \
     ({                                                                                             \
-        ck_aside_begin();                                                                          \
-        const __auto_type ck_aside_result = (call);                                                \
-        ck_aside_end();                                                                            \
-        ck_aside_result;                                                                           \
+        ck_ignore_begin();                                                                         \
+        const __auto_type ck_ignore_result = (call);                                               \
+        ck_ignore_end();                                                                           \
+        ck_ignore_result;                                                                          \
     })
 
 // For a call that may do a part of the program's own work, such as starting a device.

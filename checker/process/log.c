@@ -1,6 +1,5 @@
 #include "checker/process/log.h"
 
-#include "checker/engine/index.h"
 #include "checker/process/settings.h"
 
 #include <errno.h>
@@ -58,15 +57,6 @@ void ck_log(const char *format, ...) {
     va_end(arguments);
     fputc('\n', own_file);
     ck_log_flush(own_file);
-}
-
-void ck_log_limit(const char *name) {
-    static ck_index said;
-    const uint64_t key = ck_key_of_text(0, name);
-    if (ck_index_find(&said, key) == NULL) {
-        ck_index_get(&said, key, sizeof key);
-        ck_log("limit\t%s", name);
-    }
 }
 
 void ck_log_start_anew(void) {

@@ -9,10 +9,6 @@
 
 void ck_log(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-// Says once that a part of the run could not be checked. cli/shakedown/check/wording.py knows the
-// names.
-void ck_log_limit(const char *name);
-
 // Whether a growing count is to be logged. A process that crashes leaves a small count exact, and a
 // large one within a factor of two.
 static inline bool ck_log_is_due(uint64_t count) {

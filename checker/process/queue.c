@@ -54,9 +54,6 @@ static void deliver(const ck_event *event) {
         record(event);
     }
     ck_analyse(event);
-    if (ck_analyses_have_dropped()) {
-        ck_log_limit("pending");
-    }
 }
 
 static ck_place *add_place(bool is_open) {

@@ -25,6 +25,7 @@ void ck_settings_read(void) {
         .sanitizer = text_of("SHAKEDOWN_CHECK_SANITIZER"),
         .probes = text_of("SHAKEDOWN_CHECK_PROBES"),
         .order_only = is_set("SHAKEDOWN_CHECK_ORDER_ONLY"),
+        .thorough = is_set("SHAKEDOWN_CHECK_THOROUGH"),
         .observe_libraries = is_set("SHAKEDOWN_CHECK_OBSERVE_LIBRARIES"),
         .trace = is_set("SHAKEDOWN_CHECK_TRACE"),
         .events = is_set("SHAKEDOWN_CHECK_EVENTS"),

@@ -9,6 +9,7 @@ typedef struct {
     const char *sanitizer; // the file of NVIDIA's Sanitizer API, or empty
     const char *probes;    // the folder of the device-side code
     bool order_only;
+    bool thorough;
     bool observe_libraries;
     bool trace;
     bool events;

@@ -1,6 +1,7 @@
 #include "checker/process/totals.h"
 
 #include "checker/engine/index.h"
+#include "checker/ledger/ledger.h"
 #include "checker/process/log.h"
 
 #include <inttypes.h>
@@ -14,13 +15,10 @@ typedef struct {
 
 static const char *const names[CK_TOTALS] = {
     [CK_LAUNCHES_SEEN] = "launches",
-    [CK_LAUNCHES_UNOBSERVED] = "unobserved",
     [CK_LAUNCHES_SPARED] = "spared",
-    [CK_GRAPHS_IN_TURN] = "serial_graphs",
     [CK_LIBRARY_CALLS] = "library_calls",
     [CK_COPIES] = "copies",
     [CK_REGIONS] = "regions",
-    [CK_REGIONS_ON_HOST] = "host_regions",
     [CK_MAPS] = "maps",
     [CK_MESSAGES] = "messages",
     [CK_CONTEXTS] = "contexts",
@@ -54,6 +52,26 @@ void ck_count_unmodelled(const char *name) {
     add_one(ck_key_of_text(0, name), "unmodelled", name);
 }
 
+static void log_row(ck_row row, uint64_t count) {
+    const ck_row_text *text = ck_ledger_text(row);
+    ck_log("ledger\t%s\t%d\t%" PRIu64 "\t%s", text->name, text->fails_run, count, text->words);
+}
+
+static void log_row_if_due(ck_row row, uint64_t count) {
+    if (ck_log_is_due(count)) {
+        log_row(row, count);
+    }
+}
+
+void ck_totals_start(void) {
+    ck_ledger_report_to(log_row_if_due);
+}
+
 void ck_totals_finish(void) {
     ck_index_each(&tallies, log_tally, NULL);
+    for (ck_row row = 0; row < CK_ROWS; row++) {
+        if (!ck_log_is_due(ck_ledger_count(row))) {
+            log_row(row, ck_ledger_count(row));
+        }
+    }
 }

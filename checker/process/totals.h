@@ -4,13 +4,10 @@
 
 typedef enum {
     CK_LAUNCHES_SEEN,
-    CK_LAUNCHES_UNOBSERVED, // of the program's own kernels, judged by their arguments
-    CK_LAUNCHES_SPARED,     // of large regions that had no work to race with
-    CK_GRAPHS_IN_TURN,      // launches of graphs whose edges were not known
+    CK_LAUNCHES_SPARED, // of large regions that had no work to race with
     CK_LIBRARY_CALLS,
     CK_COPIES,
     CK_REGIONS,
-    CK_REGIONS_ON_HOST,
     CK_MAPS,
     CK_MESSAGES,
     CK_CONTEXTS, // of CUDA
@@ -26,6 +23,8 @@ void ck_count(ck_total total);
 // A call of a routine that has no row. `name` must last.
 void ck_count_unmodelled(const char *name);
 
+// From now on, the log has the ledger too.
+void ck_totals_start(void);
 void ck_totals_finish(void);
 
 #endif

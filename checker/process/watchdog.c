@@ -2,6 +2,7 @@
 
 #include "checker/analyses/analyses.h"
 #include "checker/engine/memory.h"
+#include "checker/ledger/ledger.h"
 #include "checker/process/lock.h"
 #include "checker/process/log.h"
 #include "checker/process/settings.h"
@@ -161,7 +162,7 @@ static int number_this_thread(void) {
         watched_process = getpid();
         has_key = pthread_key_create(&at_thread_exit, free_number) == 0;
         if (!ck_start_thread(watch)) {
-            ck_log_limit("watchdog");
+            ck_give_up(CK_ROW_WATCHDOG);
         }
     }
     if (has_key) {

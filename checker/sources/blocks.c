@@ -24,8 +24,9 @@ ck_event ck_block_enter(ck_block block, int site, int flags, const char *name) {
     all_so_far.start = ck_least(all_so_far.start, block.range.start);
     all_so_far.end = ck_greatest(all_so_far.end, block.range.end);
 
-    ck_event event = {CK_ALLOCATE, .allocation = {block.range, site, flags,
-                                                  block.is_paired ? block.host : 0, block.margin}};
+    ck_event event = {CK_ALLOCATE,
+                      .allocation = {block.range, site, flags, block.is_paired ? block.host : 0,
+                                     block.margin, block.alias_of}};
     snprintf(event.allocation.name, sizeof event.allocation.name, "%s", name != NULL ? name : "");
     return event;
 }

@@ -19,7 +19,9 @@ typedef struct {
     int64_t host;        // the start of the item that it is mapped to
     bool is_paired;      // with that item, for the analyses
     int64_t margin;      // the bytes after it that belong to nothing
+    int64_t alias_of;    // as in ck_allocation
     bool is_private;     // a library's own, which the analyses are not told of
+    bool is_variable;    // a module's, which kernels reach without being given it
     bool is_pooled;      // allocated in a stream
     bool is_ending;      // its mapping is, so the storage may be another construct's already
     bool holds_pointers; // and so differs from run to run

@@ -2,11 +2,8 @@
 
 #include "checker/engine/index.h"
 #include "checker/engine/memory.h"
+#include "checker/ledger/ledger.h"
 #include "checker/process/lock.h"
-#include "checker/process/log.h"
-#include "checker/sources/driver/host_functions.h"
-#include "checker/sources/tasks/lingering.h"
-#include "checker/sources/tasks/locks.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -36,7 +33,7 @@ void *ck_stub_for(const ck_routine *routine) {
     const uint64_t key = ck_key_of_text((uintptr_t)routine->real, routine->activity.name);
     known_stub *known = ck_index_get(&stubs, key, sizeof *known);
     if (known->stub == NULL && routine_count == CK_STUBS) {
-        ck_log_limit("routines");
+        ck_give_up(CK_ROW_ROUTINES);
     } else if (known->stub == NULL) {
         known->stub = ck_stubs + (ptrdiff_t)routine_count * CK_STUB_BYTES;
         const ck_module *module = ck_module_at(routine->real);
@@ -58,8 +55,8 @@ void ck_routine_invoke(const ck_routine *routine, ck_registers *registers) {
     ck_invoke(routine->real, registers, stack_words_of(routine, registers));
 }
 
-void ck_call_pass_on(int number, ck_registers *registers) {
-    ck_routine_invoke(&routines[number], registers);
+const ck_routine *ck_routine_of_stub(int number) {
+    return &routines[number];
 }
 
 // The start of LLVM's ident_t.
@@ -68,13 +65,7 @@ typedef struct {
     const char *text; // with -g: ";FILE;FUNCTION;LINE;COLUMN;;"
 } source_location;
 
-static bool only_sends(const ck_routine *routine) {
-    const char *name = routine->activity.name;
-    return strcasestr(name, "send") != NULL && strcasestr(name, "recv") == NULL;
-}
-
-void ck_call_run(int number, ck_registers *registers) {
-    const ck_routine *routine = &routines[number];
+void ck_call_run(const ck_routine *routine, ck_registers *registers) {
     if (routine->shortcut != NULL && routine->shortcut(routine, registers)) {
         return;
     }
@@ -88,18 +79,10 @@ void ck_call_run(int number, ck_registers *registers) {
     const source_location *location = routine->is_construct ? ck_pointer(&call, 0) : NULL;
     call.operation.construct = location != NULL ? location->text : NULL;
 
-    // One thread's message may be the cause of what another receives.
-    if (routine->is_mpis) {
-        ck_release_at(CK_MESSAGES_KEY);
-    }
     ck_lock();
-    ck_host_functions_see();
+    ck_task_catch_up();
     routine->handler(&call);
-    ck_linger_if_due(&call.operation);
     ck_unlock();
-    if (routine->is_mpis && !only_sends(routine)) {
-        ck_acquire_at(CK_MESSAGES_KEY);
-    }
     errno = call.error;
 }
 
@@ -125,7 +108,7 @@ bool ck_forward(ck_call *call) {
     }
     ck_lock();
     ck_operation_leave(&call->operation);
-    ck_host_functions_see();
+    ck_task_catch_up();
     call->result = call->registers->result_words[0];
     return (int)call->result == 0;
 }

@@ -54,11 +54,11 @@ bool ck_hook_up(ck_routine *routine, const ck_hook *table);
 // A function that runs a call of `routine`, which is copied. NULL once there are too many.
 void *ck_stub_for(const ck_routine *routine);
 
-// Runs the handler of a call that came through stub `number`.
-void ck_call_run(int number, ck_registers *registers);
+// It needs no lock.
+const ck_routine *ck_routine_of_stub(int number);
 
-// Passes such a call straight on. It needs no lock.
-void ck_call_pass_on(int number, ck_registers *registers);
+// Runs the handler of a call, or passes it straight on. Neither is called with the lock.
+void ck_call_run(const ck_routine *routine, ck_registers *registers);
 void ck_routine_invoke(const ck_routine *routine, ck_registers *registers);
 
 // Calls the real routine. Returns whether it gave 0.

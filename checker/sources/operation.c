@@ -4,11 +4,15 @@
 #include "checker/process/queue.h"
 #include "checker/process/sites.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
+
 static _Thread_local ck_operation *current;
 static _Thread_local ck_task task = {CK_COMMON, .thread = CK_COMMON};
 static _Thread_local uint64_t task_changes;
 static _Thread_local uint64_t common_changes_seen;
 static uint64_t common_changes;
+static _Atomic(ck_news *) untold;
 static uint64_t last_number = CK_HOST;
 static bool are_timed;
 static bool has_offloaded;
@@ -107,8 +111,26 @@ void ck_tell_all(ck_timeline timeline) {
     common_changes++;
 }
 
+void ck_tell_all_later(ck_news *news) {
+    news->next = untold;
+    while (!atomic_compare_exchange_weak(&untold, &news->next, news)) {
+    }
+}
+
+static void tell_untold(void) {
+    ck_news *list = untold != NULL ? atomic_exchange(&untold, NULL) : NULL;
+    while (list != NULL) {
+        ck_news *next = list->next;
+        ck_tell_all(list->mark);
+        ck_emit_about(CK_END, list->mark);
+        free(list);
+        list = next;
+    }
+}
+
 // A `nowait` construct has no means to learn of such things.
 void ck_task_catch_up(void) {
+    tell_untold();
     if (common_changes_seen != common_changes && task.site == 0 && task.timeline != CK_COMMON) {
         common_changes_seen = common_changes;
         ck_emit_join(CK_COMMON, task.timeline);

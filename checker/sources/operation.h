@@ -87,6 +87,14 @@ uint64_t ck_task_changes(void);
 void ck_tell_all(ck_timeline timeline);
 void ck_task_catch_up(void);
 
+// The same for a thread that must not wait for the lock. The mark is then ended, and `news` freed.
+typedef struct ck_news {
+    ck_timeline mark;
+    struct ck_news *next;
+} ck_news;
+
+void ck_tell_all_later(ck_news *news);
+
 // Returns the one that was running.
 ck_task ck_task_switch(ck_task next);
 

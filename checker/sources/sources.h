@@ -17,6 +17,9 @@ void ck_llvm_see_images(const void *images);
 // A quick look at a name, which comes before the claim.
 bool ck_mpi_may_want(const char *name);
 
+// As ck_call_run, for a routine of MPI.
+void ck_mpi_run(const ck_routine *routine, ck_registers *registers);
+
 // Whether it is MPI's binding for another language, whose calls of C's routines are the program's.
 bool ck_mpi_is_binding(const ck_module *module);
 

@@ -101,12 +101,14 @@ class Checker:
     """It shakes the runs that have SHAKEDOWN_SHAKE=1."""
 
     order_only: bool
+    thorough: bool
     suppression_files: tuple[Path, ...]
     silenced: tuple[Suppression, ...]
 
     def options(self) -> list[str]:
         """For `shakedown check`."""
         options = ["--order-only"] if self.order_only else []
+        options += ["--thorough"] if self.thorough else []
         for file in self.suppression_files:
             options += ["--suppress", str(file)]
         return options
@@ -115,18 +117,23 @@ class Checker:
         if not target.limit_is_chosen and target.seconds < DEFAULT_SECONDS:
             target = target.with_limit(min(SLOWDOWN * target.seconds, DEFAULT_SECONDS))
         request = launch.Request(
-            list(target.command), HANG_SHARE * target.seconds, order_only=self.order_only
+            list(target.command),
+            HANG_SHARE * target.seconds,
+            order_only=self.order_only,
+            thorough=self.thorough,
         )
         with launch.log_folder() as folder:
             plain = attempt.run(target, variables, launch.variables(request, folder))
             # The test's own verdict tells how the program ended.
             result, processes, stacks = launch.read_logs(folder, 0, list(self.silenced))
 
-        fell_back = any(process.totals["host_regions"] for process in processes)
+        fell_back = any(process.fell_back for process in processes)
         return _with_check(plain, result, _stored(result, stacks, fell_back))
 
 
-def with_options(order_only: bool, suppression_files: list[Path]) -> Checker:
+def with_options(
+    suppression_files: list[Path], order_only: bool = False, thorough: bool = False
+) -> Checker:
     files = tuple(file.absolute() for file in suppression_files)
     silenced = tuple(entry for file in files for entry in suppressions.read(file))
-    return Checker(order_only, files, silenced)
+    return Checker(order_only, thorough, files, silenced)

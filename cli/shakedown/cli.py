@@ -59,12 +59,18 @@ def _add_run_options(parser: argparse.ArgumentParser, runs: str) -> None:
     add("--suppress", type=Path, action="append", default=[], metavar="FILE", help="known findings")
 
 
+def _add_depth(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--order-only", action="store_true", help="don't observe kernels, or read device memory")
+    add("--thorough", action="store_true", help="observe every launch, which is slow")
+
+
 def _add_hunt(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [--check] [--shake] -o DIR [OPTIONS] [CTEST SELECTION | -- COMMAND]"
     add = parser.add_argument
     add("--check", action="store_true", help="run under the checker; a certain finding fails a run")
     add("--shake", action="store_true", help="likewise, with work held back and new memory NaN")
-    add("--order-only", action="store_true", help="don't let the checker observe kernels")
+    _add_depth(parser)
     defaults = (
         f"{DEFAULT_HUNT_RUNS}, {DEFAULT_CHECKED_RUNS} with --check alone, or no limit with -t"
     )
@@ -122,7 +128,7 @@ def _add_doctor(parser: argparse.ArgumentParser) -> None:
 def _add_check(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [OPTIONS] -- PROGRAM [ARGUMENTS]"
     add = parser.add_argument
-    add("--order-only", action="store_true", help="don't observe kernels, or read device memory")
+    _add_depth(parser)
     add(
         "--observe-libraries",
         action="store_true",
@@ -187,6 +193,7 @@ def _check(options: argparse.Namespace, command: list[str]) -> int:
     request = launch.Request(
         command=command,
         order_only=options.order_only,
+        thorough=options.thorough,
         observe_libraries=options.observe_libraries,
         shake=options.shake,
         hang_seconds=options.hang_after,

@@ -64,6 +64,7 @@ def _series(plan: Plan, target: Target, cards: list[Gpu]) -> str:
     if checker := plan.checker:
         silenced = [(entry.kind, entry.pattern) for entry in checker.silenced]
         identity += [checker.order_only, silenced]
+        identity += ["thorough"] if checker.thorough else []
     return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:16]
 
 

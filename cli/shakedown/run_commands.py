@@ -15,9 +15,9 @@ from .triage import Triage
 
 def _checker(options: argparse.Namespace) -> checking.Checker | None:
     if options.check or options.shake:
-        return checking.with_options(options.order_only, options.suppress)
-    if options.order_only or options.suppress:
-        raise BadUsage("--order-only and --suppress go with --check or --shake")
+        return checking.with_options(options.suppress, options.order_only, options.thorough)
+    if options.order_only or options.thorough or options.suppress:
+        raise BadUsage("--order-only, --thorough and --suppress go with --check or --shake")
     return None
 
 
@@ -88,6 +88,6 @@ def start_triage(options: argparse.Namespace, command: list[str]) -> int:
         if folder:
             ctest_folder.require(folder)
     target = target.with_limit(options.timeout)
-    checker = checking.with_options(order_only=False, suppression_files=options.suppress)
+    checker = checking.with_options(options.suppress)
     triage = Triage(target, options.runs or DEFAULT_TRIAGE_RUNS, options.parallel, checker)
     return triage.run(options.host_dir, options.unoptimised_dir, options.all_steps)

@@ -3,8 +3,8 @@
 #ifndef CK_SOURCES_DRIVER_API_H
 #define CK_SOURCES_DRIVER_API_H
 
-#include "checker/sources/driver/sanitizer.h"
-#include "checker/sources/driver/streams.h"
+#include "checker/sources/cuda/sanitizer.h"
+#include "checker/sources/cuda/streams.h"
 
 typedef struct ck_api_call ck_api_call;
 

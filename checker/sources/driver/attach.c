@@ -2,7 +2,7 @@
 
 #include "checker/process/log.h"
 #include "checker/process/settings.h"
-#include "checker/sources/driver/calls.h"
+#include "checker/sources/cuda/calls.h"
 #include "checker/sources/driver/copies.h"
 #include "checker/sources/driver/entries.h"
 #include "checker/sources/driver/graphs.h"
@@ -40,7 +40,7 @@ static void see_work(ck_api_call *call, Sanitizer_CallbackDomain domain, Sanitiz
 static void on_callback(void *unused, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
                         const void *data) {
     (void)unused;
-    if (ck_is_aside()) {
+    if (ck_is_ignoring()) {
         if (domain == SANITIZER_CB_DOMAIN_GRAPHS) {
             ck_graph_see_own_upload(id, data);
         }
@@ -97,7 +97,7 @@ void ck_driver_attach(void (*between_calls)(void)) {
     before_runtime_call = between_calls;
     ck_lock();
     ck_cuda_find_calls();
-    const char *problem = CK_ASIDE(subscribe());
+    const char *problem = CK_IGNORED(subscribe());
     if (problem != NULL) {
         ck_log("unattached\t%s", problem);
     }

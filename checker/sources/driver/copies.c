@@ -4,12 +4,12 @@
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/driver/own_work.h"
+#include "checker/sources/contents/trace.h"
+#include "checker/sources/cuda/own_work.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
-#include "checker/sources/host/pages.h"
-#include "checker/sources/trace.h"
+#include "checker/sources/pages/pages.h"
 
 static ck_span rows_of(uint64_t start, uint64_t width, uint64_t rows, uint64_t pitch) {
     return ck_span_repeat(ck_span_of((int64_t)start, (int64_t)width), (int64_t)rows,
@@ -78,8 +78,8 @@ static void see_pageable_side(ck_operation *operation, const ck_span *span, ck_m
         ck_host_access(&access);
     }
     if (ck_pages_matter(ck_range_of_span(span))) {
-        ck_lend_to_call(ck_range_of_span(span), mode == CK_WRITE, is_transfer,
-                        ck_site_of(operation));
+        ck_exempt_for_call(ck_range_of_span(span), mode == CK_WRITE, is_transfer,
+                           ck_site_of(operation));
     }
 }
 

@@ -1,11 +1,10 @@
 #include "checker/sources/driver/entries.h"
 
 #include "checker/engine/index.h"
+#include "checker/sources/cuda/notes.h"
 #include "checker/sources/driver/copies.h"
 #include "checker/sources/driver/graphs.h"
-#include "checker/sources/driver/host_functions.h"
 #include "checker/sources/driver/launches.h"
-#include "checker/sources/driver/notes.h"
 #include "checker/sources/driver/resources.h"
 #include "checker/sources/driver/waits.h"
 #include "checker/sources/footprint/observer.h"
@@ -74,7 +73,7 @@ static ck_operation *open_operation(ck_activity activity) {
             thread.operation = (ck_operation){.activity = activity};
             ck_operation_enter(&thread.operation);
         }
-        ck_host_functions_see();
+        ck_task_catch_up();
     }
     return ck_operation_now();
 }
@@ -142,7 +141,7 @@ static void exit_driver(CUresult status) {
         call->row->exit(call);
     }
     ck_copy_finish(call);
-    ck_call_ends_loans();
+    ck_call_ends_exemptions();
     end_wait(call);
     ck_resources_finish(call);
     ck_graphs_finish(call);

@@ -1,5 +1,6 @@
 #include "checker/sources/driver/graph_run.h"
 
+#include "checker/ledger/ledger.h"
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
 #include "checker/sources/driver/launches.h"
@@ -97,7 +98,7 @@ static void emit_by_edges(const ck_graph_run *run, ck_access access) {
 
 // Where the edges are not known, taking the nodes in turn can hide a race but never invents one.
 static void emit_in_turn(const ck_graph_run *run, ck_access access) {
-    ck_count(CK_GRAPHS_IN_TURN);
+    ck_give_up(CK_ROW_GRAPH_IN_TURN);
     for (int i = 0; i < run->steps.count; i++) {
         const ck_step *step = &run->steps.items[i];
         ck_access own = access;

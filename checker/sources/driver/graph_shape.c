@@ -1,6 +1,6 @@
 #include "checker/sources/driver/graph_shape.h"
 
-#include "checker/sources/driver/calls.h"
+#include "checker/sources/cuda/calls.h"
 
 #include <cuda.h>
 

@@ -3,8 +3,8 @@
 #define CK_SOURCES_DRIVER_GRAPH_SHAPE_H
 
 #include "checker/engine/index.h"
-#include "checker/sources/driver/arguments.h"
-#include "checker/sources/driver/notes.h"
+#include "checker/sources/cuda/arguments.h"
+#include "checker/sources/cuda/notes.h"
 
 typedef struct {
     int type;

@@ -1,9 +1,9 @@
 #include "checker/sources/driver/graphs.h"
 
 #include "checker/interpose/modules.h"
-#include "checker/sources/driver/calls.h"
+#include "checker/sources/cuda/calls.h"
+#include "checker/sources/cuda/own_work.h"
 #include "checker/sources/driver/graph_run.h"
-#include "checker/sources/driver/own_work.h"
 #include "checker/sources/footprint/observer.h"
 
 static ck_index graphs; // by their executables

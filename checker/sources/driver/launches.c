@@ -1,5 +1,6 @@
 #include "checker/sources/driver/launches.h"
 
+#include "checker/ledger/ledger.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
@@ -9,7 +10,7 @@
 
 void ck_launch_judge_unobserved(ck_access kernel, ck_author author, ck_addresses arguments) {
     if (author != CK_FROM_LIBRARY) {
-        ck_count(CK_LAUNCHES_UNOBSERVED);
+        ck_give_up(CK_ROW_JUDGED_BY_ARGUMENTS);
     }
     // The map clauses say more of a region than its arguments do.
     if (author != CK_FROM_LLVM) {

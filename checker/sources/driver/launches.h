@@ -2,8 +2,8 @@
 #ifndef CK_SOURCES_DRIVER_LAUNCHES_H
 #define CK_SOURCES_DRIVER_LAUNCHES_H
 
+#include "checker/sources/cuda/arguments.h"
 #include "checker/sources/driver/api.h"
-#include "checker/sources/driver/arguments.h"
 
 extern const ck_api_row ck_launch_rows[];
 

@@ -3,15 +3,15 @@
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/contents.h"
-#include "checker/sources/driver/arguments.h"
-#include "checker/sources/driver/own_work.h"
+#include "checker/sources/contents/contents.h"
+#include "checker/sources/cuda/arguments.h"
+#include "checker/sources/cuda/own_work.h"
 #include "checker/sources/footprint/observer.h"
 #include "checker/sources/footprint/patches.h"
 #include "checker/sources/footprint/variables.h"
-#include "checker/sources/host/extents.h"
 #include "checker/sources/host/host.h"
-#include "checker/sources/host/pages.h"
+#include "checker/sources/pages/extents.h"
+#include "checker/sources/pages/pages.h"
 
 #include <string.h>
 
@@ -233,7 +233,7 @@ static void add_margin(ck_api_call *call) {
 static void lend_for_pinning(ck_api_call *call) {
     const cuMemHostRegister_v2_params *given = call->parameters;
     const int64_t start = (int64_t)given->p;
-    ck_lend_to_call((ck_range){start, start + (int64_t)given->bytesize}, true, true, 0);
+    ck_exempt_for_call((ck_range){start, start + (int64_t)given->bytesize}, true, true, 0);
 }
 
 static void forget_pinned(ck_api_call *call) {

@@ -1,8 +1,8 @@
 #include "checker/sources/driver/waits.h"
 
 #include "checker/engine/index.h"
-#include "checker/sources/driver/host_functions.h"
-#include "checker/sources/driver/notes.h"
+#include "checker/sources/cuda/host_functions.h"
+#include "checker/sources/cuda/notes.h"
 
 // Through these, another process can order this one's work.
 static ck_index shared_events;

@@ -1,10 +1,9 @@
 #include "checker/sources/footprint/observer.h"
 
 #include "checker/interpose/modules.h"
-#include "checker/process/log.h"
-#include "checker/process/totals.h"
-#include "checker/sources/driver/calls.h"
-#include "checker/sources/driver/own_work.h"
+#include "checker/ledger/ledger.h"
+#include "checker/sources/cuda/calls.h"
+#include "checker/sources/cuda/own_work.h"
 #include "checker/sources/footprint/patches.h"
 #include "checker/sources/footprint/runs.h"
 #include "offload/timer.h"
@@ -52,7 +51,7 @@ static void judge(ck_observation *observation, bool is_whole) {
         ck_runs_emit(observation->records, observation->kernel, observation->reach,
                      observation->place);
     } else {
-        ck_count(CK_LAUNCHES_UNOBSERVED);
+        ck_give_up(CK_ROW_JUDGED_BY_ARGUMENTS);
         ck_reach_emit(observation->reach, observation->kernel, observation->place);
     }
     ck_place_close(observation->place);
@@ -104,7 +103,7 @@ void ck_observer_poll(void) {
         shadow *own = shadows.items[i];
         read_ring(own->ring);
         if (own->ring->stalled && own->context != NULL) {
-            ck_log_limit("stalled");
+            ck_give_up(CK_ROW_STALLED);
             own->context = NULL;
             is_stuck = true;
         }
@@ -202,7 +201,7 @@ void ck_observer_open(ck_context *context) {
         made->context = context->handle;
         CK_APPEND(shadows, made); // NOLINT(bugprone-sizeof-expression)
     } else {
-        ck_log_limit("patching");
+        ck_give_up(CK_ROW_PATCHING);
         free(made);
     }
 }
@@ -240,7 +239,7 @@ ck_observation *ck_observation_begin(const Sanitizer_LaunchData *data) {
         launch_data = (int64_t)((ck_word)number << CK_LAUNCH_SHIFT) | own->table | own->slot_bits;
     }
     const bool is_set =
-        CK_ASIDE(ck_sanitizer.sanitizerSetLaunchCallbackData(
+        CK_IGNORED(ck_sanitizer.sanitizerSetLaunchCallbackData(
             data->hLaunch, data->function, data->hStream, ck_address(launch_data))) == 0;
     if (!is_set && observation != NULL) {
         finish(observation, false);

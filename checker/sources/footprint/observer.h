@@ -3,9 +3,9 @@
 #ifndef CK_SOURCES_FOOTPRINT_OBSERVER_H
 #define CK_SOURCES_FOOTPRINT_OBSERVER_H
 
-#include "checker/sources/driver/arguments.h"
-#include "checker/sources/driver/sanitizer.h"
-#include "checker/sources/driver/streams.h"
+#include "checker/sources/cuda/arguments.h"
+#include "checker/sources/cuda/sanitizer.h"
+#include "checker/sources/cuda/streams.h"
 
 typedef struct ck_observation ck_observation;
 

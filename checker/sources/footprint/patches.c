@@ -1,10 +1,10 @@
 #include "checker/sources/footprint/patches.h"
 
 #include "checker/engine/index.h"
-#include "checker/process/log.h"
+#include "checker/ledger/ledger.h"
 #include "checker/process/settings.h"
-#include "checker/sources/driver/calls.h"
-#include "checker/sources/driver/streams.h"
+#include "checker/sources/cuda/calls.h"
+#include "checker/sources/cuda/streams.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -87,11 +87,11 @@ static bool patch(const Sanitizer_ResourceModuleData *data, const char *probe) {
 void ck_patches_apply(const Sanitizer_ResourceModuleData *data) {
     const char *probe = ck_probe_file(ck_context_of(data->context)->device);
     if (probe == NULL) {
-        ck_log_limit("no-probe");
-    } else if (CK_ASIDE(patch(data, probe))) {
+        ck_give_up(CK_ROW_NO_PROBE);
+    } else if (CK_IGNORED(patch(data, probe))) {
         ck_index_get(&patched_modules, (uintptr_t)data->module, sizeof(uint64_t));
     } else {
-        ck_log_limit("patching");
+        ck_give_up(CK_ROW_PATCHING);
     }
 }
 
@@ -104,9 +104,9 @@ void ck_patches_forget(void *module) {
 }
 
 void ck_patches_close(void *context) {
-    ck_aside_begin();
+    ck_ignore_begin();
     pthread_mutex_lock(&patching);
     ck_index_remove(&contexts_with_probe, (uintptr_t)context);
     pthread_mutex_unlock(&patching);
-    ck_aside_end();
+    ck_ignore_end();
 }

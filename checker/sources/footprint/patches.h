@@ -2,7 +2,7 @@
 #ifndef CK_SOURCES_FOOTPRINT_PATCHES_H
 #define CK_SOURCES_FOOTPRINT_PATCHES_H
 
-#include "checker/sources/driver/sanitizer.h"
+#include "checker/sources/cuda/sanitizer.h"
 
 #include <stdbool.h>
 

@@ -2,7 +2,7 @@
 #ifndef CK_SOURCES_FOOTPRINT_RUNS_H
 #define CK_SOURCES_FOOTPRINT_RUNS_H
 
-#include "checker/sources/driver/arguments.h"
+#include "checker/sources/cuda/arguments.h"
 #include "checker/sources/footprint/shadow.h"
 
 typedef CK_LIST(ck_record) ck_records;

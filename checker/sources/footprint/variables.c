@@ -4,7 +4,7 @@
 #include "checker/engine/memory.h"
 #include "checker/process/queue.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/driver/calls.h"
+#include "checker/sources/cuda/calls.h"
 
 #include <elf.h>
 #include <string.h>

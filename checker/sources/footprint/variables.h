@@ -2,7 +2,7 @@
 #ifndef CK_SOURCES_FOOTPRINT_VARIABLES_H
 #define CK_SOURCES_FOOTPRINT_VARIABLES_H
 
-#include "checker/sources/driver/sanitizer.h"
+#include "checker/sources/cuda/sanitizer.h"
 
 // Reads their names as the module is loaded.
 void ck_variables_note(const Sanitizer_ResourceModuleData *data, int site);

@@ -4,8 +4,8 @@
 #include "checker/interpose/modules.h"
 #include "checker/process/queue.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/driver/own_work.h"
-#include "checker/sources/host/extents.h"
+#include "checker/sources/cuda/own_work.h"
+#include "checker/sources/pages/extents.h"
 
 #include <string.h>
 
@@ -69,7 +69,7 @@ void ck_array_keep_remains(ck_array *array, char *remains, ck_range range) {
 }
 
 void ck_array_clear(ck_array *array) {
-    ck_array_shield(array, array->range, CK_OPEN, CK_OPEN);
+    ck_array_protect(array, array->range, CK_OPEN, CK_OPEN);
     ck_array_drop_twins(array);
     ck_array_keep_remains(array, NULL, (ck_range){0});
     array->clean = (ck_range){0};
@@ -84,12 +84,12 @@ void ck_array_remove(ck_array *array) {
     ck_ranges_remove(&arrays, array);
 }
 
-void ck_array_shield(ck_array *array, ck_range range, ck_shield least, ck_shield most) {
+void ck_array_protect(ck_array *array, ck_range range, ck_protection least, ck_protection most) {
     const ck_range around = range.start < range.end ? ck_pages_around(range) : (ck_range){0};
     const ck_range pages = ck_range_within(around, array->watched);
     const uint64_t before = ck_pages_changes();
     if (least == most) {
-        ck_pages_shield(pages, CK_FOR_COPIES, least);
+        ck_pages_protect(pages, CK_FOR_COPIES, least);
     } else if (least > CK_OPEN) {
         ck_pages_raise(pages, CK_FOR_COPIES, least);
     } else {
@@ -140,9 +140,9 @@ ck_range ck_array_window(ck_array *array, int64_t address) {
 }
 
 static void copy_on_host(char *copy, ck_range device) {
-    ck_pages_lend(device, false);
+    ck_pages_exempt(device, false);
     memcpy(copy, ck_address(device.start), ck_range_size(device));
-    ck_pages_take_back(device, false);
+    ck_pages_end_exemption(device, false);
 }
 
 // The runtime is not asked, since this thread may have been stopped anywhere.

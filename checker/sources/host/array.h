@@ -1,4 +1,4 @@
-// The host's copy of one mapping, and the shields on its pages.
+// The host's copy of one mapping, and the protections on its pages.
 //
 // A page is closed while the device's copy may be newer, and read-only while the two are alike.
 // Once the host writes to it, it is open, and has a twin: a copy from just before. Pages that can't
@@ -8,7 +8,7 @@
 
 #include "checker/engine/memory.h"
 #include "checker/events/event.h"
-#include "checker/sources/host/pages.h"
+#include "checker/sources/pages/pages.h"
 
 typedef struct {
     int site; // of the first write, or 0
@@ -53,7 +53,7 @@ void ck_array_drop_twins(ck_array *array);
 // It takes `remains` over, and frees them if too much is kept already.
 void ck_array_keep_remains(ck_array *array, char *remains, ck_range range);
 
-void ck_array_shield(ck_array *array, ck_range range, ck_shield least, ck_shield most);
+void ck_array_protect(ck_array *array, ck_range range, ck_protection least, ck_protection most);
 
 // The array's own bytes in the page at `page`.
 ck_range ck_array_part(const ck_array *array, int64_t page);

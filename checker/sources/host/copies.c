@@ -2,9 +2,9 @@
 
 #include "checker/process/stakes.h"
 #include "checker/process/totals.h"
-#include "checker/sources/host/extents.h"
 #include "checker/sources/host/host_writes.h"
 #include "checker/sources/host/lost_pages.h"
+#include "checker/sources/pages/extents.h"
 
 #include <string.h>
 
@@ -139,9 +139,10 @@ void ck_copies_unmap(int64_t host) {
         return;
     }
     ck_array_drop_twins(array);
-    ck_array_shield(array, (ck_range){array->range.start, kept.start & -CK_PAGE}, CK_OPEN, CK_OPEN);
-    ck_array_shield(array, (ck_range){ck_pages_around(kept).end, array->range.end}, CK_OPEN,
-                    CK_OPEN);
+    ck_array_protect(array, (ck_range){array->range.start, kept.start & -CK_PAGE}, CK_OPEN,
+                     CK_OPEN);
+    ck_array_protect(array, (ck_range){ck_pages_around(kept).end, array->range.end}, CK_OPEN,
+                     CK_OPEN);
 }
 
 bool ck_copies_are_followed(void) {

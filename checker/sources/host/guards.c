@@ -4,9 +4,9 @@
 #include "checker/process/queue.h"
 #include "checker/process/stakes.h"
 #include "checker/process/totals.h"
-#include "checker/sources/host/extents.h"
-#include "checker/sources/host/pages.h"
 #include "checker/sources/operation.h"
+#include "checker/sources/pages/extents.h"
+#include "checker/sources/pages/pages.h"
 
 enum {
     GUARDS_IN_A_ROW = 128, // of one line. Then it gets 16 each time that its visits have doubled.
@@ -38,7 +38,7 @@ static bool is_due(int site) {
 void ck_guard(const ck_access *access) {
     const ck_range range = ck_bytes_range(access->bytes);
     if (!is_due(access->site)) {
-        ck_pages_shield(range, CK_FOR_PENDING, CK_OPEN);
+        ck_pages_protect(range, CK_FOR_PENDING, CK_OPEN);
         return;
     }
     stops = steps = 0;
@@ -82,5 +82,15 @@ void ck_guards_see_touch(const ck_touch *touch) {
                ++steps_in_all > MOST_STEPS_IN_ALL) {
         ck_pages_lower(window_at(touch->bytes.start), CK_FOR_PENDING,
                        touch->writes ? CK_OPEN : CK_READ_ONLY);
+    }
+}
+
+void ck_guard_for_construct(const ck_access *construct, const int64_t *words, int64_t count) {
+    (void)construct;
+    for (int64_t i = 0; i < count; i++) {
+        const ck_extent *extent = ck_extent_at(words[i]);
+        if (extent != NULL) {
+            ck_pages_raise(ck_watchable_around(extent->range), CK_FOR_PENDING, CK_CLOSED);
+        }
     }
 }

@@ -5,9 +5,13 @@
 #define CK_SOURCES_HOST_GUARDS_H
 
 #include "checker/engine/access.h"
-#include "checker/sources/host/touch.h"
+#include "checker/sources/pages/touch.h"
 
 void ck_guard(const ck_access *access);
+
+// A `nowait` construct tells of its items only once it runs. Until then, the host is kept from the
+// arrays that these words point into. The access has no bytes.
+void ck_guard_for_construct(const ck_access *construct, const int64_t *words, int64_t count);
 
 // Before the touch is emitted.
 void ck_guards_see_touch(const ck_touch *touch);

@@ -4,7 +4,6 @@
 #include "checker/process/queue.h"
 #include "checker/process/stakes.h"
 #include "checker/sources/host/copies.h"
-#include "checker/sources/host/extents.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host_reads.h"
 #include "checker/sources/host/host_writes.h"
@@ -12,17 +11,18 @@
 #include "checker/sources/host/storage.h"
 #include "checker/sources/host/task_code.h"
 #include "checker/sources/operation.h"
+#include "checker/sources/pages/extents.h"
 
-struct ck_loan {
+struct ck_exemption {
     ck_range range;
     ck_need need;
     int site;
     bool is_transfer;
-    ck_loan *next; // of the same call
+    ck_exemption *next; // of the same call
 };
 
 _Thread_local int ck_runtime_copy_flags;
-static _Thread_local ck_loan *loans_of_call;
+static _Thread_local ck_exemption *exemptions_of_call;
 
 static bool outlasts_its_call(const ck_access *access) {
     return access->actor != CK_BY_HOST && access->actor != CK_BY_CODE &&
@@ -44,12 +44,12 @@ void ck_host_access(const ck_access *access) {
 void ck_host_forget(ck_range range) {
     ck_copies_forget(range);
     ck_task_code_forget(range);
-    ck_pages_shield(range, CK_FOR_PENDING, CK_OPEN);
+    ck_pages_protect(range, CK_FOR_PENDING, CK_OPEN);
     ck_emit_for_range(CK_HOST_REUSE, range, 0);
 }
 
 void ck_host_free(ck_range range) {
-    if (ck_page_shield(range.start, CK_FOR_PENDING) != CK_OPEN &&
+    if (ck_page_protection(range.start, CK_FOR_PENDING) != CK_OPEN &&
         !ck_is_quiet_in(ck_task_now().timeline, range, true) && ck_operation_now() == NULL) {
         ck_operation operation = {{"free"}, CK_FROM_PROGRAM};
         ck_access access = ck_access_by(&operation, ck_task_now().timeline, CK_WRITE, CK_FREES);
@@ -59,61 +59,61 @@ void ck_host_free(ck_range range) {
     ck_host_forget(range);
 }
 
-static void see_writing(const ck_loan *loan) {
-    ck_lost_pages_forget(loan->range);
-    if (!loan->is_transfer) {
-        ck_writes_expect(loan->range, loan->site);
-        ck_storage_may_change(loan->range);
+static void see_writing(const ck_exemption *exemption) {
+    ck_lost_pages_forget(exemption->range);
+    if (!exemption->is_transfer) {
+        ck_writes_expect(exemption->range, exemption->site);
+        ck_storage_may_change(exemption->range);
     }
 }
 
-void ck_loan_change(ck_loan *loan, ck_need need) {
-    const ck_need before = loan->need;
-    if (need == before || ck_range_size(loan->range) == 0) {
+void ck_exemption_change(ck_exemption *exemption, ck_need need) {
+    const ck_need before = exemption->need;
+    if (need == before || ck_range_size(exemption->range) == 0) {
         return;
     }
-    loan->need = need;
+    exemption->need = need;
     if (need != CK_NEEDS_NOTHING) {
-        ck_pages_lend(loan->range, need == CK_NEEDS_WRITING);
+        ck_pages_exempt(exemption->range, need == CK_NEEDS_WRITING);
     }
     if (need == CK_NEEDS_WRITING || before == CK_NEEDS_WRITING) {
-        see_writing(loan);
+        see_writing(exemption);
     }
     if (before != CK_NEEDS_NOTHING) {
-        ck_pages_take_back(loan->range, before == CK_NEEDS_WRITING);
+        ck_pages_end_exemption(exemption->range, before == CK_NEEDS_WRITING);
     }
 }
 
-static ck_loan *begin(ck_loan terms, ck_need need) {
-    ck_loan *loan = CK_NEW(ck_loan);
-    *loan = terms;
-    ck_loan_change(loan, need);
-    return loan;
+static ck_exemption *begin(ck_exemption terms, ck_need need) {
+    ck_exemption *exemption = CK_NEW(ck_exemption);
+    *exemption = terms;
+    ck_exemption_change(exemption, need);
+    return exemption;
 }
 
-ck_loan *ck_loan_begin(ck_range range, ck_need need, int site) {
-    return begin((ck_loan){range, .site = site}, need);
+ck_exemption *ck_exemption_begin(ck_range range, ck_need need, int site) {
+    return begin((ck_exemption){range, .site = site}, need);
 }
 
-void ck_loan_end(ck_loan *loan) {
-    ck_loan_change(loan, CK_NEEDS_NOTHING);
-    free(loan);
+void ck_exemption_end(ck_exemption *exemption) {
+    ck_exemption_change(exemption, CK_NEEDS_NOTHING);
+    free(exemption);
 }
 
-void ck_lend_to_call(ck_range range, bool writes, bool is_transfer, int site) {
-    loans_of_call = begin((ck_loan){range, .site = site, is_transfer, loans_of_call},
-                          writes ? CK_NEEDS_WRITING : CK_NEEDS_READING);
+void ck_exempt_for_call(ck_range range, bool writes, bool is_transfer, int site) {
+    exemptions_of_call = begin((ck_exemption){range, .site = site, is_transfer, exemptions_of_call},
+                               writes ? CK_NEEDS_WRITING : CK_NEEDS_READING);
 }
 
-bool ck_call_has_loans(void) {
-    return loans_of_call != NULL;
+bool ck_call_has_exemptions(void) {
+    return exemptions_of_call != NULL;
 }
 
-void ck_call_ends_loans(void) {
-    while (loans_of_call != NULL) {
-        ck_loan *loan = loans_of_call;
-        loans_of_call = loan->next;
-        ck_loan_end(loan);
+void ck_call_ends_exemptions(void) {
+    while (exemptions_of_call != NULL) {
+        ck_exemption *exemption = exemptions_of_call;
+        exemptions_of_call = exemption->next;
+        ck_exemption_end(exemption);
     }
 }
 
@@ -124,7 +124,7 @@ ck_range ck_host_array_at(int64_t address) {
     }
     const ck_array *array = ck_array_in((ck_range){address, address + 1});
     ck_range found = array != NULL ? array->range : (ck_range){address, address};
-    while (ck_page_was_shielded(found.end)) {
+    while (ck_page_was_protected(found.end)) {
         found.end = ck_pages_from(found.end, 1).end;
     }
     return found;

@@ -6,7 +6,7 @@
 
 // Emits a call's access to host memory. A read is held against the device's copy, and the host's
 // own code is kept from the memory for as long as the access may be pending. This lets go of the
-// lock. Memory that a library is to touch must also be lent.
+// lock. Memory that a library is to touch must also be exempt.
 void ck_host_access(const ck_access *access);
 
 // The memory has been freed, or its frame has ended.
@@ -15,8 +15,8 @@ void ck_host_forget(ck_range range);
 // The program's own code frees it, which must not be while it is in use.
 void ck_host_free(ck_range range);
 
-// A watched page fails a system call, and another process's copy. So memory is lent for those.
-typedef struct ck_loan ck_loan;
+// A watched page fails a system call, and another process's copy. So memory is exempt for those.
+typedef struct ck_exemption ck_exemption;
 
 typedef enum {
     CK_NEEDS_NOTHING,
@@ -25,15 +25,15 @@ typedef enum {
 } ck_need;
 
 // What changes meanwhile is put down to `site`, which may be 0.
-ck_loan *ck_loan_begin(ck_range range, ck_need need, int site);
-void ck_loan_change(ck_loan *loan, ck_need need);
-void ck_loan_end(ck_loan *loan);
+ck_exemption *ck_exemption_begin(ck_range range, ck_need need, int site);
+void ck_exemption_change(ck_exemption *exemption, ck_need need);
+void ck_exemption_end(ck_exemption *exemption);
 
-// A loan until this thread's call of CUDA, a runtime or a library is over. What an OpenMP runtime
-// transfers is no change by the host.
-void ck_lend_to_call(ck_range range, bool writes, bool is_transfer, int site);
-bool ck_call_has_loans(void); // needs no lock
-void ck_call_ends_loans(void);
+// An exemption until this thread's call of CUDA, a runtime or a library is over. What an OpenMP
+// runtime transfers is no change by the host.
+void ck_exempt_for_call(ck_range range, bool writes, bool is_transfer, int site);
+bool ck_call_has_exemptions(void); // needs no lock
+void ck_call_ends_exemptions(void);
 
 // The flags of the copies that the runtime makes on this thread, for a construct whose source tells
 // of them too. CK_TRANSFER says that it tells of all.

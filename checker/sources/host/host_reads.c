@@ -16,7 +16,7 @@ enum {
 // Whether the host is known not to have written the page since the analyses last heard.
 static bool is_followed(const ck_array *array, int64_t address) {
     if (ck_range_has(array->watched, address)) {
-        return ck_page_shield(address, CK_FOR_COPIES) != CK_OPEN;
+        return ck_page_protection(address, CK_FOR_COPIES) != CK_OPEN;
     }
     return ck_twin_of(array, address) != NULL;
 }
@@ -48,12 +48,12 @@ static int64_t first_stale_byte(ck_array *array, ck_range range) {
         return 0;
     }
     int64_t found = 0;
-    ck_pages_lend(range, false);
+    ck_pages_exempt(range, false);
     for (ck_range run = {.end = range.start}; found == 0 && run.end != 0;) {
         run = ck_first_stale_in((ck_range){run.end, range.end});
         found = run.end != 0 ? first_in_run(array, run, device + (run.start - range.start)) : 0;
     }
-    ck_pages_take_back(range, false);
+    ck_pages_end_exemption(range, false);
     free(device);
     return found;
 }
@@ -133,10 +133,10 @@ void ck_reads_see_touch(const ck_touch *touch) {
     ck_array_charge(array, 1, 0);
     if (clean.end != 0 && clean.end < touch->bytes.end) {
         ck_emit_for_range(CK_HOST_READS_OTHER, (ck_range){clean.end, clean.end + 1}, touch->site);
-        ck_array_shield(array, array->range, CK_OPEN, CK_READ_ONLY);
+        ck_array_protect(array, array->range, CK_OPEN, CK_READ_ONLY);
     } else if (!may_follow || !ck_may_pass_alone(touch) || touch->site == 0 ||
                ++array->steps > MOST_STEPS || ck_array_is_too_costly(array)) {
         window.end = clean.end != 0 ? ck_greatest(clean.end & -CK_PAGE, page.end) : window.end;
-        ck_array_shield(array, window, CK_OPEN, CK_READ_ONLY);
+        ck_array_protect(array, window, CK_OPEN, CK_READ_ONLY);
     }
 }

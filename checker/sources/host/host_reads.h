@@ -4,7 +4,7 @@
 #define CK_SOURCES_HOST_HOST_READS_H
 
 #include "checker/engine/access.h"
-#include "checker/sources/host/touch.h"
+#include "checker/sources/pages/touch.h"
 
 void ck_reads_see_call(const ck_access *access);
 

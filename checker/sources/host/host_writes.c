@@ -45,17 +45,17 @@ static void keep_twin(ck_array *array, int64_t page, int site) {
 static void expect_in(ck_array *array, ck_range range, int site) {
     const ck_range pages = ck_pages_around(ck_range_within(range, array->range));
     ck_lost_pages_forget(pages);
-    ck_pages_lend(pages, true);
+    ck_pages_exempt(pages, true);
     for (int64_t page = pages.start; page < pages.end; page += CK_PAGE) {
         ck_twin *twin = ck_twin_of(array, page);
         if (twin != NULL) {
             twin->site = site != 0 ? site : twin->site;
-        } else if (is_watched(array, page) && ck_page_shield(page, CK_FOR_COPIES) != CK_OPEN) {
+        } else if (is_watched(array, page) && ck_page_protection(page, CK_FOR_COPIES) != CK_OPEN) {
             keep_twin(array, page, site);
         }
     }
-    ck_array_shield(array, pages, CK_OPEN, CK_OPEN);
-    ck_pages_take_back(pages, true);
+    ck_array_protect(array, pages, CK_OPEN, CK_OPEN);
+    ck_pages_end_exemption(pages, true);
     if (!array->is_listed && array->twins != NULL) {
         array->is_listed = true;
         CK_APPEND(listed, array->range.start);
@@ -124,21 +124,21 @@ static void add_lasting_twins(ck_array *array, ck_range range) {
     }
 }
 
-// A page that is lent may yet be written with no stop.
-static void shield_unless_written(ck_array *array, ck_range range, ck_shield shield) {
+// A page that is exempt may yet be written with no stop.
+static void protect_unless_written(ck_array *array, ck_range range, ck_protection protection) {
     const ck_range pages = ck_range_within(ck_pages_around(range), array->watched);
     int64_t start = pages.start;
     for (int64_t page = pages.start; page < pages.end; page += CK_PAGE) {
-        if (ck_page_is_lent_for_writing(page) && ck_twin_of(array, page) == NULL) {
-            ck_array_shield(array, ck_pages_from(page, 1), shield, CK_CLOSED);
+        if (ck_page_is_exempt_for_writing(page) && ck_twin_of(array, page) == NULL) {
+            ck_array_protect(array, ck_pages_from(page, 1), protection, CK_CLOSED);
             expect_in(array, ck_pages_from(page, 1), 0);
         }
-        if (ck_twin_of(array, page) != NULL || ck_page_is_lent_for_writing(page)) {
-            ck_array_shield(array, (ck_range){start, page}, shield, CK_CLOSED);
+        if (ck_twin_of(array, page) != NULL || ck_page_is_exempt_for_writing(page)) {
+            ck_array_protect(array, (ck_range){start, page}, protection, CK_CLOSED);
             start = page + CK_PAGE;
         }
     }
-    ck_array_shield(array, (ck_range){start, pages.end}, shield, CK_CLOSED);
+    ck_array_protect(array, (ck_range){start, pages.end}, protection, CK_CLOSED);
 }
 
 void ck_writes_see_copy(ck_array *array, ck_range range) {
@@ -147,13 +147,13 @@ void ck_writes_see_copy(ck_array *array, ck_range range) {
         ck_twin *twin = ck_twin_of(array, page);
         const ck_range part = ck_array_part(array, page);
         const ck_range copied = ck_range_within(part, range);
-        if (twin != NULL && is_watched(array, page) && !ck_page_is_lent_for_writing(page) &&
+        if (twin != NULL && is_watched(array, page) && !ck_page_is_exempt_for_writing(page) &&
             ck_range_size(copied) == ck_range_size(part)) {
             ck_twin_remove(array, page);
         } else if (twin != NULL) {
-            ck_pages_lend(copied, false);
+            ck_pages_exempt(copied, false);
             memcpy(in_twin(twin, copied.start), ck_address(copied.start), ck_range_size(copied));
-            ck_pages_take_back(copied, false);
+            ck_pages_end_exemption(copied, false);
         }
     }
     add_lasting_twins(array, range);
@@ -162,8 +162,8 @@ void ck_writes_see_copy(ck_array *array, ck_range range) {
     ck_range fresh = pages;
     fresh.start += ck_first_stale_in(ck_array_part(array, pages.start)).end != 0 ? CK_PAGE : 0;
     fresh.end -= ck_first_stale_in(ck_array_part(array, pages.end - 1)).end != 0 ? CK_PAGE : 0;
-    ck_array_shield(array, fresh, CK_OPEN, CK_READ_ONLY);
-    shield_unless_written(array, range, CK_READ_ONLY);
+    ck_array_protect(array, fresh, CK_OPEN, CK_READ_ONLY);
+    protect_unless_written(array, range, CK_READ_ONLY);
 }
 
 // Writes to an open page with no twin have gone unseen, but they came before this.
@@ -175,7 +175,7 @@ void ck_writes_see_device(ck_array *array, ck_range range) {
     }
     array->stops = array->steps = 0;
     add_lasting_twins(array, range);
-    shield_unless_written(array, range, CK_CLOSED);
+    protect_unless_written(array, range, CK_CLOSED);
     array->closed = range;
 }
 
@@ -187,10 +187,10 @@ typedef struct {
 
 static bool has_changed(const ck_array *array, int64_t page) {
     const ck_range part = ck_array_part(array, page);
-    ck_pages_lend(part, false);
+    ck_pages_exempt(part, false);
     const bool differs = memcmp(in_twin(ck_twin_of(array, page), part.start),
                                 ck_address(part.start), ck_range_size(part)) != 0;
-    ck_pages_take_back(part, false);
+    ck_pages_end_exemption(part, false);
     return differs;
 }
 
@@ -258,13 +258,13 @@ static void compare_page(ck_array *array, int64_t page, device_copy copy, ck_pie
     const bool is_late = !is_watched(array, page) && array->are_twins_late;
     ck_emit_for_range(CK_HOST_MAY_CHANGE, part, twin->site);
     ck_array_charge(array, 0, CK_PAGE);
-    ck_pages_lend(part, false);
+    ck_pages_exempt(part, false);
     if ((has_copy || !copy.is_needed) && !is_late) {
         const char *other = has_copy ? copy.bytes + (part.start - copy.range.start) : NULL;
         ck_changes_add(pieces, part, in_twin(twin, part.start), other);
     }
     memcpy(in_twin(twin, part.start), ck_address(part.start), ck_range_size(part));
-    ck_pages_take_back(part, false);
+    ck_pages_end_exemption(part, false);
 }
 
 static int compare_pages(const void *left, const void *right) {
@@ -281,18 +281,18 @@ static void close_written_pages(ck_array *array, page_list pages, page_list *clo
         if (!is_watched(array, page) || (i > 0 && page == pages.items[i - 1])) {
             continue;
         }
-        if (ck_page_is_lent_for_writing(page)) {
+        if (ck_page_is_exempt_for_writing(page)) {
             CK_APPEND(array->written_pages, page);
             continue;
         }
         if (page != run.end) {
-            ck_array_shield(array, run, CK_READ_ONLY, CK_READ_ONLY);
+            ck_array_protect(array, run, CK_READ_ONLY, CK_READ_ONLY);
             run.start = page;
         }
         run.end = page + CK_PAGE;
         CK_APPEND(*closed, page);
     }
-    ck_array_shield(array, run, CK_READ_ONLY, CK_READ_ONLY);
+    ck_array_protect(array, run, CK_READ_ONLY, CK_READ_ONLY);
 }
 
 static void compare(ck_array *array, page_list pages, device_copy copy) {

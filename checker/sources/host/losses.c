@@ -81,14 +81,14 @@ void ck_find_dropped_results(ck_range host, bool on_purpose) {
         free(device);
         return;
     }
-    ck_pages_lend(part, false);
+    ck_pages_exempt(part, false);
     for (int64_t at = part.start; at < part.end; at = ck_pages_from(at, 1).end) {
-        if (ck_page_shield(at, CK_FOR_COPIES) != CK_OPEN) {
+        if (ck_page_protection(at, CK_FOR_COPIES) != CK_OPEN) {
             add_differences(array, ck_range_within(ck_pages_from(at, 1), part),
                             device + (at - part.start), on_purpose ? CK_DOUBTFUL : 0);
         }
     }
-    ck_pages_take_back(part, false);
+    ck_pages_end_exemption(part, false);
     free(device);
 }
 

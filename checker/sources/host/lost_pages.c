@@ -3,8 +3,8 @@
 #include "checker/engine/ranges.h"
 #include "checker/process/queue.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/host/pages.h"
 #include "checker/sources/host/storage.h"
+#include "checker/sources/pages/pages.h"
 
 #include <stdlib.h>
 
@@ -26,18 +26,18 @@ static ck_ranges pages;
 static int page_count;
 static int steps_in_all;
 
-// A GPU writes pinned memory past any protection, and so does the holder of a loan.
+// A GPU writes pinned memory past any protection, and so does the holder of an exemption.
 void ck_lost_page_add(ck_bytes bytes, ck_loss cause, bool among_good_ones) {
     const ck_range range = ck_pages_around(ck_bytes_range(bytes));
     ck_lost_pages_forget(range);
-    if (page_count == MOST_PAGES || ck_page_is_lent_for_writing(range.start) ||
+    if (page_count == MOST_PAGES || ck_page_is_exempt_for_writing(range.start) ||
         ck_cuda_block_at(ck_bytes_range(bytes).start) != NULL) {
         return;
     }
     lost_page *page = ck_ranges_add(&pages, range, sizeof *page);
     *page = (lost_page){range, ck_bytes_copy(bytes), cause, among_good_ones};
     page_count++;
-    ck_pages_shield(range, CK_FOR_LOSSES, CK_CLOSED);
+    ck_pages_protect(range, CK_FOR_LOSSES, CK_CLOSED);
 }
 
 void ck_lost_pages_forget(ck_range range) {
@@ -49,7 +49,7 @@ void ck_lost_pages_forget(ck_range range) {
         page_count--;
     }
     if (hull.end != 0) {
-        ck_pages_shield(hull, CK_FOR_LOSSES, CK_OPEN);
+        ck_pages_protect(hull, CK_FOR_LOSSES, CK_OPEN);
     }
 }
 

@@ -4,7 +4,7 @@
 #define CK_SOURCES_HOST_LOST_PAGES_H
 
 #include "checker/events/event.h"
-#include "checker/sources/host/touch.h"
+#include "checker/sources/pages/touch.h"
 
 // The bytes lie in one page that may be protected. If they are `among_good_ones`, a copy of the
 // whole array may well have no use for them.

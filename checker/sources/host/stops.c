@@ -4,7 +4,6 @@
 #include "checker/process/lock.h"
 #include "checker/process/sites.h"
 #include "checker/process/stakes.h"
-#include "checker/sources/driver/host_functions.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/host_reads.h"
@@ -70,12 +69,12 @@ static void find_origin(origin *from, void *code) {
     stack->script = NULL;
 }
 
-static void lend_to_call(const ck_touch *touch, ck_operation *operation) {
+static void exempt_for_call(const ck_touch *touch, ck_operation *operation) {
     const ck_range array = ck_host_array_at(touch->bytes.start);
     const ck_range page = ck_pages_from(touch->bytes.start, 1);
     const ck_range range = {ck_least(array.start, page.start), ck_greatest(array.end, page.end)};
     const bool is_transfer = operation == NULL || (ck_runtime_copy_flags & CK_TRANSFER);
-    ck_lend_to_call(range, touch->writes, is_transfer, is_transfer ? 0 : operation->site);
+    ck_exempt_for_call(range, touch->writes, is_transfer, is_transfer ? 0 : operation->site);
 }
 
 static void emit(const ck_touch *touch) {
@@ -85,7 +84,7 @@ static void emit(const ck_touch *touch) {
 }
 
 static bool is_stopped_for(const ck_touch *touch, ck_watcher watcher) {
-    return ck_shield_stops(ck_page_shield(touch->bytes.start, watcher), touch->writes);
+    return ck_protection_stops(ck_page_protection(touch->bytes.start, watcher), touch->writes);
 }
 
 static void see_write(const ck_touch *touch) {
@@ -94,7 +93,7 @@ static void see_write(const ck_touch *touch) {
     if (array != NULL && ck_range_has(array->watched, page.start)) {
         ck_writes_expect(ck_array_window(array, page.start), touch->site);
     } else {
-        ck_pages_shield(page, CK_FOR_COPIES, CK_OPEN);
+        ck_pages_protect(page, CK_FOR_COPIES, CK_OPEN);
     }
 }
 
@@ -104,7 +103,7 @@ static void see_host_code(const ck_touch *touch) {
     if (is_followed) {
         ck_task_code_see_touch(touch);
     }
-    ck_host_functions_see();
+    ck_task_catch_up();
     if (is_guarded) {
         ck_guards_see_touch(touch);
     }
@@ -114,7 +113,7 @@ static void see_host_code(const ck_touch *touch) {
     if (is_stopped_for(touch, CK_FOR_LOSSES)) {
         ck_lost_pages_see_touch(touch);
     }
-    if (touch->reads && ck_page_shield(touch->bytes.start, CK_FOR_COPIES) == CK_CLOSED) {
+    if (touch->reads && ck_page_protection(touch->bytes.start, CK_FOR_COPIES) == CK_CLOSED) {
         ck_reads_see_touch(touch);
     }
     if (touch->writes && is_stopped_for(touch, CK_FOR_COPIES)) {
@@ -123,8 +122,8 @@ static void see_host_code(const ck_touch *touch) {
 }
 
 void ck_stop_see(ck_touch touch, void *code, bool was_mine) {
-    if (was_mine || ck_is_aside()) {
-        lend_to_call(&touch, NULL);
+    if (was_mine || ck_is_ignoring()) {
+        exempt_for_call(&touch, NULL);
         return;
     }
     const ck_module *module = ck_module_at(code);
@@ -135,7 +134,7 @@ void ck_stop_see(ck_touch touch, void *code, bool was_mine) {
         find_origin(&from, code);
     }
     if (!from.is_in_region && ck_operation_now() != NULL) {
-        lend_to_call(&touch, ck_operation_now());
+        exempt_for_call(&touch, ck_operation_now());
     } else if (is_storage) {
         ck_storage_see_touch(&touch, from.is_in_region);
     } else {

@@ -2,7 +2,7 @@
 #ifndef CK_SOURCES_HOST_STOPS_H
 #define CK_SOURCES_HOST_STOPS_H
 
-#include "checker/sources/host/touch.h"
+#include "checker/sources/pages/touch.h"
 
 // `code` is the instruction. If the lock `was_mine`, the checker itself was stopped.
 void ck_stop_see(ck_touch touch, void *code, bool was_mine);

@@ -6,7 +6,7 @@
 #include "checker/process/stakes.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/host/changes.h"
-#include "checker/sources/host/pages.h"
+#include "checker/sources/pages/pages.h"
 
 #include <string.h>
 
@@ -76,7 +76,7 @@ static void close_buffer(void *record, void *unused) {
     (void)unused;
     const open_buffer *own = record;
     const ck_extent *extent = ck_extent_at((int64_t)own->start);
-    ck_pages_shield(extent->pages, CK_FOR_REGIONS, CK_CLOSED);
+    ck_pages_protect(extent->pages, CK_FOR_REGIONS, CK_CLOSED);
     if (own->is_writable) {
         emit_possible_write((ck_access){0}, extent, extent->range);
     }
@@ -91,7 +91,7 @@ void ck_storage_add(ck_range range, ck_range pages) {
     const ck_extent extent = {range, CK_STORAGE, pages};
     is_in_use = true;
     ck_extent_add(extent);
-    ck_pages_shield(pages, CK_FOR_REGIONS, CK_CLOSED);
+    ck_pages_protect(pages, CK_FOR_REGIONS, CK_CLOSED);
 }
 
 bool ck_storage_is_in_use(void) {
@@ -99,7 +99,7 @@ bool ck_storage_is_in_use(void) {
 }
 
 void ck_storage_remove(ck_extent *extent) {
-    ck_pages_shield(extent->pages, CK_FOR_REGIONS, CK_OPEN);
+    ck_pages_protect(extent->pages, CK_FOR_REGIONS, CK_OPEN);
     ck_index_remove(&opened, extent->range.start);
     ck_extent_remove(extent);
 }
@@ -238,7 +238,7 @@ static void observe(ck_sample *sample, const ck_touch *touch, const ck_extent *e
 void ck_storage_see_touch(const ck_touch *touch, bool is_in_region) {
     const ck_extent *extent = ck_storage_around(touch->bytes.start);
     if (extent == NULL) {
-        ck_pages_shield(touch->bytes, CK_FOR_REGIONS, CK_OPEN);
+        ck_pages_protect(touch->bytes, CK_FOR_REGIONS, CK_OPEN);
         return;
     }
     ck_sample *sample = is_in_region ? sample_touching(extent) : NULL;

@@ -6,8 +6,8 @@
 #define CK_SOURCES_HOST_STORAGE_H
 
 #include "checker/engine/access.h"
-#include "checker/sources/host/extents.h"
-#include "checker/sources/host/touch.h"
+#include "checker/sources/pages/extents.h"
+#include "checker/sources/pages/touch.h"
 
 void ck_storage_add(ck_range range, ck_range pages);
 void ck_storage_remove(ck_extent *extent);

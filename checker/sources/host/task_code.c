@@ -4,7 +4,7 @@
 #include "checker/engine/ranges.h"
 #include "checker/interpose/modules.h"
 #include "checker/sources/host/array.h"
-#include "checker/sources/host/extents.h"
+#include "checker/sources/pages/extents.h"
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     ck_range pages;
     int stops;
-    ck_shield guard; // the highest that a touch has met
+    ck_protection guard; // the highest that a touch has met
 } closed_array;
 
 static ck_ranges closed;
@@ -51,7 +51,7 @@ static void close_pages(ck_range pages) {
     }
     array->stops = 0;
     stops_in_all += 1 + ck_range_size(array->pages) / CK_PAGE / PAGES_PER_STOP;
-    ck_pages_shield(array->pages, CK_FOR_TASKS, CK_CLOSED);
+    ck_pages_protect(array->pages, CK_FOR_TASKS, CK_CLOSED);
 }
 
 // A pointer into the middle of an allocation may be to a variable on a stack.
@@ -108,13 +108,14 @@ void ck_task_code_see_touch(const ck_touch *touch) {
     const int64_t bits = ck_least(array->stops++ / STOPS_PER_DOUBLING, LONGEST_WINDOW_BITS);
     const ck_range window = ck_range_within(ck_pages_from(address, 1L << bits), array->pages);
     stops_in_all++;
-    array->guard = (ck_shield)ck_greatest(array->guard, ck_page_shield(address, CK_FOR_PENDING));
+    array->guard =
+        (ck_protection)ck_greatest(array->guard, ck_page_protection(address, CK_FOR_PENDING));
     ck_pages_lower(window, CK_FOR_TASKS, touch->writes ? CK_OPEN : CK_READ_ONLY);
 }
 
 void ck_task_code_forget(ck_range range) {
     for (closed_array *array = NULL; (array = ck_ranges_first_in(&closed, range)) != NULL;) {
-        ck_pages_shield(array->pages, CK_FOR_TASKS, CK_OPEN);
+        ck_pages_protect(array->pages, CK_FOR_TASKS, CK_OPEN);
         ck_ranges_remove(&closed, array);
     }
 }

@@ -5,7 +5,7 @@
 #ifndef CK_SOURCES_HOST_TASK_CODE_H
 #define CK_SOURCES_HOST_TASK_CODE_H
 
-#include "checker/sources/host/touch.h"
+#include "checker/sources/pages/touch.h"
 
 // These bracket a run of the task whose entry is `code`. The first returns whether this run is
 // followed, and only then is the second due. Besides the arrays that have been mapped, it follows

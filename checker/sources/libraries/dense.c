@@ -3,8 +3,8 @@
 #include "checker/engine/index.h"
 #include "checker/process/lock.h"
 #include "checker/process/settings.h"
-#include "checker/sources/contents.h"
-#include "checker/sources/driver/own_work.h"
+#include "checker/sources/contents/contents.h"
+#include "checker/sources/cuda/own_work.h"
 #include "checker/sources/libraries/dense_rows.h"
 #include "checker/sources/libraries/handles.h"
 #include "checker/sources/libraries/work.h"
@@ -74,9 +74,9 @@ static int64_t ask_for_size(const ck_call *call, ck_dense_size_query *query) {
     }
     ck_registers registers = {.stack = query->words + CK_REGISTER_WORDS};
     memcpy(registers.words, query->words, CK_REGISTER_WORDS * sizeof(int64_t));
-    ck_aside_begin();
+    ck_ignore_begin();
     ck_invoke(function, &registers, sizeof query->words / sizeof(int64_t) - CK_REGISTER_WORDS);
-    ck_aside_end();
+    ck_ignore_end();
     return (int)registers.result_words[0] == 0 ? query->answers[0] : 0;
 }
 
@@ -116,9 +116,9 @@ static void watch_info(ck_call *call, int64_t address, ck_stream *stream) {
 
 // The library is asked, as another library may have set the handle up.
 static bool read_handle(const dense_row *row, int64_t handle, void **stream, int *pointer_mode) {
-    return CK_ASIDE(row->get_stream(handle, stream)) == 0 &&
+    return CK_IGNORED(row->get_stream(handle, stream)) == 0 &&
            (row->get_pointer_mode == NULL ||
-            CK_ASIDE(row->get_pointer_mode(handle, pointer_mode)) == 0);
+            CK_IGNORED(row->get_pointer_mode(handle, pointer_mode)) == 0);
 }
 
 static void run_dense(ck_call *call) {

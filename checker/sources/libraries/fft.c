@@ -1,12 +1,13 @@
 #include "checker/sources/libraries/fft.h"
 
 #include "checker/engine/index.h"
+#include "checker/policy/policy.h"
 #include "checker/process/lock.h"
 #include "checker/process/python_stack.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
-#include "checker/sources/contents.h"
-#include "checker/sources/driver/own_work.h"
+#include "checker/sources/contents/contents.h"
+#include "checker/sources/cuda/own_work.h"
 #include "checker/sources/libraries/fft_plan.h"
 #include "checker/sources/libraries/handles.h"
 #include "checker/sources/libraries/work.h"
@@ -40,7 +41,7 @@ static plan_record *plan_of(int handle) {
 static int64_t work_size_of(const ck_call *call, int handle) {
     int (*get_size)(int, size_t *) = ck_find_function_beside(call->routine->real, "cufftGetSize");
     size_t bytes = 0;
-    return get_size != NULL && CK_ASIDE(get_size(handle, &bytes)) == 0 ? (int64_t)bytes : 0;
+    return get_size != NULL && CK_IGNORED(get_size(handle, &bytes)) == 0 ? (int64_t)bytes : 0;
 }
 
 // cufftPlan* takes the handle's address, and cufftMakePlan* the handle.
@@ -163,7 +164,7 @@ static void make_opaque(ck_call *call) {
 // NumPy's rule, which Python's libraries follow, is that the extra parts are ignored.
 static bool breaks_symmetry(ck_call *call, const ck_fft_shape *shape, const ck_fft_array *input,
                             ck_stream *stream) {
-    if (ck_options.order_only || !ck_site_is_due(ck_site_of(&call->operation)) ||
+    if (ck_options.order_only || !ck_policy_is_new(ck_site_of(&call->operation), INT64_MAX) ||
         ck_python_stack() != NULL || ck_stream_is_capturing(stream) || !ck_stream_drain(stream)) {
         return false;
     }

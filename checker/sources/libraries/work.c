@@ -1,17 +1,18 @@
 #include "checker/sources/libraries/work.h"
 
-#include "checker/process/log.h"
+#include "checker/ledger/ledger.h"
+#include "checker/policy/policy.h"
 #include "checker/process/queue.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/driver/calls.h"
-#include "checker/sources/driver/own_work.h"
+#include "checker/sources/contents/trace.h"
+#include "checker/sources/cuda/calls.h"
+#include "checker/sources/cuda/own_work.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/openmp/mappings.h"
 #include "checker/sources/statuses.h"
-#include "checker/sources/trace.h"
 
 bool ck_library_call_succeeds(ck_call *call) {
     const bool succeeded = ck_forward(call);
@@ -60,7 +61,8 @@ static bool needs_values(const ck_operand *operand) {
 // the stream would end its hold, so this looks only while the stream is not held.
 static void check_fill(ck_call *call, const ck_work *work) {
     const int site = ck_site_of(&call->operation);
-    if (ck_streams_are_held() || !ck_site_is_due(site) || !ck_stream_drain(work->stream)) {
+    if (ck_streams_are_held() || !ck_policy_is_new(site, INT64_MAX) ||
+        !ck_stream_drain(work->stream)) {
         return;
     }
     for (int i = 0; i < work->count; i++) {
@@ -217,7 +219,7 @@ static bool run(ck_call *call, const ck_work *work, ck_accesses *accesses) {
 
 bool ck_work_submit(ck_call *call, const ck_work *work) {
     if (!ck_cuda_is_heard) {
-        ck_log_limit("unheard");
+        ck_give_up(CK_ROW_UNHEARD);
         ck_library_call(call);
         return false;
     }

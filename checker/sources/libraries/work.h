@@ -3,7 +3,7 @@
 #define CK_SOURCES_LIBRARIES_WORK_H
 
 #include "checker/sources/call.h"
-#include "checker/sources/driver/notes.h"
+#include "checker/sources/cuda/notes.h"
 
 enum {
     CK_MOST_OPERANDS = 20

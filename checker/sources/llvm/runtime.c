@@ -1,7 +1,7 @@
 #include "checker/sources/llvm/runtime.h"
 
 #include "checker/interpose/modules.h"
-#include "checker/sources/driver/calls.h"
+#include "checker/sources/cuda/calls.h"
 
 enum {
     MAP_RETURN_ADDRESS = 0x40, // from LLVM's omptarget.h
@@ -74,9 +74,9 @@ static bool copy(int64_t target, int64_t source, size_t bytes, int device, bool 
     }
     void *context = NULL;
     (void)CK_CUDA(cuCtxGetCurrent, &context);
-    const int host = CK_ASIDE(omp_get_initial_device());
-    const int status = CK_ASIDE(omp_target_memcpy(target, source, bytes, 0, 0,
-                                                  upload ? device : host, upload ? host : device));
+    const int host = CK_IGNORED(omp_get_initial_device());
+    const int status = CK_IGNORED(omp_target_memcpy(
+        target, source, bytes, 0, 0, upload ? device : host, upload ? host : device));
     if (context != NULL) {
         (void)CK_CUDA(cuCtxSetCurrent, context);
     }

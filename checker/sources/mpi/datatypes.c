@@ -205,7 +205,7 @@ static ck_datatype decode(ck_handle type) {
 const ck_datatype *ck_datatype_of(ck_handle type) {
     known_type *known = ck_index_find(&known_types, type);
     if (known == NULL) {
-        const ck_datatype decoded = CK_ASIDE(decode(type));
+        const ck_datatype decoded = CK_IGNORED(decode(type));
         known = ck_index_get(&known_types, type, sizeof *known);
         free(known->datatype.layout.items); // another thread may have been quicker
         known->datatype = decoded;

@@ -73,7 +73,7 @@ static void find_functions(void) {
 
 static ck_handle from_fortran(const char *converter, int number) {
     ck_handle (*convert)(int) = function(converter);
-    return CK_ASIDE(convert(number));
+    return CK_IGNORED(convert(number));
 }
 
 // Its handles are addresses, which Fortran knows by the fixed numbers in mpif-handles.h.
@@ -89,7 +89,7 @@ static ck_mpi_constants constants_of_open_mpi(void) {
 static bool has_started(void) {
     int (*initialized)(int *) = function("PMPI_Initialized");
     int answer = 0;
-    CK_ASIDE(initialized(&answer));
+    CK_IGNORED(initialized(&answer));
     return answer != 0 || has_session;
 }
 
@@ -160,7 +160,7 @@ static bool receiver_fetches(void) {
     int (*get_version)(char *, int *) = function("PMPI_Get_library_version");
     char version[LONGEST_VERSION] = "";
     int length = 0;
-    CK_ASIDE(get_version(version, &length));
+    CK_IGNORED(get_version(version, &length));
     return fnmatch("@(MPICH Version|Open MPI)*", version, FNM_EXTMATCH) == 0 &&
            !environment_has("@(UCX_RNDV_SCHEME=put*|UCX_RNDV_THRESH=*|OMPI_MCA_btl_*_flags=*|PSM?_"
                             "KASSIST_MODE=*)");
@@ -195,9 +195,9 @@ static ck_gpu_awareness ask_about_gpus(void) {
                                     "PSP_CUDA|I_MPI_OFFLOAD)=[1-9]");
     // Cray's and MVAPICH's switches mean nothing to an MPI that can be asked.
     if (ask_mpich != NULL) {
-        CK_ASIDE(ask_mpich(0, &supported)); // 0 is CUDA
+        CK_IGNORED(ask_mpich(0, &supported)); // 0 is CUDA
     } else if (ask_open_mpi != NULL) {
-        supported = CK_ASIDE(ask_open_mpi());
+        supported = CK_IGNORED(ask_open_mpi());
     }
     if (supported) {
         return CK_GPU_AWARE;

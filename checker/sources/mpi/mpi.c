@@ -8,6 +8,7 @@
 #include "checker/sources/mpi/waits.h"
 #include "checker/sources/mpi/windows.h"
 #include "checker/sources/sources.h"
+#include "checker/sources/tasks/locks.h"
 
 enum {
     MOST_LEADING_WORDS = 8, // among which a routine that has no row may have a buffer
@@ -52,24 +53,24 @@ static void run_blocking(ck_call *call) {
     const ck_mpi_row *row = description_of(call)->row;
     count_message(row);
     ck_uses uses = buffers_of(call);
-    ck_loans loans = {0};
+    ck_exemptions exemptions = {0};
     if (ck_uses_can_be_spared(&uses)) {
-        ck_loans_add_uses(&loans, &uses, 0);
+        ck_exemptions_add_uses(&exemptions, &uses, 0);
     } else {
         ck_access access = ck_access_by(&call->operation, ck_task_now().timeline, CK_READ, 0);
         access.actor = CK_BY_HOST;
         ck_uses_emit(&uses, access);
-        ck_loans_add_uses(&loans, &uses, access.site);
+        ck_exemptions_add_uses(&exemptions, &uses, access.site);
     }
     ck_uses_free(&uses);
     const bool succeeded = ck_forward_with_progress(call);
     if (succeeded && row->family == CK_ONE_SIDED) {
         const int target = ck_int(call, row->sent.peer != 0 ? row->sent.peer : row->received.peer);
-        ck_loans_keep_for(&loans, ck_handle_in(call->words[row->arguments - 1]), target);
+        ck_exemptions_keep_for(&exemptions, ck_handle_in(call->words[row->arguments - 1]), target);
     } else if (succeeded && row->family == CK_FILE && ck_is_named(call, "_begin")) {
-        ck_loans_keep_for(&loans, call->words[0], 0);
+        ck_exemptions_keep_for(&exemptions, call->words[0], 0);
     }
-    ck_loans_end(&loans);
+    ck_exemptions_end(&exemptions);
 }
 
 // Another process or the system may complete a one-sided operation or a read at any time.
@@ -100,30 +101,30 @@ static void run_persistent(ck_call *call) {
     const ck_mpi_row *row = description_of(call)->row;
     const ck_uses uses = buffers_of(call);
     ck_request *request = ck_request_create(uses, true, between_calls(row));
-    ck_loans loans = {0};
-    ck_loans_add_uses(&loans, &uses, 0);
+    ck_exemptions exemptions = {0};
+    ck_exemptions_add_uses(&exemptions, &uses, 0);
     if (ck_forward_with_progress(call)) {
         const bool has_info = row->family != CK_POINT_TO_POINT;
         ck_request_enter(request, ck_pointer(call, row->arguments + has_info));
     } else {
         ck_request_discard(request);
     }
-    ck_loans_end(&loans);
+    ck_exemptions_end(&exemptions);
 }
 
 static void run_unmodelled(ck_call *call) {
-    ck_loans loans = {0};
+    ck_exemptions exemptions = {0};
     for (int i = 0; i < MOST_LEADING_WORDS; i++) {
         if (ck_block_at(call->words[i]) != NULL) {
             ck_emit_escape(call->words[i], true);
         }
-        ck_loans_add(&loans, ck_host_array_at(call->words[i]), CK_NEEDS_WRITING, 0);
+        ck_exemptions_add(&exemptions, ck_host_array_at(call->words[i]), CK_NEEDS_WRITING, 0);
     }
     ck_forward_with_progress(call);
     if (description_of(call)->outlasts_call) {
-        ck_loans_keep_for_good(&loans);
+        ck_exemptions_keep_for_good(&exemptions);
     }
-    ck_loans_end(&loans);
+    ck_exemptions_end(&exemptions);
 }
 
 static void run_without_buffers(ck_call *call) {
@@ -260,4 +261,18 @@ bool ck_mpi_may_want(const char *name) {
 
 bool ck_mpi_is_binding(const ck_module *module) {
     return ck_name_matches("libmpi@(?(ch)@(fort|cxx)*|_@(cxx|mpifh|usempi*))", module->name);
+}
+
+static bool only_sends(const ck_routine *routine) {
+    const char *name = routine->activity.name;
+    return strcasestr(name, "send") != NULL && strcasestr(name, "recv") == NULL;
+}
+
+// One thread's message may be the cause of what another receives.
+void ck_mpi_run(const ck_routine *routine, ck_registers *registers) {
+    ck_release_at(CK_MESSAGES_KEY);
+    ck_call_run(routine, registers);
+    if (!only_sends(routine)) {
+        ck_acquire_at(CK_MESSAGES_KEY);
+    }
 }

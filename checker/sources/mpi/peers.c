@@ -67,11 +67,11 @@ static ck_peers ask_for_neighbours(ck_handle communicator) {
 }
 
 ck_peers ck_peers_in(ck_handle communicator) {
-    return CK_ASIDE(ask_for_peers(communicator));
+    return CK_IGNORED(ask_for_peers(communicator));
 }
 
 ck_peers ck_neighbours_in(ck_handle communicator) {
-    return CK_ASIDE(ask_for_neighbours(communicator));
+    return CK_IGNORED(ask_for_neighbours(communicator));
 }
 
 void ck_peers_free(const ck_peers *peers) {

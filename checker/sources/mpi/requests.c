@@ -14,7 +14,7 @@ struct ck_request {
     ck_meanwhile meanwhile;
     bool is_in_doubt;
     ck_uses uses;
-    ck_loans loans;
+    ck_exemptions exemptions;
     ck_access access; // its timeline is 0 while the request is not active
     TAILQ_ENTRY(ck_request) link;
 };
@@ -53,11 +53,11 @@ void ck_request_start(ck_request *request, ck_operation *operation) {
     request->access.actor = CK_BY_REQUEST;
     ck_emit_join(ck_task_now().timeline, request->access.timeline);
     ck_uses_emit(&request->uses, request->access);
-    ck_loans_add_uses(&request->loans, &request->uses, request->access.site);
+    ck_exemptions_add_uses(&request->exemptions, &request->uses, request->access.site);
 }
 
 void ck_request_has_started(ck_request *request) {
-    ck_loans_guard(&request->loans, request->meanwhile, request->access.site);
+    ck_exemptions_guard(&request->exemptions, request->meanwhile, request->access.site);
 }
 
 static void end_timeline(ck_request *request, ck_timeline successor) {
@@ -70,7 +70,7 @@ static void end_timeline(ck_request *request, ck_timeline successor) {
 
 void ck_request_discard(ck_request *request) {
     end_timeline(request, ck_task_now().timeline);
-    ck_loans_end(&request->loans);
+    ck_exemptions_end(&request->exemptions);
     ck_uses_free(&request->uses);
     free(request);
 }
@@ -128,9 +128,9 @@ static void complete(handle_record *record, ck_request *request, ck_outcome outc
                      ck_timeline successor) {
     end_timeline(request, successor);
     if (outcome == CK_COMPLETED) {
-        ck_loans_end(&request->loans);
+        ck_exemptions_end(&request->exemptions);
     } else {
-        ck_loans_keep_for_good(&request->loans);
+        ck_exemptions_keep_for_good(&request->exemptions);
     }
     if (!request->is_persistent || outcome == CK_FREED) {
         TAILQ_REMOVE(&record->requests, request, link);

@@ -2,8 +2,8 @@
 #ifndef CK_SOURCES_MPI_REQUESTS_H
 #define CK_SOURCES_MPI_REQUESTS_H
 
+#include "checker/sources/mpi/exemptions.h"
 #include "checker/sources/mpi/library.h"
-#include "checker/sources/mpi/loans.h"
 
 typedef struct ck_request ck_request;
 

@@ -1,8 +1,8 @@
 #include "checker/sources/mpi/uses.h"
 
 #include "checker/engine/index.h"
+#include "checker/policy/policy.h"
 #include "checker/process/queue.h"
-#include "checker/process/stakes.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/driver/attach.h"
 #include "checker/sources/host/array.h"
@@ -92,7 +92,7 @@ bool ck_uses_can_be_spared(const ck_uses *uses) {
         const ck_range range = ck_bytes_range(use->bytes);
         can &= use->is_on_host && ck_range_size(range) <= MOST_SPARED_BYTES &&
                is_often_visited(range.start) && ck_array_in(range) == NULL &&
-               ck_is_quiet_in(ck_task_now().timeline, range, use->mode != CK_READ);
+               !ck_policy_is_at_risk(ck_task_now().timeline, range, use->mode != CK_READ);
     }
     return can;
 }

@@ -1,12 +1,12 @@
 #include "checker/sources/mpi/windows.h"
 
 #include "checker/sources/blocks.h"
+#include "checker/sources/mpi/exemptions.h"
 #include "checker/sources/mpi/library.h"
-#include "checker/sources/mpi/loans.h"
 
 #include <limits.h>
 
-// A window's loans are known by a target's rank, or by the negative of its memory's address.
+// A window's exemptions are known by a target's rank, or by the negative of its memory's address.
 static const ck_range all_ranks = {0, INT_MAX};
 
 static const int64_t attached_buffer = -1; // no handle has this value
@@ -15,40 +15,40 @@ static ck_handle handle_of(const ck_call *call, int index) {
     return ck_handle_in(call->words[index]);
 }
 
-static ck_loans expose(int64_t start, int64_t bytes) {
-    ck_loans loans = {0};
+static ck_exemptions expose(int64_t start, int64_t bytes) {
+    ck_exemptions exemptions = {0};
     if (ck_block_at(start) != NULL) {
         ck_emit_escape(start, true);
     }
-    ck_loans_add(&loans, (ck_range){start, start + bytes}, CK_NEEDS_WRITING, 0);
-    return loans;
+    ck_exemptions_add(&exemptions, (ck_range){start, start + bytes}, CK_NEEDS_WRITING, 0);
+    return exemptions;
 }
 
 static void create_window(ck_call *call) {
-    ck_loans loans = expose(call->words[0], call->words[1]);
+    ck_exemptions exemptions = expose(call->words[0], call->words[1]);
     if (ck_forward_with_progress(call)) {
-        ck_loans_keep_for(&loans, ck_handle_at(ck_pointer(call, 5), 0), -call->words[0]);
+        ck_exemptions_keep_for(&exemptions, ck_handle_at(ck_pointer(call, 5), 0), -call->words[0]);
     }
-    ck_loans_end(&loans);
+    ck_exemptions_end(&exemptions);
 }
 
 static void allocate_window(ck_call *call) {
     if (ck_forward_with_progress(call)) {
         const int64_t start = *(const int64_t *)ck_pointer(call, 4);
-        ck_loans loans = expose(start, call->words[0]);
-        ck_loans_keep_for(&loans, ck_handle_at(ck_pointer(call, 5), 0), -start);
+        ck_exemptions exemptions = expose(start, call->words[0]);
+        ck_exemptions_keep_for(&exemptions, ck_handle_at(ck_pointer(call, 5), 0), -start);
     }
 }
 
 static void attach_to_window(ck_call *call) {
-    ck_loans loans = expose(call->words[1], call->words[2]);
-    ck_loans_keep_for(&loans, handle_of(call, 0), -call->words[1]);
+    ck_exemptions exemptions = expose(call->words[1], call->words[2]);
+    ck_exemptions_keep_for(&exemptions, handle_of(call, 0), -call->words[1]);
     ck_forward_with_progress(call);
 }
 
 static void forward_and_end(ck_call *call, int64_t holder, ck_range parts) {
     if (ck_forward_with_progress(call)) {
-        ck_loans_end_for(holder, parts);
+        ck_exemptions_end_for(holder, parts);
     }
 }
 
@@ -81,8 +81,8 @@ static void end_split_access(ck_call *call) {
 
 static void attach_buffer(ck_call *call) {
     const int64_t bytes = ck_is_named(call, "attach_c") ? call->words[1] : ck_int(call, 1);
-    ck_loans loans = expose(call->words[0], bytes);
-    ck_loans_keep_for(&loans, attached_buffer, 0);
+    ck_exemptions exemptions = expose(call->words[0], bytes);
+    ck_exemptions_keep_for(&exemptions, attached_buffer, 0);
     ck_forward_with_progress(call);
 }
 

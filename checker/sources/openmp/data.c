@@ -2,8 +2,8 @@
 
 #include "checker/sources/blocks.h"
 #include "checker/sources/host/copies.h"
-#include "checker/sources/host/heap.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/libc/heap.h"
 #include "checker/sources/openmp/routines.h"
 #include "checker/sources/openmp/transfers.h"
 #include "checker/sources/openmp/turns.h"
@@ -64,7 +64,7 @@ static bool take(ck_step step, ck_call *call, const ck_map_list *list, int copy_
     const bool has_run = list->runtime->take(step, call, list);
     ck_runtime_copy_flags = 0;
     ck_heap_expect_storage(NULL, 0);
-    ck_call_ends_loans();
+    ck_call_ends_exemptions();
     if (!ck_items_are_plain(list) && !call->operation.queued_work) {
         ck_emit_escape(0, false);
     }

@@ -3,9 +3,9 @@
 #include "checker/process/settings.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/host/copies.h"
-#include "checker/sources/host/pages.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/openmp/transfers.h"
+#include "checker/sources/pages/pages.h"
 
 #include <string.h>
 

@@ -1,18 +1,19 @@
 #include "checker/sources/openmp/regions.h"
 
+#include "checker/ledger/ledger.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/driver/own_work.h"
+#include "checker/sources/contents/trace.h"
+#include "checker/sources/cuda/own_work.h"
 #include "checker/sources/host/copies.h"
-#include "checker/sources/host/pages.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/openmp/data.h"
 #include "checker/sources/openmp/habits.h"
 #include "checker/sources/openmp/turns.h"
+#include "checker/sources/pages/pages.h"
 #include "checker/sources/statuses.h"
-#include "checker/sources/trace.h"
 
 typedef struct {
     ck_call *call;
@@ -160,7 +161,7 @@ static void emit_unobserved(const region *own, bool has_sample) {
         }
     }
     if (!operation->launched && !is_whole) {
-        ck_count(CK_LAUNCHES_UNOBSERVED);
+        ck_give_up(CK_ROW_JUDGED_BY_ARGUMENTS);
     }
 }
 
@@ -177,8 +178,10 @@ static bool launch(region *own) {
     if (sample != NULL) {
         ck_sample_end(sample);
     }
-    ck_count(has_run ? CK_REGIONS : CK_REGIONS_ON_HOST);
-    if (has_run) {
+    if (!has_run) {
+        ck_give_up(CK_ROW_REGION_ON_HOST);
+    } else {
+        ck_count(CK_REGIONS);
         ck_status_see_construct();
         emit_unobserved(own, sample != NULL);
     }
@@ -229,7 +232,7 @@ static bool follows_own_maps(ck_call *call, const ck_map_list *list) {
 
 void ck_region_run(ck_call *call, const ck_map_list *list) {
     if (list->device < 0) {
-        ck_count(CK_REGIONS_ON_HOST);
+        ck_give_up(CK_ROW_REGION_ON_HOST);
         ck_forward(call);
         return;
     }

@@ -3,14 +3,14 @@
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
+#include "checker/sources/contents/trace.h"
 #include "checker/sources/host/copies.h"
-#include "checker/sources/host/heap.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/storage.h"
+#include "checker/sources/libc/heap.h"
 #include "checker/sources/openmp/items.h"
 #include "checker/sources/openmp/transfers.h"
 #include "checker/sources/openmp/turns.h"
-#include "checker/sources/trace.h"
 
 void ck_routines_see_upload(ck_call *call, ck_span device, int64_t host) {
     ck_blocks_see_upload(ck_address(host), device.width, device.start);
@@ -86,8 +86,8 @@ static void copy(ck_call *call) {
     const int site = ck_site_of(&call->operation);
     call->operation.is_deliberate = true;
     ck_copies_prepare(site);
-    ck_lend_to_call(ck_range_of_span(&source), false, true, 0);
-    ck_lend_to_call(ck_range_of_span(&target), true, ck_block_at(target.start) != NULL, site);
+    ck_exempt_for_call(ck_range_of_span(&source), false, true, 0);
+    ck_exempt_for_call(ck_range_of_span(&target), true, ck_block_at(target.start) != NULL, site);
     if (!ck_forward(call)) {
         return;
     }

@@ -2,7 +2,7 @@
 
 #include "checker/engine/index.h"
 #include "checker/process/lock.h"
-#include "checker/sources/driver/calls.h"
+#include "checker/sources/cuda/calls.h"
 #include "offload/shake.h"
 #include "offload/timer.h"
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ..text import counted
 from .logs import Process
 
 CHECKED = {
@@ -22,20 +21,6 @@ NO_OFFLOADING = (
     "LD_PRELOAD, CUDA_INJECTION64_PATH and SHAKEDOWN_* on."
 )
 
-# What the library logs when it has to leave something out. Each makes the exit status 3.
-LIMITS = {
-    "pending": "Over a million ranges had work pending at once, and the oldest were forgotten.",
-    "watchdog": "The thread that looks for hangs could not be started.",
-    "routines": "There were over 8,192 library routines and kinds of task. The rest ran unseen.",
-    "no-probe": "This build has no probe for the GPU, so no kernel was observed. Build the cuda "
-    "preset with the GPU among SHAKEDOWN_GPU_ARCHITECTURES, or pass --order-only.",
-    "patching": "Some kernels could not be prepared for observing. Try --order-only.",
-    "stalled": "The GPU gave up waiting to deliver footprints, so later kernels went unobserved.",
-    "drain": "A stream was busy for over 10 s, and the checks that read data were given up.",
-    "fork": "A process that was forked in the middle of its work used CUDA unseen.",
-    "unheard": "The program uses CUDA, but the driver reported nothing. A launcher must pass "
-    "CUDA_INJECTION64_PATH on.",
-}
 
 
 def in_words(checked: dict[str, int]) -> str:
@@ -43,40 +28,30 @@ def in_words(checked: dict[str, int]) -> str:
     return ", ".join(parts)
 
 
-def unchecked(totals: Counter[str], unmodelled: Counter[str]) -> list[str]:
+def _ledger(processes: list[Process], fails_run: bool) -> list[str]:
+    counts = Counter[str]()
+    for process in processes:
+        for name, row in process.ledger.items():
+            # A failure to attach has its own message, which says why the driver went unheard.
+            if row.fails_run == fails_run and not (name == "UNHEARD" and process.unattached):
+                counts[row.words] += row.count
+    return [
+        words.replace("{count}", f"{count:,}").replace("{s}", "" if count == 1 else "s")
+        for words, count in sorted(counts.items())
+    ]
+
+
+def unchecked(processes: list[Process], unmodelled: Counter[str]) -> list[str]:
     """What is judged less well, by design."""
-    notes = []
-    if count := totals["unobserved"]:
-        notes.append(
-            f"what {counted(count, 'kernel')} touched, judged only by arguments or clauses"
-        )
-    if count := totals["spared"]:
-        notes.append(
-            f"{counted(count, 'repeat')} of regions, with nothing pending in their buffers"
-        )
-    if count := totals["unwatched"]:
-        notes.append(
-            f"the host's own reads after {counted(count, 'map')} of small, stack or mmap memory"
-        )
-    if totals["paused"]:
-        notes.append("the host's own accesses in some repeats of a loop, which would be slow")
-    if totals["given_up"]:
-        notes.append("the host's own accesses, from when its pages could no longer be protected")
-    if count := totals["host_regions"]:
-        notes.append(f"{counted(count, 'region')} that ran on the host")
+    notes = _ledger(processes, fails_run=False)
     if unmodelled:
         calls = ", ".join(f"{name} ({count:,})" for name, count in unmodelled.most_common())
         notes.append(f"calls that are not modelled, beyond their kernels' arguments: {calls}")
-    if count := totals["serial_graphs"]:
-        notes.append(f"the order within {counted(count, 'run')} of a graph")
     return notes
 
 
 def limits(processes: list[Process]) -> list[str]:
-    names = {name for process in processes for name in process.limits}
-    if any(process.unattached for process in processes):
-        names.discard("unheard")
-    return sorted(LIMITS[name] for name in names)
+    return _ledger(processes, fails_run=True)
 
 
 def _used_a_device(process: Process) -> bool:
@@ -84,7 +59,7 @@ def _used_a_device(process: Process) -> bool:
     totals = process.totals
     if any(totals[name] for name in SIGNS_OF_A_DEVICE):
         return True
-    return totals["contexts"] > 0 and not totals["host_regions"]
+    return totals["contexts"] > 0 and not process.fell_back
 
 
 def obstacles(processes: list[Process], program_status: int, whole: bool) -> list[str]:

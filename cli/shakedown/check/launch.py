@@ -27,6 +27,7 @@ class Request:
     command: list[str]
     hang_seconds: float
     order_only: bool = False
+    thorough: bool = False
     observe_libraries: bool = False
     shake: bool = False
     suppressions: list[Path] = field(default_factory=list)
@@ -63,6 +64,7 @@ def variables(request: Request, folder: Path) -> dict[str, str]:
     environment["SHAKEDOWN_CHECK_HANG"] = str(request.hang_seconds)
     switches = {
         "ORDER_ONLY": request.order_only,
+        "THOROUGH": request.thorough,
         "OBSERVE_LIBRARIES": request.observe_libraries,
         "TRACE": request.trace,
         "EVENTS": request.events,

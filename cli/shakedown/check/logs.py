@@ -65,6 +65,15 @@ class StuckThread:
 
 
 @dataclass
+class LedgerRow:
+    """Something that the library gave up on. Its table is checker/ledger/table.h."""
+
+    fails_run: bool
+    count: int
+    words: str
+
+
+@dataclass
 class Process:
     rank: int
     totals: Counter[str] = field(default_factory=Counter)
@@ -75,10 +84,15 @@ class Process:
     sites: dict[int, Site] = field(default_factory=dict)
     occurrences: dict[str, Occurrence] = field(default_factory=dict)
     unmodelled: dict[str, int] = field(default_factory=dict)
-    limits: set[str] = field(default_factory=set)
+    ledger: dict[str, LedgerRow] = field(default_factory=dict)
     operations: list[Operation] = field(default_factory=list)
     stuck: list[StuckThread] = field(default_factory=list)
     pending: list[tuple[int, Site]] = field(default_factory=list)
+
+    @property
+    def fell_back(self) -> bool:
+        """Whether a region ran on the host."""
+        return "REGION_ON_HOST" in self.ledger
 
     def site(self, number: str) -> Site:
         return self.sites[int(number)]
@@ -129,8 +143,8 @@ class Process:
             self.unattached = "\t".join(fields)
         elif record == "unmodelled":
             self.unmodelled[fields[0]] = int(fields[1])
-        elif record == "limit":
-            self.limits.add(fields[0])
+        elif record == "ledger":
+            self.ledger[fields[0]] = LedgerRow(fields[1] == "1", int(fields[2]), fields[3])
         elif record == "stuck":
             self.stuck.append(StuckThread(self.site(fields[0]), fields[1] == "1", fields[2] == "1"))
         elif record == "pending":

@@ -142,7 +142,7 @@ def collect(processes: list[Process], stacks: Stacks, program_status: int, whole
         hangs=hangs,
         constructs=totals["regions"] + totals["maps"],
         checked={name: totals[name] for name in coverage.CHECKED},
-        unchecked=coverage.unchecked(totals, unmodelled),
+        unchecked=coverage.unchecked(processes, unmodelled),
         unmodelled=dict(unmodelled.most_common()),
         limits=coverage.limits(processes),
         obstacles=coverage.obstacles(processes, 0 if hangs else program_status, whole),

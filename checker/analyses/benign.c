@@ -1,0 +1,51 @@
+#include "checker/analyses/benign.h"
+
+#include "checker/analyses/buffers.h"
+
+static bool is_construct(const ck_access *access) {
+    return access->actor == CK_BY_CONSTRUCT || access->actor == CK_BY_DEFERRED;
+}
+
+static int64_t start_of(const ck_access *access) {
+    return access->bytes.items[0].span.start;
+}
+
+// A runtime's own memory, such as a kernel's stacks, is its own business.
+static bool is_runtimes_affair(const ck_access *later, ck_conflict conflict) {
+    const ck_access *earlier = conflict.earlier;
+    const ck_buffer *buffer = ck_buffer_at(conflict.meeting.range.start);
+    return ((earlier->flags | later->flags) & CK_SERIALISED) ||
+           (earlier->flags & later->flags & CK_COUNTED) ||
+           (buffer != NULL && (buffer->allocation.flags & CK_RECYCLED));
+}
+
+// A region with its own `map(to)` reads the same values before and after another's map ends.
+static bool needs_no_mapping(const ck_access *region, const ck_access *end) {
+    return (end->flags & CK_REPLACEABLE) && (region->mode == CK_READ || region->mode == CK_MAY_USE);
+}
+
+// The host may poll a flag that a running kernel sets in pinned memory.
+static bool is_beyond_scope(const ck_access *code, const ck_access *other) {
+    const bool is_kernel = (other->flags & CK_OBSERVED) || other->mode == CK_MAY_USE;
+    return code->actor == CK_BY_CODE &&
+           (other->actor == CK_BY_CODE || (other->actor == CK_BY_STREAM && is_kernel));
+}
+
+static bool are_both_atomic(const ck_access *load, const ck_access *other) {
+    return (load->flags & CK_BEFORE_SWAP) && other->mode == CK_ATOMIC;
+}
+
+// Kernels that only have addresses in one buffer are most often working on its slices.
+bool ck_is_benign(const ck_access *later, ck_conflict conflict) {
+    const ck_access *earlier = conflict.earlier;
+    if (are_both_atomic(earlier, later) || are_both_atomic(later, earlier)) {
+        return true;
+    }
+    const bool both_unknown = earlier->mode == CK_MAY_USE && later->mode == CK_MAY_USE;
+    if (is_construct(earlier) && is_construct(later)) {
+        return both_unknown || is_runtimes_affair(later, conflict) ||
+               needs_no_mapping(earlier, later);
+    }
+    return is_beyond_scope(earlier, later) || is_beyond_scope(later, earlier) ||
+           (both_unknown && start_of(earlier) != start_of(later));
+}

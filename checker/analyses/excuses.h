@@ -1,9 +1,0 @@
-// The engine's conflicts that are no faults of the program.
-#ifndef CK_ANALYSES_EXCUSES_H
-#define CK_ANALYSES_EXCUSES_H
-
-#include "checker/engine/order.h"
-
-bool ck_is_excused(const ck_access *later, ck_conflict conflict);
-
-#endif

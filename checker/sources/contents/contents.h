@@ -1,0 +1,28 @@
+// Looks at what device memory holds. The caller sees to it that nothing is writing there.
+// All of these let go of the lock.
+#ifndef CK_SOURCES_CONTENTS_CONTENTS_H
+#define CK_SOURCES_CONTENTS_CONTENTS_H
+
+#include "checker/engine/bytes.h"
+
+typedef struct {
+    bool known;
+    uint64_t checksum;
+    int64_t nans;
+    bool has_poison; // what shaking fills new memory with
+} ck_digest;
+
+// Not known unless `span` lies within a block. `real_bytes` is the size of its numbers: 4, 8, or 0
+// to guess.
+ck_digest ck_digest_of(const ck_span *span, int real_bytes);
+
+ck_digest ck_digest_on_host(const void *data, int64_t bytes);
+
+// A copy to be freed, or NULL if `range` is not within a block or can't be read.
+void *ck_contents_copy(ck_range range);
+
+// Fills the new block at `start`: with NaN when shaking, and with zeros when tracing, so that what
+// is never written is the same in each run.
+void ck_contents_prepare(int64_t start);
+
+#endif

@@ -1,0 +1,19 @@
+// The beginning and the end of watching the host's memory, and the imports that it needs.
+#ifndef CK_SOURCES_LIBC_WATCH_H
+#define CK_SOURCES_LIBC_WATCH_H
+
+#include "checker/interpose/modules.h"
+
+// At the start of a process.
+void ck_watch_prepare(void);
+
+// After modules have been loaded.
+void ck_watch_see_modules(void);
+
+// In the child of a fork, if it goes unchecked.
+void ck_watch_stop(void);
+
+// NULL for an import that is to be left alone. With a `real` of NULL, it only asks that.
+void *ck_watch_replacement(const ck_module *importer, const char *name, void *real);
+
+#endif
