@@ -11,6 +11,7 @@
 #include "checker/sources/host/host.h"
 #include "checker/sources/libc/watch.h"
 #include "checker/sources/sources.h"
+#include "checker/sources/tasks/constructs.h"
 #include "checker/sources/tasks/threads.h"
 #include "offload/shake.h"
 
@@ -30,6 +31,7 @@ static pid_t process; // 0 where nothing is checked
 static void divert_new_modules(void);
 
 static void finish(void) {
+    ck_constructs_finish();
     ck_driver_finish();
     ck_findings_finish();
     ck_totals_finish();

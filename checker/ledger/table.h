@@ -66,6 +66,12 @@ LIMIT(LONGEST_DRAIN_SECONDS, 10,
 // MPI.
 
 // Tasks and threads.
+LIMIT(LONGEST_EXIT_SECONDS, 5,
+      "a construct that nothing has waited for may never end",
+      "The program ended before one of its `nowait` constructs, which could not be judged. Put a "
+      "`taskwait` before the end.")
+TUNABLE(HELD_CONSTRUCTS, 4,
+        "runs of a `nowait` construct that `--shake` holds back; then the 8th, the 16th and so on")
 
 // Protected pages, signals and the C library.
 

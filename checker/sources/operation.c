@@ -15,7 +15,6 @@ static uint64_t common_changes;
 static _Atomic(ck_news *) untold;
 static uint64_t last_number = CK_HOST;
 static bool are_timed;
-static bool has_offloaded;
 
 static bool is_deferred(const ck_operation *operation) {
     return operation->author >= CK_FROM_LLVM && task.site != 0;
@@ -43,23 +42,12 @@ void ck_operation_enter(ck_operation *operation) {
 
 void ck_operation_leave(ck_operation *operation) {
     set_until(operation, (int64_t)last_number);
-    has_offloaded |= operation->author >= CK_FROM_LLVM;
     ck_watchdog_leave(operation->outer_activity);
     current = operation->outer;
 }
 
 void ck_operations_time(void) {
     are_timed = true;
-}
-
-void ck_operation_prolong(ck_operation *operation, double seconds) {
-    set_until(operation, INT64_MAX);
-    ck_pause(seconds);
-    set_until(operation, (int64_t)last_number);
-}
-
-bool ck_offloading_has_begun(void) {
-    return has_offloaded;
 }
 
 ck_operation *ck_operation_now(void) {

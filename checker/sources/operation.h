@@ -49,12 +49,6 @@ void ck_operation_leave(ck_operation *operation);
 // From now on, the analyses are told when calls return, since those of two threads may overlap.
 void ck_operations_time(void);
 
-// Keeps a call that has been timed from returning for a while.
-void ck_operation_prolong(ck_operation *operation, double seconds);
-
-// Whether any call of an OpenMP runtime for devices has returned.
-bool ck_offloading_has_begun(void);
-
 // NULL while the program's own code runs.
 ck_operation *ck_operation_now(void);
 

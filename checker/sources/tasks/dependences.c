@@ -22,7 +22,7 @@ struct ck_siblings {
     int most_items;
     ck_timeline finished;   // all the children
     ck_timeline before_all; // those that name omp_all_memory, or 0
-    ck_unfinished unfinished;
+    int unfinished;
     int unfinished_on_all_memory;
     uint64_t last_end;
     bool is_dropped;
@@ -60,7 +60,7 @@ static void end_marks(void *record, void *unused) {
 }
 
 static void free_if_unused(ck_siblings *siblings) {
-    if (siblings->is_dropped && siblings->unfinished.all == 0) {
+    if (siblings->is_dropped && siblings->unfinished == 0) {
         ck_index_each(&siblings->items, end_marks, NULL);
         ck_index_clear(&siblings->items);
         end_mark(siblings->finished);
@@ -116,9 +116,8 @@ static item *item_at(ck_siblings *siblings, int64_t address) {
     return known != NULL ? known : ck_index_get(&siblings->items, address, sizeof *known);
 }
 
-static void count(ck_siblings *siblings, const ck_dependences *list, bool is_construct, int step) {
-    siblings->unfinished.all += step;
-    siblings->unfinished.constructs += is_construct ? step : 0;
+static void count(ck_siblings *siblings, const ck_dependences *list, int step) {
+    siblings->unfinished += step;
     for (const ck_dependence *it = list->items; it < list->items + list->count; it++) {
         if (it->kind == CK_DEPEND_ALL) {
             siblings->unfinished_on_all_memory += step;
@@ -128,15 +127,15 @@ static void count(ck_siblings *siblings, const ck_dependences *list, bool is_con
     }
 }
 
-void ck_siblings_add(ck_siblings *siblings, const ck_dependences *list, bool is_construct) {
-    count(siblings, list, is_construct, 1);
+void ck_siblings_add(ck_siblings *siblings, const ck_dependences *list) {
+    count(siblings, list, 1);
     if (siblings->item_count > siblings->most_items) {
         remove_spent_items(siblings);
     }
 }
 
 void ck_siblings_remove(ck_siblings *siblings, const ck_dependences *list, bool is_construct) {
-    count(siblings, list, is_construct, -1);
+    count(siblings, list, -1);
     if (!is_construct) {
         siblings->last_end = ck_new_numbers(1);
     }
@@ -180,12 +179,12 @@ uint64_t ck_siblings_last_end(const ck_siblings *siblings) {
     return siblings->last_end;
 }
 
-ck_unfinished ck_siblings_unfinished(const ck_siblings *siblings) {
-    return siblings != NULL ? siblings->unfinished : (ck_unfinished){0};
+bool ck_siblings_are_finished(const ck_siblings *siblings) {
+    return siblings == NULL || siblings->unfinished == 0;
 }
 
 bool ck_siblings_block(const ck_siblings *siblings, const ck_dependences *list) {
-    if (ck_siblings_unfinished(siblings).all == 0) {
+    if (ck_siblings_are_finished(siblings)) {
         return false;
     }
     bool blocks = false;

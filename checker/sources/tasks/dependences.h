@@ -25,7 +25,7 @@ typedef struct ck_siblings ck_siblings;
 // The parent holds these until it drops them, and each child until it is removed.
 ck_siblings *ck_siblings_create(void);
 void ck_siblings_drop(ck_siblings *siblings);
-void ck_siblings_add(ck_siblings *siblings, const ck_dependences *list, bool is_construct);
+void ck_siblings_add(ck_siblings *siblings, const ck_dependences *list);
 void ck_siblings_remove(ck_siblings *siblings, const ck_dependences *list, bool is_construct);
 
 void ck_siblings_acquire(ck_siblings *siblings, const ck_dependences *list, ck_timeline timeline);
@@ -34,13 +34,8 @@ void ck_siblings_release(ck_siblings *siblings, const ck_dependences *list, ck_t
 // A number from the time when the last child that is no construct was removed.
 uint64_t ck_siblings_last_end(const ck_siblings *siblings);
 
-typedef struct {
-    int all;
-    int constructs;
-} ck_unfinished;
-
 // These two take NULL too. The second tells whether a new child would have to wait.
-ck_unfinished ck_siblings_unfinished(const ck_siblings *siblings);
+bool ck_siblings_are_finished(const ck_siblings *siblings);
 bool ck_siblings_block(const ck_siblings *siblings, const ck_dependences *list);
 
 #endif

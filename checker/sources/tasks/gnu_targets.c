@@ -3,9 +3,9 @@
 #include "checker/engine/index.h"
 #include "checker/process/lock.h"
 #include "checker/sources/sources.h"
+#include "checker/sources/tasks/constructs.h"
 #include "checker/sources/tasks/gnu_depend.h"
 #include "checker/sources/tasks/hooks.h"
-#include "checker/sources/tasks/jobs.h"
 
 // From gomp-constants.h.
 enum {
@@ -107,7 +107,7 @@ static void copy_arguments(construct *own) {
 static void run_deferred(void *argument) {
     construct *own = argument;
     ck_lock();
-    ck_job_run(own->job, call_blocking, own);
+    ck_construct_run(own->job, call_blocking, own);
     ck_job_end(own->job);
     ck_unlock();
     for (int i = 0; i < own->copies.count; i++) {
@@ -159,8 +159,9 @@ static void run_ordered(ck_call *call) {
         CK_UNLOCKED((call_blocking(&own), 0));
         return;
     }
-    own.job = ck_job_create_construct(ck_site_of(&call->operation));
-    ck_job_depend(own.job, list);
+    own.job = ck_construct_create(ck_site_of(&call->operation), list);
+    const int64_t list_bytes = word[COUNT] * (int64_t)sizeof(void *);
+    ck_construct_guard(own.job, (ck_range){word[ADDRESSES], word[ADDRESSES] + list_bytes});
     ck_unlock();
     if (falls_back(&own)) {
         copy_arguments(&own);

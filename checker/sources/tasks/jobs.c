@@ -16,6 +16,7 @@ typedef struct {
 
 static _Thread_local ck_job *current;
 static ck_index events;
+static int unfinished_constructs;
 static int company; // teams and threads, besides the main thread
 
 ck_job *ck_job_now(void) {
@@ -73,9 +74,14 @@ ck_job *ck_job_create_construct(int site) {
         return ck_job_create(origin);
     }
     ck_job *job = allocate(origin, site);
+    unfinished_constructs++;
     ck_emit_about(CK_BEGIN, job->task.timeline);
     ck_emit_join(origin.start, job->task.timeline);
     return job;
+}
+
+int ck_unfinished_constructs(void) {
+    return unfinished_constructs;
 }
 
 void ck_job_depend(ck_job *job, ck_dependences list) {
@@ -83,7 +89,7 @@ void ck_job_depend(ck_job *job, ck_dependences list) {
     if (list.count > 0) {
         current->dependent_children = current->dependent_children ?: ck_siblings_create();
         job->siblings = current->dependent_children;
-        ck_siblings_add(job->siblings, &list, job->task.site != 0);
+        ck_siblings_add(job->siblings, &list);
     }
 }
 
@@ -185,6 +191,7 @@ void ck_job_discard(ck_job *job) {
     if (job->siblings != NULL) {
         ck_siblings_remove(job->siblings, &job->dependences, job->task.site != 0);
     }
+    unfinished_constructs -= job->task.site != 0;
     forget_dependent_children(job);
     if (job->children != 0) {
         ck_emit_about(CK_END, job->children);
@@ -225,7 +232,7 @@ void ck_job_follow_children(void) {
     if (current->children != 0) {
         ck_emit_join(current->children, ck_task_now().timeline);
     }
-    if (ck_siblings_unfinished(current->dependent_children).all == 0) {
+    if (ck_siblings_are_finished(current->dependent_children)) {
         forget_dependent_children(current);
     }
 }

@@ -45,6 +45,7 @@ ck_job *ck_job_create(ck_origin origin);
 
 // The same for a `nowait` construct.
 ck_job *ck_job_create_construct(int site);
+int ck_unfinished_constructs(void);
 
 // Takes over the list, for a new child of this thread's job.
 void ck_job_depend(ck_job *job, ck_dependences list);

@@ -58,7 +58,7 @@ static void defer_copy(ck_call *call) {
     for (int i = 0; i < count; i++) {
         items[i] = *objects[i];
     }
-    ck_llvm_lend_site(ck_site_of(&call->operation));
+    ck_llvm_set_next_site(ck_site_of(&call->operation));
     ck_unlock();
     const int thread = thread_number(NULL);
     ck_llvm_task *task =

@@ -3,9 +3,9 @@
 #include "checker/engine/index.h"
 #include "checker/process/lock.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/tasks/constructs.h"
 #include "checker/sources/tasks/hooks.h"
 #include "checker/sources/tasks/llvm_depend.h"
-#include "checker/sources/tasks/pace.h"
 
 enum {
     FLAG_FINAL = 0x2,
@@ -14,7 +14,6 @@ enum {
 };
 
 typedef void task_copier(ck_llvm_task *target, ck_llvm_task *source, int is_last);
-typedef void task_bracket(void *location, int thread, ck_llvm_task *task);
 
 typedef struct {
     uint64_t address; // of the runtime's record
@@ -23,7 +22,7 @@ typedef struct {
     int flags;
     int64_t bytes;
     int64_t shared_bytes;
-    ck_plan plan; // its site is 0 unless this is a construct
+    int site; // 0 unless this is a construct
     int64_t event;
     ck_job *job; // from when it is submitted
     int parts;   // that are yet to end
@@ -33,18 +32,11 @@ typedef struct {
     task_copier *copier;
 } record;
 
-// The runtime's routines with which a construct is run inline.
-static struct {
-    void *allocate;
-    task_bracket *begin;
-    task_bracket *complete;
-} undeferred;
-
 static ck_index records;
-static _Thread_local int lent_site;
+static _Thread_local int next_site;
 
-void ck_llvm_lend_site(int site) {
-    lent_site = site;
+void ck_llvm_set_next_site(int site) {
+    next_site = site;
 }
 
 static record *record_of(const void *task) {
@@ -102,6 +94,10 @@ static void start_job(record *own, ck_llvm_task *task, ck_job *job) {
     }
 }
 
+static ck_range variables_of(const record *own, const ck_llvm_task *task) {
+    return (ck_range){(int64_t)(task + 1), (int64_t)task + own->bytes};
+}
+
 static int run_task(int thread, ck_llvm_task *task) {
     ck_lock();
     record *own = record_of(task);
@@ -109,10 +105,10 @@ static int run_task(int thread, ck_llvm_task *task) {
         start_job(own, task, ck_job_create(own->origin));
     }
     part next = {own->entry, thread, task};
-    if (own->plan.site != 0) {
-        ck_pace_run(own->plan, own->job, call_part, &next);
+    if (own->site != 0) {
+        ck_construct_run(own->job, call_part, &next);
     } else {
-        const ck_range variables = {(int64_t)(task + 1), (int64_t)task + own->bytes};
+        const ck_range variables = variables_of(own, task);
         ck_job_run_task(own->job, call_part, &next, (ck_task_body){own->entry, variables});
     }
     end_part(own);
@@ -120,46 +116,25 @@ static int run_task(int thread, ck_llvm_task *task) {
     return 0;
 }
 
-static void allocate_as_planned(ck_call *call, ck_plan plan) {
+static void allocate_for(ck_call *call, int site) {
     const record made = {.entry = (ck_llvm_entry *)ck_pointer(call, ENTRY_ARGUMENT),
                          .flags = ck_int(call, 2),
                          .bytes = call->words[3],
                          .shared_bytes = call->words[4],
-                         .plan = plan};
+                         .site = site};
     call->words[ENTRY_ARGUMENT] = (int64_t)run_task;
     ck_forward(call);
     add_record(ck_address(call->result), made);
 }
 
 static void allocate_task(ck_call *call) {
-    allocate_as_planned(call, (ck_plan){0});
+    allocate_for(call, 0);
 }
 
-static bool can_run_inline(const void *known) {
-    static const void *runtime;
-    if (runtime == NULL) {
-        runtime = known;
-        undeferred.allocate = ck_find_function_beside(known, "__kmpc_omp_task_alloc");
-        undeferred.begin = ck_find_function_beside(known, "__kmpc_omp_task_begin_if0");
-        undeferred.complete = ck_find_function_beside(known, "__kmpc_omp_task_complete_if0");
-    }
-    return runtime == known && undeferred.allocate != NULL;
-}
-
-// The runtime counts a construct as work for its helper threads from when it is allocated.
 static void allocate_construct(ck_call *call) {
-    ck_plan plan = ck_pace_plan(lent_site != 0 ? lent_site : ck_site_of(&call->operation));
-    lent_site = 0;
-    const ck_routine *asked = call->routine;
-    ck_routine chosen = *asked;
-    if (plan.pace == CK_INLINE && can_run_inline(asked->real)) {
-        chosen.real = undeferred.allocate;
-    } else if (plan.pace == CK_INLINE) {
-        plan.pace = CK_LEFT_ALONE;
-    }
-    call->routine = &chosen;
-    allocate_as_planned(call, plan);
-    call->routine = asked;
+    const int site = next_site != 0 ? next_site : ck_site_of(&call->operation);
+    next_site = 0;
+    allocate_for(call, site);
 }
 
 static void allow_event(ck_call *call) {
@@ -170,27 +145,14 @@ static void allow_event(ck_call *call) {
     }
 }
 
-static void run_inline(ck_call *call) {
-    ck_llvm_task *task = ck_pointer(call, 2);
-    ck_unlock();
-    undeferred.begin(ck_pointer(call, 0), ck_int(call, 1), task);
-    run_task(ck_int(call, 1), task);
-    undeferred.complete(ck_pointer(call, 0), ck_int(call, 1), task);
-    ck_lock();
-    call->registers->result_words[0] = 0;
-}
-
+// Its private variables include copies of the arrays that list its items.
 static void submit_construct(ck_call *call, record *own, ck_dependences list) {
-    ck_pace_submit(&own->plan, &list);
-    const ck_plan plan = own->plan;
-    start_job(own, ck_pointer(call, 2), ck_job_create_construct(plan.site));
-    ck_job_depend(own->job, list);
-    if (plan.pace == CK_INLINE) {
-        run_inline(call);
-    } else {
-        ck_forward(call);
-        ck_pace_await(plan);
-    }
+    ck_llvm_task *task = ck_pointer(call, 2);
+    start_job(own, task, ck_construct_create(own->site, list));
+    const int64_t shared = (int64_t)task->shared;
+    ck_construct_guard(own->job, variables_of(own, task));
+    ck_construct_guard(own->job, (ck_range){shared, shared + own->shared_bytes});
+    ck_forward(call);
 }
 
 // An untied task submits itself for each further part.
@@ -208,7 +170,7 @@ static void submit(ck_call *call) {
         ck_llvm_read_dependences(&list, ck_pointer(call, 4), ck_int(call, 3));
         ck_llvm_read_dependences(&list, ck_pointer(call, 6), ck_int(call, 5));
     }
-    if (own->plan.site != 0) {
+    if (own->site != 0) {
         submit_construct(call, own, list);
         return;
     }

@@ -16,6 +16,6 @@ struct ck_llvm_task {
 };
 
 // The next construct that this thread makes is put down to `site`.
-void ck_llvm_lend_site(int site);
+void ck_llvm_set_next_site(int site);
 
 #endif

@@ -1,12 +1,11 @@
 // The claim to the routines that make or order tasks, in LLVM's runtime and in GCC's.
 #include "checker/sources/sources.h"
 #include "checker/sources/tasks/hooks.h"
-#include "checker/sources/tasks/pace.h"
+#include "checker/sources/tasks/jobs.h"
 
 // The teams and tasks within a region that runs on the host are the region's own business. Its
 // first thread is in the construct's call, and the others have no job.
 static bool pass_on_without_job(const ck_routine *routine, ck_registers *registers) {
-    ck_pace_see_runtime_call();
     const bool passes = ck_job_now() == NULL || ck_operation_now() != NULL;
     if (passes) {
         ck_routine_invoke(routine, registers);

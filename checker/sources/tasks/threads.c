@@ -2,7 +2,6 @@
 #include "checker/sources/tasks/threads.h"
 
 #include "checker/process/lock.h"
-#include "checker/sources/tasks/lingering.h"
 #include "checker/sources/tasks/locks.h"
 #include "checker/sources/tasks/stacks.h"
 #include "checker/sources/tasks/teams.h"
@@ -63,7 +62,7 @@ static int create(pthread_t *thread, const pthread_attr_t *attributes, void *(*c
         return real.create(thread, attributes, code, argument);
     }
     ck_lock();
-    ck_lingering_see_thread();
+    ck_operations_time();
     ck_company_begin();
     ck_job *job = ck_job_create((ck_origin){.start = ck_task_now().timeline});
     ck_team_found(job);
