@@ -10,7 +10,7 @@ if(NOT SHAKEDOWN_BACKEND STREQUAL "host")
   return()
 endif()
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/tests" tests/*.py
-  tests/*.jsonl)
+  tests/*.jsonl tests/*.tar.gz)
 foreach(file IN LISTS test_files)
   configure_file(tests/${file} "${PROJECT_BINARY_DIR}/share/command-tests/${file}" COPYONLY)
 endforeach()

@@ -177,6 +177,7 @@ def _add_fuzz(parser: argparse.ArgumentParser) -> None:
         ("faulty", "plant a fault in each program, and see whether the checker names its line"),
     ):
         mode(f"--{name}", dest="mode", action="store_const", const=name, help=purpose)
+    add("--compare", action="store_true", help="with either, fail where check --thorough differs")
 
 
 def _fuzz(options: argparse.Namespace, _: list[str]) -> int:

@@ -6,9 +6,20 @@ import shlex
 import shutil
 import signal
 import subprocess
+from pathlib import Path
 
-from support import COMPILER, LIBRARIES, ROOT, CommandTest
+from support import COMPILER, HUNTED, LIBRARIES, ROOT, CommandTest
 
+LOSES_LATE_LAUNCHES = """\
+static int launches;
+int __real___tgt_target_kernel(void *, long, int, int, void *, void *);
+int __wrap___tgt_target_kernel(void *a, long b, int c, int d, void *e, void *f) {
+    return ++launches > 100 ? 0 : __real___tgt_target_kernel(a, b, c, d, e, f);
+}
+unsigned __wrap_alarm(unsigned seconds) { // each program starts with it
+    return launches = 0;
+}
+"""
 STEERED = ("--avoid", ROOT / "share/fuzz/clang.txt", "--avoid", ROOT / "share/fuzz/clang-host.txt")
 
 
@@ -42,7 +53,7 @@ class Running(FuzzTest):
         self.fuzz(0, "-n", 50)
         names = [run["test"] for run in self.stored()]
         self.assertEqual((len(names), len({*names})), (50, 50))
-        self.assertEqual(len({name.partition("-")[0] for name in names}), 5)
+        self.assertEqual(len({name.partition("-")[0] for name in names}), 6)
         self.assertIn("50 runs of 50 tests", self.shakedown(0, "report", "r"))
         self.assertIn("another --seed", self.fuzz(2, "--seed", 7))
 
@@ -116,12 +127,13 @@ class Running(FuzzTest):
         self.assertIn("can't build an empty", self.fuzz(3, "--compiler", "no-such-compiler"))
         self.assertIn("--build-only first", self.fuzz(2, "--run-only"))
         self.fuzz(2, "--faulty", "--family", "loops")
+        self.assertIn("goes with --check", self.fuzz(2, "--compare"))
         self.fuzz(2, "--seed", "-1")
         self.assertFalse((self.folder / "r").exists())
 
         (self.folder / "r").mkdir()
-        (self.folder / "r/fuzz.json").write_text(json.dumps({"format_version": 2}))
-        self.assertIn("format version 2", self.fuzz(2))
+        (self.folder / "r/fuzz.json").write_text(json.dumps({"format_version": 3}))
+        self.assertIn("format version 3", self.fuzz(2))
 
 
 class Reducing(FuzzTest):
@@ -158,6 +170,30 @@ class Reducing(FuzzTest):
         self.assertIn("map(tofrom", report.read_text())
         self.assertLess(len(report.read_text().splitlines()), 40)
 
+    def test_a_loop_is_kept_for_a_fault_that_needs_many_turns(self):
+        self.write("late.c", LOSES_LATE_LAUNCHES)
+        faulty = compiler("late.c", "-Wl,--wrap=__tgt_target_kernel,--wrap=alarm")
+        self.write("few", "timing.nowait|message|team\n")
+        self.fuzz(1, "--family", "timesteps", "-n", 1, "--avoid", "few", *STEERED, *faulty)
+        (report,) = (self.folder / "r/faults").iterdir()
+        self.assertIn("repeat.turns", self.read("r/faults.txt"))
+        self.assertEqual(report.read_text().count("#pragma"), 1)
+
+    def test_a_folder_of_version_1_opens_resumes_and_is_reduced(self):
+        """It is as 889a315 left it, with three programs that failed, but for their executable."""
+        archive = Path(__file__).with_name("fuzz-889a315.tar.gz")
+        subprocess.run(["tar", "-xf", archive], cwd=self.folder, check=True)
+        old = {path: path.read_bytes() for path in self.folder.glob("r/**/*.*")}
+        self.script("faulty-cc", f'exec {shlex.join(COMPILER)} -Dtofrom=to "$@"')
+
+        self.assertIn("from 3 runs", self.shakedown(1, "report", "r"))
+        output = self.fuzz(1, "-n", 4)
+        self.assertIn("0 of 4 programs passed", output)
+        self.assertIn("r/faults/maps-", output)
+        self.assertNotIn("Not ", output)
+        self.assertEqual(len(self.stored()), 4)
+        self.assertEqual({path: path.read_bytes() for path in old}, old)
+
 
 class Scoring(FuzzTest):
     def setUp(self):
@@ -166,7 +202,8 @@ class Scoring(FuzzTest):
             self.skipTest("this needs the checker, and binutils")
 
     def test_the_checker_names_a_right_line_of_each_fault(self):
-        self.fuzz(0, "-n", 32, "--faulty", "--build-only", *STEERED)
+        families = [f"--family={name}" for name in ("maps", "tasks", "interop", "mixed")]
+        self.fuzz(0, "-n", 32, "--faulty", "--build-only", *families, *STEERED)
         with self.start("fuzz", "-o", "r") as fuzz:
             fuzz.communicate()
         self.assertEqual(len(self.stored()), 32)
@@ -177,7 +214,25 @@ class Scoring(FuzzTest):
         self.assertEqual(fuzz.returncode, 1 if missed else 0)
 
     def test_correct_programs_get_no_certain_finding(self):
-        self.assertIn("30 of 30 programs passed", self.fuzz(0, "-n", 30, "--check", *STEERED))
+        output = self.fuzz(0, "-n", 30, "--check", "--compare", *STEERED)
+        self.assertIn("30 of 30 programs passed", output)
+        self.assertIn("30 of 30 programs got the same certain findings", output)
+
+    def test_a_fault_in_one_late_step_is_found_as_with_thorough(self):
+        output = self.fuzz(0, "-n", 8, "--faulty", "--compare", "--family", "timesteps", *STEERED)
+        self.assertIn("8 of 8 programs got a certain finding on a right line", output)
+        self.assertIn("8 of 8 programs got the same certain findings", output)
+
+    def test_a_default_that_differs_from_thorough_fails(self):
+        self.fuzz(0, "-n", 1, "--faulty", "--compare", "--family", "maps", "--build-only", *STEERED)
+        executable = self.folder / "r/batches/maps-1-faulty"
+        executable.rename(self.folder / "real")
+        body = f"[ -f ran ] && '{HUNTED}' racy\ntouch ran\nexec ./real \"$@\""
+        self.script("differs", body).rename(executable)
+        output = self.fuzz(1)
+        self.assertIn("maps-1-faulty-thorough: only with --thorough: nowait-unfinished", output)
+        self.assertIn("1 of 1 program got a certain finding on a right line", output)
+        self.assertIn("0 of 1 program got the same certain findings", output)
 
     def test_a_finding_elsewhere_is_a_miss(self):
         self.fuzz(0, "-n", 2, "--faulty", "--family", "maps", "--build-only", *STEERED)

@@ -30,6 +30,14 @@ def later(step, *depends):
     return replace(step, timing=Timing(True, depends))
 
 
+def looped(*body):
+    return steps.Repeat(0, 500), *body, steps.End(0)
+
+
+def without_libraries(program):
+    return not steering.avoids([LIBRARIES], tree.features(program))
+
+
 class TheModel(unittest.TestCase):
     def test_gives_the_sum(self):
         model = Model(Script((Array("a"),), (FILL, ADD, CHECK)))
@@ -73,13 +81,36 @@ class TheModel(unittest.TestCase):
         self.assertEqual(first_fault(*start, back), (Kind.RACE, 3, 4))
         self.assertIsNone(first_fault(*start, steps.EventWait(2, 1), back))
 
+    def test_gives_the_sums_in_a_loop_and_after_it(self):
+        loop = (steps.Repeat(0, 500), ADD, CHECK, steps.End(0))
+        model = Model(Script((Array("a"),), (FILL, *loop, CHECK)))
+        first = sum(i + 11 for i in range(4096))
+        self.assertEqual(model.answers, {3: first, 5: first + 499 * 4096})
+        self.assertEqual(model.growths, {3: 4096})
+
+    def test_sees_what_one_turn_does_to_the_next(self):
+        self.assertEqual(first_fault(FILL, *looped(later(ADD))), (Kind.RACE, 2, 2))
+        self.assertIsNone(first_fault(FILL, *looped(later(ADD, Depend("a")))))
+        self.assertEqual(first_fault(FILL, ENTER, *looped(CHECK, ADD)), (Kind.STALE, 4, 3))
+
+    def test_refuses_a_loop_that_it_cannot_foresee(self):
+        doubling = (replace(ADD, source=Map(B)), replace(ADD, target=Map(B), source=Map(A)))
+        for body in ((ENTER,), doubling):
+            self.assertEqual(first_fault(FILL, steps.Fill(B, 1), *looped(*body))[0], Kind.INVALID)
+
 
 class DrawnPrograms(CommandTest):
     def test_a_seed_fixes_the_program(self):
-        drawn = [programs.draw(family, seed) for family in FAMILIES for seed in range(20)]
-        text = "".join(map(programs.as_c, drawn))
         # Stored folders can be reduced only while this holds.
-        self.assertEqual(hashlib.sha256(text.encode()).hexdigest()[:16], "95614b008151b8ca")
+        digests = {
+            ("loops", "maps", "tasks", "interop", "mixed"): "95614b008151b8ca",
+            ("timesteps",): "2fd56d70f29148ad",
+        }
+        self.assertEqual(sum(digests, ()), FAMILIES)
+        for families, digest in digests.items():
+            drawn = [programs.draw(family, seed) for family in families for seed in range(20)]
+            text = "".join(map(programs.as_c, drawn))
+            self.assertEqual(hashlib.sha256(text.encode()).hexdigest()[:16], digest)
 
     def test_every_wait_is_needed(self):
         waits = 0
@@ -102,15 +133,35 @@ class DrawnPrograms(CommandTest):
             kinds.add(faulty.description.partition(": ")[2])
         self.assertEqual(kinds, {"wait", "depend", "update", "map type"})
 
+    def test_a_late_fault_is_its_twin_but_for_one_turn(self):
+        kinds, lapsing = set(), set()
+        for seed in range(60):
+            twin = programs.draw("timesteps", seed)
+            if faulty := programs.with_fault(twin, seed):
+                script = faulty.program.script
+                [loop] = [step for step in script.steps if isinstance(step, steps.Repeat)]
+                self.assertEqual(replace(script, lapse=None), twin.script)
+                self.assertIsNone(Model(twin.script).final_fault())
+                self.assertIn(script.lapse.turn, range(100, loop.turns - 1))
+                source = programs.as_c(faulty.program)
+                self.assertRegex(source, rf"step [!=]= {script.lapse.turn}\b")
+                lines = source.splitlines()
+                self.assertRegex("\n".join(lines[line - 1] for line in faulty.lines), r"\b[a-d]\b")
+                kinds.add(faulty.description.partition(": ")[2].split()[0])
+                lapsing.add(type(script.steps[script.lapse.position]))
+        self.assertEqual(kinds, {"wait", "depend", "update"})
+        self.assertGreater(lapsing, {steps.TaskWait, steps.StreamWait, steps.MessageWait})
+
     def test_the_answers_hold_without_openmp_and_after_any_cut(self):
         """Plain C knows nothing of the model, and its sanitizer finds overflows and overruns."""
         drawn = [programs.draw("loops", seed) for seed in range(60)]
         drawn += [programs.draw(family, seed) for family in ("maps", "tasks") for seed in range(15)]
+        drawn += filter(without_libraries, (programs.draw("timesteps", seed) for seed in range(40)))
         for program in drawn[::10]:
             drawn += [programs.without(program, {cut.path}) for cut in tree.choices(program)]
         lines = ["#include <stdio.h>", "#include <stdlib.h>"]
         for number, program in enumerate(drawn):
-            self.assertFalse(steering.avoids([LIBRARIES], tree.features(program)))
+            self.assertTrue(without_libraries(program))
             lines += [f"#define {name} {name}_{number}" for name in FILE_SCOPE_NAMES]
             lines += [programs.as_c(program), *(f"#undef {name}" for name in FILE_SCOPE_NAMES)]
         calls = " + ".join(f"main_{number}()" for number in range(len(drawn)))

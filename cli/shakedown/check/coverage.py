@@ -22,7 +22,6 @@ NO_OFFLOADING = (
 )
 
 
-
 def in_words(checked: dict[str, int]) -> str:
     parts = [f"{count:,} {CHECKED[name][count != 1]}" for name, count in checked.items()]
     return ", ".join(parts)

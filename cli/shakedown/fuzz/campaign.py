@@ -134,6 +134,7 @@ class Campaign:
         pool.stop_on_signals()
         self._try_programs()
         lines = [*self._failure_lines(), *summary.counts(self.shelf, self.plan.setup)]
+        lines += summary.comparison(self.shelf)
         if lacks := self.plan.setup.abilities.lacks:
             lines.append(f"Left out, as the toolchain can't build them: {', '.join(lacks)}.")
         has_failures = bool(summary.failures(self.shelf))

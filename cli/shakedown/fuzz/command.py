@@ -24,10 +24,12 @@ def _new_setup(options: argparse.Namespace) -> Setup:
     families = list(dict.fromkeys(options.family or possible))
     if not {*families} <= {*possible}:
         raise BadUsage("a loop has no wait, depend, update or map type for --faulty to take out")
+    if options.compare and mode == "plain":
+        raise BadUsage("--compare goes with --check or --faulty")
     avoided = _avoided(options)
     chosen = toolchain.choose(options.compiler, options.libraries)
     seed = 1 if options.seed is None else options.seed
-    return Setup(families, seed, mode, avoided, chosen, toolchain.examine(chosen))
+    return Setup(families, seed, mode, avoided, chosen, toolchain.examine(chosen), options.compare)
 
 
 def _require_same(options: argparse.Namespace, kept: Setup) -> None:
@@ -36,6 +38,7 @@ def _require_same(options: argparse.Namespace, kept: Setup) -> None:
         ("--family", options.family, list(dict.fromkeys(options.family)), kept.families),
         ("--seed", options.seed is not None, options.seed, kept.seed),
         ("choice of --check or --faulty", options.mode, options.mode, kept.mode),
+        ("choice of --compare", options.compare, options.compare, kept.compares),
         ("--avoid", options.avoid, _avoided(options), kept.avoided),
         ("--compiler", options.compiler, given.compiler, kept.toolchain.compiler),
         ("--libraries", options.libraries is not None, given.libraries, kept.toolchain.libraries),

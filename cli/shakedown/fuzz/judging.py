@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import signal
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from .. import verdicts
 from ..attempt import Attempt, by_status
@@ -27,17 +28,41 @@ def of_run(finished: Finished, output: str, seconds: float) -> Attempt:
     return Attempt(verdicts.CRASH, False, output, seconds, reason=f"exit status {status}")
 
 
-def of_check(finished: Finished, report: Path, entry: Entry) -> Attempt:
-    """A faulty program is accepted only with a certain finding on one of its two lines."""
+class Finding(NamedTuple):
+    """Which side of a race came first may change from run to run, so the places have no order."""
+
+    kind: str
+    places: frozenset[tuple[str, int]]  # each frame's program and line
+
+    def __str__(self) -> str:
+        return f"{self.kind} on lines {sorted({line for _, line in self.places})}"
+
+
+@dataclass(frozen=True)
+class Checked:
+    finished: Finished
+    certain: list[Finding]
+
+
+def _finding(fields: dict[str, Any], programs: list[str]) -> Finding:
+    calls = filter(None, (fields["call"], fields["earlier"]))
+    frames = [frame for call in calls for frame in call["stack"] if frame["line"]]
+    places = {(Path(frame["file"]).stem, frame["line"]) for frame in frames}
+    own = frozenset((name, line) for name, line in places if name in programs)
+    return Finding(fields["kind"], own)
+
+
+def read_check(finished: Finished, report: Path, programs: list[str]) -> Checked:
     findings = json.loads(report.read_text())["findings"] if report.exists() else []
-    certain = [finding for finding in findings if finding["certain"]]
-    calls = [call for finding in certain for call in (finding["call"], finding["earlier"]) if call]
-    lines = {
-        frame["line"]
-        for call in calls
-        for frame in call["stack"]
-        if Path(frame["file"] or "").name == f"{entry.name}.c"
-    }
+    return Checked(
+        finished, [_finding(fields, programs) for fields in findings if fields["certain"]]
+    )
+
+
+def of_check(checked: Checked, entry: Entry) -> Attempt:
+    """A faulty program is accepted only with a certain finding on one of its two lines."""
+    finished, certain = checked.finished, checked.certain
+    lines = {line for finding in certain for name, line in finding.places if name == entry.name}
     failed = Attempt(verdicts.FAILED, False, finished.output, finished.seconds)
     if entry.planted and lines.intersection(entry.lines):
         return replace(failed, accepted=True, excuse="planted", reason=entry.planted)
@@ -45,8 +70,23 @@ def of_check(finished: Finished, report: Path, entry: Entry) -> Attempt:
         reason = f"no certain finding on lines {entry.lines}: {entry.planted}"
         return replace(failed, verdict=verdicts.PASS, excuse="planted", reason=reason)
     if certain:
-        return replace(failed, reason=f"a false certain finding: {certain[0]['kind']}")
+        return replace(failed, reason=f"a false certain finding: {certain[0].kind}")
     if finished.status == 0:
         return replace(failed, verdict=verdicts.PASS, accepted=True)
     verdict = verdicts.WRONG_RESULT if WRONG_VALUE in finished.output else verdicts.CRASH
     return replace(failed, verdict=verdict, reason="the program failed, or was not checked in full")
+
+
+def of_comparison(default: Checked, thorough: Checked) -> Attempt:
+    differences = []
+    for words, one, other in (
+        ("by default", default, thorough),
+        ("with --thorough", thorough, default),
+    ):
+        differences += sorted(f"only {words}: {each}" for each in {*one.certain} - {*other.certain})
+    if default.finished.status == 0 and thorough.finished.status != 0:
+        differences.append(f"status {thorough.finished.status} with --thorough, and 0 by default")
+    output = f"By default:\n{default.finished.output}\nWith --thorough:\n{thorough.finished.output}"
+    verdict = verdicts.FAILED if differences else verdicts.PASS
+    seconds = thorough.finished.seconds
+    return Attempt(verdict, not differences, output, seconds, reason="; ".join(differences))

@@ -32,7 +32,8 @@ class Trials:
         source = programs.as_c(program)
         name = hashlib.sha256(source.encode()).hexdigest()[:16] + STANDALONE * standalone
         if name not in self.shelf.entries:
-            self.wanted[name] = Entry(name, standalone or program.builds_apart), source
+            apart, features = standalone or program.builds_apart, sorted(tree.features(program))
+            self.wanted[name] = Entry(name, apart, features), source
         if name not in self.shelf.runs:
             self.awaited.add(name)
         return self.shelf.last_run(name)

@@ -20,10 +20,12 @@ from ..home import home
 from ..processes import Finished
 from ..results import Record
 from . import driver, judging
+from .judging import Checked
 from .setup import Setup
-from .shelf import SERIES, STANDALONE, Batch, Shelf
+from .shelf import COMPARED, SERIES, STANDALONE, Batch, Shelf
 
 CHECKED_TIME_FACTOR = 6
+LOOPED_TIME_FACTOR = 6  # on a crowded node, each turn may wait for the scheduler
 
 
 def _variables(card: Gpu | None) -> dict[str, str]:
@@ -54,13 +56,20 @@ class Runner:
         self.turns = itertools.cycle(cards or [None])
         self.lock = threading.Lock()
 
+    def _limit(self, batch: Batch) -> int:
+        """Of each program, in seconds."""
+        is_looped = any("repeat.turns" in entry.features for entry in batch.entries)
+        return self.seconds * (LOOPED_TIME_FACTOR if is_looped else 1)
+
     def _replay(self, batch: Batch, test: str) -> str:
-        source = self.shelf.source(test)
+        name = test.removesuffix(COMPARED)
+        source = self.shelf.source(name)
         if not batch.entries:
-            source = self.shelf.executable(test).with_suffix(".c")
-        build = self.setup.command(str(source), source.read_text(), test)
-        checker = "" if self.setup.mode == "plain" else "shakedown check -- "
-        return f"{shell.join(build)} && {checker}./{test}"
+            source = self.shelf.executable(name).with_suffix(".c")
+        build = self.setup.command(str(source), source.read_text(), name)
+        check = "shakedown check --" if name == test else "shakedown check --thorough --"
+        checker = "" if self.setup.mode == "plain" else f"{check} "
+        return f"{shell.join(build)} && {checker}./{name}"
 
     def _store(self, batch: Batch, test: str, card: Gpu | None, result: Attempt) -> None:
         program = programs.inspect(self.shelf.executable(batch.name)) or programs.Program()
@@ -91,7 +100,7 @@ class Runner:
                 output=text.shortened(result.output) if keep else "",
             )
             self.shelf.add_run(record)
-            if record["number"] == 0:
+            if record["number"] == 0 and not test.endswith(COMPARED):
                 self.count(result.accepted)
 
     def _start(self, command: list[str], seconds: float, card: Gpu | None) -> Finished | None:
@@ -108,9 +117,10 @@ class Runner:
 
     def _together(self, batch: Batch, tests: list[str], card: Gpu | None) -> None:
         executable = str(self.shelf.executable(batch.name).absolute())
+        seconds = self._limit(batch)
         while tests:
-            limit = 2 * driver.START_SECONDS + self.seconds * len(tests)
-            finished = self._start([executable, str(self.seconds), *tests], limit, card)
+            limit = 2 * driver.START_SECONDS + seconds * len(tests)
+            finished = self._start([executable, str(seconds), *tests], limit, card)
             if finished is None:
                 return
             times = [float(time) for _, time in driver.STARTED.findall(finished.output)] or [0.0]
@@ -126,42 +136,59 @@ class Runner:
 
     def _standalone(self, batch: Batch, card: Gpu | None) -> None:
         executable = str(self.shelf.executable(batch.name).absolute())
-        if finished := self._start([executable], 2 * self.seconds, card):
+        if finished := self._start([executable], 2 * self._limit(batch), card):
             result = judging.of_run(finished, finished.output, finished.seconds)
             self._store(batch, batch.name, card, result)
 
-    def _check(self, batch: Batch, tests: list[str], card: Gpu | None) -> Attempt | None:
-        seconds = self.seconds * CHECKED_TIME_FACTOR
+    def _check(
+        self, batch: Batch, tests: list[str], card: Gpu | None, *options: str
+    ) -> Checked | None:
+        seconds = self._limit(batch) * CHECKED_TIME_FACTOR
         program = [str(self.shelf.executable(batch.name).absolute()), str(seconds), *tests]
         with scratch.folder() as folder:
             report = folder / "findings.json"
-            command = [sys.executable, sys.argv[0], "check", "--json", str(report), "--", *program]
-            finished = self._start(command, 2 * driver.START_SECONDS + seconds * len(tests), card)
+            check = [sys.executable, sys.argv[0], "check", *options, "--json", str(report)]
+            limit = 2 * driver.START_SECONDS + seconds * len(tests)
+            finished = self._start([*check, "--", *program], limit, card)
             if finished is None:
                 return None
             if not driver.STARTED.search(finished.output):
                 raise CannotRun(f"the checker can't run the programs: {finished.output}")
-            return judging.of_check(finished, report, self.shelf.entries[tests[0]])
+            return judging.read_check(finished, report, tests)
+
+    def _score(self, batch: Batch, tests: list[str], card: Gpu | None) -> dict[str, Attempt]:
+        """The results by what they add to a program's name; none if the run was cut short.
+
+        The program's own comes last, since storing that one marks it as done.
+        """
+        default = self._check(batch, tests, card)
+        if default is None:
+            return {}
+        own = {"": judging.of_check(default, self.shelf.entries[tests[0]])}
+        if not self.setup.compares:
+            return own
+        thorough = self._check(batch, tests, card, "--thorough")
+        return {COMPARED: judging.of_comparison(default, thorough), **own} if thorough else {}
 
     def _check_each(self, batch: Batch, tests: list[str], card: Gpu | None) -> None:
         for test in tests:
-            if result := self._check(batch, [test], card):
-                self._store(batch, test, card, result)
+            for suffix, result in self._score(batch, [test], card).items():
+                self._store(batch, test + suffix, card, result)
 
     def _check_together(self, batch: Batch, tests: list[str], card: Gpu | None) -> None:
         """Starting a GPU takes far longer than a program, so correct ones share a process."""
-        joint = self._check(batch, tests, card)
-        if joint is None:
-            return
-        if joint.accepted:
-            for test in tests:
-                self._store(batch, test, card, replace(joint, seconds=joint.seconds / len(tests)))
+        joint = self._score(batch, tests, card)
+        if all(result.accepted for result in joint.values()):
+            for test, (suffix, result) in itertools.product(tests, joint.items()):
+                share = replace(result, seconds=result.seconds / len(tests))
+                self._store(batch, test + suffix, card, share)
             return
         self._check_each(batch, tests, card)
-        alone = [self.shelf.last_run(test) for test in tests]
-        if all(run and run["accepted"] for run in alone):
-            reason = f"only beside the other programs of {batch.name}: {joint.reason}"
-            self._store(batch, tests[0], card, replace(joint, reason=reason))
+        for suffix, result in joint.items():
+            alone = [self.shelf.last_run(test + suffix) for test in tests]
+            if not result.accepted and all(run and run["accepted"] for run in alone):
+                reason = f"only beside the other programs of {batch.name}: {result.reason}"
+                self._store(batch, tests[0] + suffix, card, replace(result, reason=reason))
 
     def run(self, batch: Batch) -> None:
         with self.lock:

@@ -11,6 +11,7 @@ from . import stored
 from .toolchain import Abilities, Toolchain
 
 FILE = "fuzz.json"
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Setup:
     avoided: list[str]
     toolchain: Toolchain
     abilities: Abilities
+    compares: bool = False  # with --thorough; from version 2
 
     @property
     def rules(self) -> list[str]:
@@ -33,14 +35,14 @@ class Setup:
 
 
 def save(folder: Path, setup: Setup) -> None:
-    stored.write(folder / FILE, asdict(setup))
+    stored.write(folder / FILE, FORMAT_VERSION, asdict(setup))
 
 
 def load(folder: Path) -> Setup | None:
     path = folder / FILE
     if not path.exists():
         return None
-    with stored.reading(path) as fields:
+    with stored.reading(path, FORMAT_VERSION) as fields:
         fields["toolchain"] = Toolchain(**fields["toolchain"])
         fields["abilities"] = Abilities(**fields["abilities"])
         return Setup(**fields)

@@ -10,7 +10,9 @@ from .. import results
 from ..results import Record
 from . import stored
 
+BATCH_FORMAT_VERSION = 1
 STANDALONE = "-alone"  # ends the name of a program that is built as a bug report would build it
+COMPARED = "-thorough"  # ends the name of a program's comparison with --thorough
 SERIES = "fuzz-"  # and the mode
 
 
@@ -47,7 +49,7 @@ class Shelf:
         self.entries: dict[str, Entry] = {}
         self.runs: dict[str, list[Record]] = {}
         for path in sorted(folder.glob("batches/*.json")):
-            with stored.reading(path) as fields:
+            with stored.reading(path, BATCH_FORMAT_VERSION) as fields:
                 fields["entries"] = [Entry(**entry) for entry in fields["entries"]]
                 self._note(Batch(**fields))
         for record in results.read(sorted(folder.glob(f"*{suffix}")), self._complain):
@@ -73,7 +75,8 @@ class Shelf:
         self.source(name).write_text(text)
 
     def add_batch(self, batch: Batch) -> None:
-        stored.write(self.executable(batch.name).with_suffix(".json"), asdict(batch))
+        path = self.executable(batch.name).with_suffix(".json")
+        stored.write(path, BATCH_FORMAT_VERSION, asdict(batch))
         self._note(batch)
 
     def add_run(self, record: Record) -> None:

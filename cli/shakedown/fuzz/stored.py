@@ -10,22 +10,21 @@ from typing import Any
 
 from ..errors import BadUsage
 
-FORMAT_VERSION = 1
 
-
-def write(path: Path, fields: dict[str, Any]) -> None:
+def write(path: Path, version: int, fields: dict[str, Any]) -> None:
     """A kill leaves the whole file or none."""
     part = path.with_suffix(".part")
-    part.write_text(json.dumps({"format_version": FORMAT_VERSION, **fields}, indent=1) + "\n")
+    part.write_text(json.dumps({"format_version": version, **fields}, indent=1) + "\n")
     part.replace(path)
 
 
 @contextlib.contextmanager
-def reading(path: Path) -> Iterator[dict[str, Any]]:
+def reading(path: Path, newest_version: int) -> Iterator[dict[str, Any]]:
+    """Later versions only add keys, so the defaults of those stand in for them in older files."""
     try:
         fields = json.loads(path.read_bytes())
         version = fields.pop("format_version")
-        if version != FORMAT_VERSION:
+        if version not in range(1, newest_version + 1):
             raise BadUsage(f"{path} has format version {version!r}, which this release can't read")
         yield fields
     except (ValueError, TypeError, KeyError, AttributeError) as error:

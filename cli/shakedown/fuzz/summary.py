@@ -10,7 +10,7 @@ from ..text import counted, plain
 from .generator import programs, tree
 from .grouping import Group, Grouping, symptom
 from .setup import Setup
-from .shelf import Shelf
+from .shelf import COMPARED, Shelf
 
 MOST_LISTED = 10
 
@@ -31,10 +31,17 @@ def counts(shelf: Shelf, setup: Setup) -> list[str]:
         "check": "passed with no certain finding",
         "faulty": "got a certain finding on a right line",
     }[setup.mode]
-    lines = [f"{name:8} {ran[name] - failed[name]:,} of {ran[name]:,}" for name in sorted(ran)]
+    lines = [f"{name:9} {ran[name] - failed[name]:,} of {ran[name]:,}" for name in sorted(ran)]
     total, good = sum(ran.values()), sum((ran - failed).values())
     scope = f"{good:,} of {counted(total, 'program')}"
     return [*lines, f"{scope} {outcome}, with {setup.abilities.compiler}."] if total else []
+
+
+def comparison(shelf: Shelf) -> list[str]:
+    compared = {name for name in shelf.runs if name.endswith(COMPARED)}
+    same = compared.difference(failures(shelf))
+    scope = f"{len(same):,} of {counted(len(compared), 'program')}"
+    return [f"{scope} got the same certain findings with --thorough."] if compared else []
 
 
 def each_failure(shelf: Shelf) -> list[str]:

@@ -55,7 +55,8 @@ class Draft:
             return steps.AT_ONCE
         depends = [Depend(array, dice.pick(("inout", "out"))) for array in written]
         depends += [Depend(array, "in") for array in read]
-        return Timing(dice.chance(0.85), tuple(depends) if dice.chance(0.8) else ())
+        nowait = dice.chance(0.85) or not self.model.may_await_depends
+        return Timing(nowait, tuple(depends) if dice.chance(0.8) else ())
 
     def _repair(self, model: Model, fault: Fault, step: Step) -> Step | None:
         if fault.kind in (Kind.RACE, Kind.UNORDERED):
@@ -80,5 +81,6 @@ class Draft:
             return steps.DeviceWait() if self.dice.chance(0.1) else steps.StreamWait(pending.stream)
         if isinstance(pending, steps.TIMED) and pending.timing.nowait:
             depends = tuple(Depend(depend.array) for depend in pending.timing.depends[:1])
-            return steps.TaskWait(depends if self.dice.chance(0.4) else ())
+            is_selective = self.dice.chance(0.4) and self.model.may_await_depends
+            return steps.TaskWait(depends if is_selective else ())
         return None

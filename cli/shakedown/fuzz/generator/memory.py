@@ -33,6 +33,7 @@ class Content(NamedTuple):
 
 class Access(NamedTuple):
     position: int
+    moment: int
     side: str
     writes: bool
 
@@ -52,7 +53,8 @@ class Memory:
         self.accesses: dict[tuple[str, int], list[Access]] = defaultdict(list)
         self.faults: list[Fault] = []
         self.position = 0
-        self.finished = 0  # the steps that happen before the current one
+        self.moment = 0  # counts the steps taken, which a loop makes differ from the position
+        self.finished = 0  # the moments that happen before the current one
 
     def require(self, condition: bool) -> bool:
         if not condition:
@@ -62,10 +64,10 @@ class Memory:
     def _touch(self, array: str, page: int, side: str, writes: bool) -> None:
         history = self.accesses[array, page]
         for earlier in history:
-            if (writes or earlier.writes) and not self.finished >> earlier.position & 1:
+            if (writes or earlier.writes) and not self.finished >> earlier.moment & 1:
                 kind = Kind.RACE if earlier.side == side != TABLE else Kind.UNORDERED
                 self.faults.append(Fault(kind, earlier.position, self.position))
-        history.append(Access(self.position, side, writes))
+        history.append(Access(self.position, self.moment, side, writes))
 
     def look_up(self, array: str, changes: bool = False) -> Mapping | None:
         self._touch(array, -1, TABLE, changes)
@@ -75,10 +77,13 @@ class Memory:
         mapping = self.look_up(part.array)
         return self.require(mapping is not None and mapping.part.holds(part))
 
+    def holds_newest(self, array: str, page: int, side: str) -> bool:
+        return self.copies[array, page, side] is self.newest.get((array, page))
+
     def read(self, array: str, page: int, side: str) -> Values:
         self._touch(array, page, side, writes=False)
         content, newest = self.copies[array, page, side], self.newest.get((array, page))
-        if newest is None or content is not newest:
+        if not self.holds_newest(array, page, side):
             if content.values is None or newest is None:
                 kind, earlier = Kind.UNSET, content.writer
             else:

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from . import steps
+from . import steadiness, steps
 from .fault import Fault, Kind
 from .memory import DEVICE, GROUP, HOST, ZEROS, Memory, Values, total
 from .order import Order
 from .steps import Map, Part, Script, Step
 
 STRUCTURES = ("member", "mapper")
+TURN_OF_A_LAPSE = steps.FEWEST_TURNS - 2  # stands for any late one but the last
 
 
 def _added(*terms: Values, constant: int = 0) -> Values:
@@ -32,23 +33,31 @@ def _transformed(values: Values) -> Values:
 
 class Model:
     def __init__(self, script: Script) -> None:
+        self.script = script
         self.storage = {array.name: array.storage for array in script.arrays}
         self.memory = Memory()
         self.order = Order()
         self.blocks: list[tuple[int, steps.Step]] = []
         self.answers: dict[int, int] = {}
+        self.growths: dict[int, int] = {}  # of the answers in a loop
+        self.taken: list[int] = []  # the position at each moment
+        self.turn = 0  # of the loop; a fault leaves it where it was
         self.checked_writers: set[int] = set()
-        self.fault: Fault | None = None
         self.length = len(script.steps)
-        for position, step in enumerate(script.steps):
-            self._take(position, step, script.steps[position - 1])
-            if self.memory.faults:
-                self.fault = min(self.memory.faults, key=lambda fault: fault.kind)
-                break
+        self._take_all(range(self.length))
+        self.fault = min(self.memory.faults, key=lambda fault: fault.kind, default=None)
 
     @property
     def in_team(self) -> bool:
         return any(isinstance(opener, steps.Team) for _, opener in self.blocks)
+
+    @property
+    def loop(self) -> steps.Repeat | None:
+        return next((step for _, step in self.blocks if isinstance(step, steps.Repeat)), None)
+
+    @property
+    def may_await_depends(self) -> bool:
+        return self.loop is None or self.loop.awaits_depends
 
     def final_fault(self) -> Fault | None:
         """By its end, a script must have finished and unmapped everything."""
@@ -58,7 +67,8 @@ class Model:
         left += [mapping.creator for mapping in self.memory.mappings.values()]
         if left:
             return Fault(Kind.INVALID, left[-1], self.length)
-        pending = [p for p in range(self.length) if not self.order.main.known >> p & 1]
+        known = self.order.main.known
+        pending = [place for moment, place in enumerate(self.taken) if not known >> moment & 1]
         return Fault(Kind.UNORDERED, pending[-1], self.length) if pending else None
 
     def _is_in_place(self, step: Step, previous: Step) -> bool:
@@ -71,6 +81,10 @@ class Model:
             return False
         if isinstance(step, steps.MessageWait) and step.label not in self.order.requests:
             return False
+        if isinstance(step, steps.Repeat):
+            return not (self.in_team or self.loop)
+        if steps.awaits_depends(step) and not self.may_await_depends:
+            return False
         return not (self.in_team and isinstance(step, (steps.Team, *steps.OF_CUDA, *steps.OF_MPI)))
 
     def _has_its_arrays(self, step: Step) -> bool:
@@ -82,9 +96,37 @@ class Model:
         is_alone = not self.in_team and getattr(step, "timing", steps.AT_ONCE) == steps.AT_ONCE
         return is_alone or not any(self.storage[name] in STRUCTURES for name in named)
 
+    def _take_all(self, positions: range) -> None:
+        lapse = self.script.lapse
+        for position in positions:
+            step = self.script.steps[position]
+            if lapse and (lapse.position, TURN_OF_A_LAPSE) == (position, self.turn):
+                if lapse.depend is None:
+                    continue
+                step = steps.with_depend_replaced(step, lapse.depend)
+            self._take(position, step, self.script.steps[position - 1])
+            if self.memory.faults:
+                return
+
+    def _take_other_turns(self, start: int, end: int, loop: steps.Repeat) -> None:
+        snapshots = []
+        for turn in range(1, steps.FEWEST_TURNS):
+            self.turn = turn
+            self._take_all(range(start + 1, end))
+            if self.memory.faults:
+                return
+            snapshots.append(steadiness.Snapshot(self.memory))
+        self.turn = 0
+        growth = steadiness.steady_growth(*snapshots)
+        if growth is None:
+            self.memory.faults.append(Fault(Kind.INVALID, start, start))
+        else:
+            steadiness.skip_turns(self.memory, growth, loop.turns - steps.FEWEST_TURNS)
+
     def _take(self, position: int, step: Step, previous: Step) -> None:
         memory = self.memory
-        memory.position = position
+        memory.position, memory.moment = position, len(self.taken)
+        self.taken.append(position)
         if not memory.require(self._is_in_place(step, previous) and self._has_its_arrays(step)):
             return
         opener = None
@@ -92,9 +134,11 @@ class Model:
             self.blocks.append((position, step))
             self.order.open(step)
         elif isinstance(step, steps.End):
-            _, opener = self.blocks.pop()
+            start, opener = self.blocks.pop()
             self.order.close(opener)
-        memory.finished = self.order.start(step, position)
+        memory.finished = self.order.start(step, memory.moment)
+        if isinstance(opener, steps.Repeat):
+            self._take_other_turns(start, position, opener)
         if isinstance(opener, steps.Data):
             for item in opener.maps:
                 memory.leave(item, lasts=True)
@@ -137,13 +181,11 @@ class Model:
     def _compute(self, step: Step) -> None:
         memory = self.memory
         if isinstance(step, steps.Fill):
-            values = tuple(range(step.constant, step.constant + 2 * GROUP))
+            first = step.constant + self.turn
+            values = tuple(range(first, first + 2 * GROUP))
             memory.write(step.part, HOST, lambda _: values)
         elif isinstance(step, steps.Check):
-            array, pages = step.part.array, step.part.pages
-            answer = sum(total(memory.read(array, page, HOST), page) for page in pages)
-            self.answers[memory.position] = answer
-            self.checked_writers |= {memory.copies[array, page, HOST].writer for page in pages}
+            self._check(step.part)
         elif isinstance(step, steps.Region):
             self._region(step)
         elif isinstance(step, steps.Call):
@@ -151,6 +193,23 @@ class Model:
         elif isinstance(step, steps.Message):
             source = step.source
             memory.write(step.target, HOST, lambda page: memory.read(source, page, HOST))
+
+    def _check(self, part: Part) -> None:
+        memory, position = self.memory, self.memory.position
+        answer = sum(total(memory.read(part.array, page, HOST), page) for page in part.pages)
+        first = self.answers.setdefault(position, answer)
+        if self.turn == 1:
+            self.growths[position] = answer - first
+        if not memory.faults:  # or else they are why the answer is off
+            memory.require(answer == first + self.turn * self.growths.get(position, 0))
+        self.checked_writers |= {
+            memory.copies[part.array, page, HOST].writer for page in part.pages
+        }
+
+    def with_answer(self, position: int, step: Step) -> Step:
+        if not isinstance(step, steps.Check):
+            return step
+        return replace(step, answer=self.answers[position], growth=self.growths.get(position, 0))
 
     def _own_map(self, item: Map, step: steps.Region) -> Map | None:
         """What the region maps for this item, if it doesn't just find it present."""
@@ -209,8 +268,7 @@ def legal(script: Script) -> Script:
     return Script(
         arrays=tuple(array for array in script.arrays if array.name in used),
         steps=tuple(
-            replace(step, answer=model.answers[position]) if isinstance(step, steps.Check) else step
-            for position, step in enumerate(script.steps)
+            model.with_answer(position, step) for position, step in enumerate(script.steps)
         ),
         interop=script.interop and any(isinstance(step, steps.OF_CUDA) for step in script.steps),
     )

@@ -1,4 +1,4 @@
-"""Which steps of a script happen before which. A set of steps is a bit mask of their positions."""
+"""Which steps of a script happen before which. A set of steps is a bit mask of their moments."""
 
 from __future__ import annotations
 
@@ -73,10 +73,10 @@ class Order:
         elif isinstance(opener, steps.Team):
             self.main.known |= self.sections
 
-    def start(self, step: Step, position: int) -> int:
+    def start(self, step: Step, moment: int) -> int:
         """Returns what is over by the time that the step is, itself included."""
         self._wait(step)
-        finished = self.thread.after(steps.depends_of(step)) | 1 << position
+        finished = self.thread.after(steps.depends_of(step)) | 1 << moment
         if isinstance(step, steps.TIMED) and step.timing.nowait:
             self.thread.children.append(Task(finished, step.timing.depends))
         elif isinstance(step, (steps.Call, steps.Transfer)):

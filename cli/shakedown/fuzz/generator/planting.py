@@ -1,4 +1,4 @@
-"""Takes one needed thing out of a correct script."""
+"""Takes one needed thing out of a correct script: for good, or for one late turn of its loop."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from . import steps
 from .dice import Dice
 from .fault import Fault, Kind
-from .model import Model
-from .steps import Map, Script, Step
+from .model import TURN_OF_A_LAPSE, Model
+from .steps import Lapse, Map, Script, Step
 
+PLANTED_KINDS = (Kind.RACE, Kind.STALE, Kind.UNSET)
 WEAKER = {"tofrom": ("to", "from"), "to": ("alloc",), "from": ("alloc",)}
 
 
@@ -45,19 +46,47 @@ def _replacements(step: Step) -> Iterator[tuple[str, tuple[Step, ...]]]:
         yield "update", ()
     if isinstance(step, steps.TIMED):
         for removed in step.timing.depends:
-            kept = tuple(depend for depend in step.timing.depends if depend is not removed)
-            yield "depend", (replace(step, timing=replace(step.timing, depends=kept)),)
+            yield "depend", (steps.with_depend_replaced(step, removed),)
     for weaker in _with_weaker_map(step):
         yield "map type", (weaker,)
 
 
-def plant(dice: Dice, script: Script) -> Planted | None:
-    found: dict[str, list[Planted]] = {}
+def _for_good(script: Script) -> Iterator[Planted]:
     for position, step in enumerate(script.steps):
         for missing, others in _replacements(step):
             before, after = script.steps[:position], script.steps[position + 1 :]
             faulty = replace(script, steps=(*before, *others, *after))
             fault = Model(faulty).fault
-            if fault and fault.kind in (Kind.RACE, Kind.STALE, Kind.UNSET):
-                found.setdefault(missing, []).append(Planted(faulty, missing, fault))
+            if fault and fault.kind in PLANTED_KINDS:
+                yield Planted(faulty, missing, fault)
+
+
+def _lapses(position: int, step: Step, turn: int) -> Iterator[tuple[str, Lapse]]:
+    """Only what leaves every construct on its own line, as a new line would draw the eye."""
+    if isinstance(step, steps.WAITS):
+        yield "wait", Lapse(position, turn)
+    if isinstance(step, (steps.Update, steps.Transfer)):
+        yield "update", Lapse(position, turn)
+    if isinstance(step, steps.TIMED):
+        yield from (("depend", Lapse(position, turn, depend)) for depend in step.timing.depends)
+
+
+def _for_one_turn(script: Script, turn: int) -> Iterator[Planted]:
+    for position, step in enumerate(script.steps):
+        for missing, lapse in _lapses(position, step, turn):
+            model = Model(replace(script, lapse=lapse))
+            # What would show only after the loop, the later turns may have mended.
+            if model.fault and model.fault.kind in PLANTED_KINDS and model.turn >= TURN_OF_A_LAPSE:
+                yield Planted(model.script, missing, model.fault)
+
+
+def plant(dice: Dice, script: Script) -> Planted | None:
+    loop = next((step for step in script.steps if isinstance(step, steps.Repeat)), None)
+    if loop:
+        options = _for_one_turn(script, dice.between(loop.turns * 2 // 3, loop.turns - 2))
+    else:
+        options = _for_good(script)
+    found: dict[str, list[Planted]] = {}
+    for planted in options:
+        found.setdefault(planted.missing, []).append(planted)
     return dice.pick(dice.pick(list(found.values()))) if found else None

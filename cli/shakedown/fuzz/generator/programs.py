@@ -54,6 +54,8 @@ def with_fault(program: Program, seed: int) -> Faulty | None:
     first_line = len(source.head()) + 1
     lines = [first_line + row for step in (fault.earlier, fault.later) for row in places[step]]
     description = f"{fault.kind.name.lower()}, for want of: {planted.missing}"
+    if lapse := planted.script.lapse:
+        description += f" in step {lapse.turn}"
     return Faulty(Program(script=planted.script), description, sorted({*lines}))
 
 

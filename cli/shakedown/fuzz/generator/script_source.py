@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from . import steps
 from .library_source import Libraries
 from .source import Source
 from .spelling import LENGTH, Spelling, bounds, depend_clauses, timing_clauses
 from .steps import Script, Step, Timing
 
+AWAITED = "awaited"  # what a depend names that lapses
 HOLDER = "struct holder { long tag; double *data; };"
 VECTOR = f"""\
 struct vector {{ long tag; double *data; }};
@@ -83,13 +86,22 @@ def _open(source: Source, spell: Spelling, step: Step) -> None:
     source.add("{")
 
 
-def _step(source: Source, spell: Spelling, step: Step) -> None:
+def _open_loop(source: Source, loop: steps.Repeat, lapse: steps.Lapse | None) -> None:
+    source.add(f"for (int step = 0; step < {loop.turns}; step++) {{")
+    if lapse and lapse.depend:
+        array = lapse.depend.array
+        source.add(f"double *{AWAITED} = step == {lapse.turn} ? &(double){{0}} : {array};")
+
+
+def _step(source: Source, spell: Spelling, step: Step, in_loop: bool) -> None:
     if isinstance(step, steps.Fill):
         _task(source, step.timing)
-        _loop(source, step.part, f"{spell.data(step.part.array)}[i] = i + {step.constant};")
+        value = f"i + {step.constant}" + (" + step" if in_loop else "")
+        _loop(source, step.part, f"{spell.data(step.part.array)}[i] = {value};")
     elif isinstance(step, steps.Check):
         _task(source, step.timing)
-        source.expect_sum(spell.data(step.part.array), *bounds(step.part), step.answer)
+        answer = f"{step.answer}" + (f" + {step.growth}.0 * step" if step.growth else "")
+        source.expect_sum(spell.data(step.part.array), *bounds(step.part), answer)
     elif isinstance(step, steps.Region):
         _region(source, spell, step)
     elif isinstance(step, (steps.Enter, steps.Exit, steps.Update)):
@@ -108,12 +120,28 @@ def write(source: Source, script: Script) -> list[range]:
     libraries = Libraries(source, spell, script)
     frees = [_allocate(source, array) for array in script.arrays]
     places = []
-    for step in script.steps:
+    loop_end = None
+    for position, step in enumerate(script.steps):
+        lapse = script.lapse if script.lapse and script.lapse.position == position else None
+        if lapse and lapse.depend:
+            elsewhere = replace(lapse.depend, array=AWAITED)
+            step = steps.with_depend_replaced(step, lapse.depend, elsewhere)
+        elif lapse:
+            source.add(f"if (step != {lapse.turn}) {{")
+
         first = len(source.body)
-        if isinstance(step, (*steps.OF_CUDA, *steps.OF_MPI)):
+        if isinstance(step, steps.Repeat):
+            _open_loop(source, step, script.lapse)
+            loop_end = steps.End(step.label)
+        elif isinstance(step, (*steps.OF_CUDA, *steps.OF_MPI)):
             libraries.write(step)
         else:
-            _step(source, spell, step)
+            _step(source, spell, step, in_loop=loop_end is not None)
         places.append(range(first, len(source.body)))
+
+        if step == loop_end:
+            loop_end = None
+        if lapse and not lapse.depend:
+            source.add("}")
     source.add(*filter(None, frees), *reversed(libraries.endings))
     return places

@@ -1,4 +1,5 @@
-"""Draws the scripts of the `maps`, `tasks` and `interop` families, and of their mixture."""
+"""Draws the scripts of the `maps`, `tasks` and `interop` families, of their mixture, and of
+`timesteps`, which repeats one of those in a loop."""
 
 from __future__ import annotations
 
@@ -21,6 +22,8 @@ CONSTRUCTS = {
     "teams loop": 1,
     "parallel for": 2,
 }
+TURNS = (200, 600)
+REPAIRS_BETWEEN_TURNS = 8
 
 
 class Drawing:
@@ -35,6 +38,7 @@ class Drawing:
             "interop": interop,
             "mixed": {**MAPS, **interop, **TASKS},
         }[family]
+        self.constructs = CONSTRUCTS
         self.sections = 0.4 if family == "maps" else 0.15
         self.mapped_at_first = {"maps": 0.2, "tasks": 0.7}.get(family, 0.9)
 
@@ -72,7 +76,7 @@ class Drawing:
             constant=dice.between(1, 9),
             source=self._operand(source, ("to", "to", "to", "tofrom", "alloc")) if read else None,
             accumulate=dice.chance(0.5),
-            construct=dice.weighted(CONSTRUCTS),
+            construct=dice.weighted(self.constructs),
             timing=self.draft.timing([target], read),
         )
 
@@ -167,13 +171,16 @@ class Drawing:
         self._check(array)
         return is_unmapped
 
+    def _middle(self) -> bool:
+        return self._steps(self.dice.between(3, 7), self.names)
+
     def attempt(self) -> Script | None:
         dice, draft = self.dice, self.draft
         for name in self.names:
             draft.add(steps.Fill(Part(name), dice.between(10, 99)))
             if dice.chance(self.mapped_at_first):
                 draft.add(steps.Enter(Map(Part(name), dice.pick(("tofrom", "tofrom", "alloc")))))
-        is_whole = self._steps(dice.between(3, 7), self.names)
+        is_whole = self._middle()
         if not (is_whole and all(map(self._end, self.names)) and draft.finish()):
             return None
         if not any(map(self._is_computed, draft.model.checked_writers)):
@@ -181,7 +188,31 @@ class Drawing:
         return model.legal(draft.script)
 
 
+class LoopedDrawing(Drawing):
+    """Most arrays stay mapped, so that each turn has the same lines work on the same memory."""
+
+    def __init__(self, dice: Dice, family: str) -> None:
+        super().__init__(dice, family)
+        self.weights = {**self.weights, "enter": 0, "exit": 0}
+        self.mapped_at_first = 0.85
+        if dice.chance(0.5):  # so that some are left where threads in a task are steered around
+            self.constructs = {"": 1}
+
+    def _middle(self) -> bool:
+        draft, start = self.draft, len(self.draft.script.steps)
+        awaits_depends = draft.with_tasks and self.dice.chance(0.3)
+        loop = steps.Repeat(next(self.labels), self.dice.between(*TURNS), awaits_depends)
+        if not (draft.add(loop) and super()._middle()):
+            return False
+        computes = any(map(self._is_computed, range(start, len(draft.script.steps))))
+        return computes and draft.add(steps.End(loop.label), REPAIRS_BETWEEN_TURNS)
+
+
 def draw(dice: Dice, family: str) -> Script:
-    while (script := Drawing(dice, family).attempt()) is None:
+    drawing = Drawing
+    if family == "timesteps":
+        drawing = LoopedDrawing
+        family = dice.weighted({"maps": 1, "tasks": 2, "interop": 2, "mixed": 1})
+    while (script := drawing(dice, family).attempt()) is None:
         continue
     return script

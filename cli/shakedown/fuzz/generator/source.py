@@ -43,7 +43,7 @@ class Source:
     def pragma(self, *words: str) -> None:
         self.add(" ".join(["#pragma omp", *filter(None, words)]))
 
-    def expect_sum(self, array: str, start: int, end: int, want: int) -> None:
+    def expect_sum(self, array: str, start: int, end: int, want: int | str) -> None:
         self.define(SUM)
         self.add(f'expect("the sum of {array}", sum({array}, {start}, {end}), {want});')
 

@@ -1,17 +1,18 @@
-"""The tree of the `maps`, `tasks` and `interop` families: a script of steps on a few arrays.
+"""The tree of every family but `loops`: a script of steps on a few arrays.
 
 Blocks are flat: a step opens one, and the `End` with the same label closes it.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Union
 
 # Sections are whole pages, so that the checker sees them on the host device too.
 PAGES = 4
 PAGE_LENGTH = 1024  # doubles
 STREAMS = 3
+FEWEST_TURNS = 4  # of a loop; the model takes just these
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ AT_ONCE = Timing()
 
 @dataclass(frozen=True)
 class Fill:
+    """part[i] = i + constant, and in a loop the number of the turn is added."""
+
     part: Part
     constant: int
     timing: Timing = AT_ONCE
@@ -74,6 +77,7 @@ class Check:
     part: Part
     answer: int  # the model fills this in
     timing: Timing = AT_ONCE
+    growth: int = field(default=0, compare=False)  # and this: what each turn of a loop adds
 
 
 @dataclass(frozen=True)
@@ -139,6 +143,17 @@ class Team:
 @dataclass(frozen=True)
 class Section:
     label: int
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """A loop on the host, as over a simulation's time steps."""
+
+    label: int
+    turns: int = FEWEST_TURNS
+    awaits_depends: bool = (
+        False  # whether its steps may; a feature, as LLVM fails at many such waits
+    )
 
 
 @dataclass(frozen=True)
@@ -208,6 +223,7 @@ Step = Union[
     TaskGroup,
     Team,
     Section,
+    Repeat,
     End,
     TaskWait,
     Call,
@@ -219,10 +235,19 @@ Step = Union[
     MessageWait,
 ]
 TIMED = (Fill, Check, Region, Enter, Exit, Update)
-OPENERS = (Data, TaskGroup, Team, Section)
+OPENERS = (Data, TaskGroup, Team, Section, Repeat)
 WAITS = (TaskWait, StreamWait, EventWait, DeviceWait, MessageWait)
 OF_CUDA = (Call, Transfer, StreamWait, EventWait, DeviceWait)
 OF_MPI = (Message, MessageWait)
+
+
+@dataclass(frozen=True)
+class Lapse:
+    """In one turn of its loop, the step at `position` is left out, or only one of its depends."""
+
+    position: int
+    turn: int
+    depend: Depend | None = None
 
 
 @dataclass(frozen=True)
@@ -230,6 +255,7 @@ class Script:
     arrays: tuple[Array, ...] = ()
     steps: tuple[Step, ...] = ()
     interop: bool = False  # stream 0 comes from OpenMP's `interop`
+    lapse: Lapse | None = None
 
 
 def arrays_of(step: Step) -> list[str]:
@@ -249,3 +275,15 @@ def depends_of(step: Step) -> tuple[Depend, ...]:
     if isinstance(step, TIMED):
         return step.timing.depends
     return step.depends if isinstance(step, TaskWait) else ()
+
+
+def awaits_depends(step: Step) -> bool:
+    is_deferred = isinstance(step, TIMED) and step.timing.nowait
+    return bool(depends_of(step)) and not is_deferred
+
+
+def with_depend_replaced(step: Step, old: Depend, *new: Depend) -> Step:
+    assert isinstance(step, TIMED)
+    place = step.timing.depends.index(old)
+    depends = (*step.timing.depends[:place], *new, *step.timing.depends[place + 1 :])
+    return replace(step, timing=replace(step.timing, depends=depends))

@@ -3,6 +3,7 @@
 A tree is made of frozen dataclasses, whose defaults are the plainest form. So a choice is a field
 that differs from its default, or an item of a tuple. Its feature is its name, such as
 `loop.schedule=dynamic`. Reduction removes choices, and groups and steering go by features.
+A field that is left out of comparisons follows from the others, and is no choice.
 """
 
 from __future__ import annotations
@@ -43,7 +44,7 @@ def choices(node: Any, path: Path = ()) -> Iterator[Choice]:
                 yield Choice((*here, index), _name(item))
                 yield from choices(item, (*here, index))
             continue
-        if field.default is not MISSING and value != field.default:
+        if field.compare and field.default is not MISSING and value != field.default:
             yield Choice(here, f"{_name(node)}.{field.name}{_detail(value)}")
         if is_dataclass(value):
             yield from choices(value, here)
