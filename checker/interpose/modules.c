@@ -130,15 +130,26 @@ const void *ck_module_table(const ck_module *module, int tag) {
     return ck_address(address != 0 && address < module->base ? address + module->base : address);
 }
 
+// The C library chooses some routines for the processor. Another module's chooser may not be ready
+// to run, and elsewhere than on x86-64 it takes arguments.
+static void *definition_of(const ck_module *module, const ElfW(Sym) * symbol) {
+    void *address = ck_address(module->base + (int64_t)symbol->st_value);
+#ifdef __x86_64__
+    if (ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC && strcmp(module->name, "libc") == 0) {
+        return ((void *(*)(void))address)();
+    }
+#endif
+    return ELF64_ST_TYPE(symbol->st_info) == STT_FUNC ? address : NULL;
+}
+
 static void *function_at(const ck_module *module, uint32_t number, const char *name) {
     const ElfW(Sym) *symbol = (const ElfW(Sym) *)ck_module_table(module, DT_SYMTAB) + number;
     const char *names = ck_module_table(module, DT_STRTAB);
     const ElfW(Half) *versions = ck_module_table(module, DT_VERSYM);
     const bool found = symbol->st_shndx != SHN_UNDEF &&
-                       ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
                        (versions == NULL || (versions[number] & VERSION_HIDDEN) == 0) &&
                        strcmp(names + symbol->st_name, name) == 0;
-    return found ? ck_address(module->base + (int64_t)symbol->st_value) : NULL;
+    return found ? definition_of(module, symbol) : NULL;
 }
 
 // The table is: buckets, first symbol, filter words, shift; the filter; the buckets; the hashes.

@@ -41,6 +41,14 @@ void ck_host_access(const ck_access *access) {
     }
 }
 
+void ck_host_code_uses(ck_range range, bool writes, int site) {
+    const ck_piece piece = {ck_span_of_range(range)};
+    ck_task_catch_up();
+    ck_host_access(&(ck_access){ck_task_now().timeline, ck_new_numbers(1), site,
+                                writes ? CK_WRITE : CK_READ, CK_BY_CODE, writes ? 0 : CK_DELIBERATE,
+                                .bytes = {&piece, 1}});
+}
+
 void ck_host_forget(ck_range range) {
     ck_copies_forget(range);
     ck_task_code_forget(range);

@@ -9,6 +9,9 @@
 // lock. Memory that a library is to touch must also be exempt.
 void ck_host_access(const ck_access *access);
 
+// The same for a routine of the C library that is over when it returns, such as memcpy or write.
+void ck_host_code_uses(ck_range range, bool writes, int site);
+
 // The memory has been freed, or its frame has ended.
 void ck_host_forget(ck_range range);
 

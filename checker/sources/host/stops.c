@@ -34,8 +34,7 @@ static bool exports_regions(const ck_module *module) {
     return false;
 }
 
-// LLVM's host device loads its kernels as a library.
-static bool is_device_code(const ck_module *module) {
+bool ck_is_device_code(const ck_module *module) {
     static ck_index modules;
     if (module == NULL || module->owner != CK_OF_PROGRAM || module->path[0] == '\0') {
         return false;
@@ -60,13 +59,28 @@ static void find_origin(origin *from, void *code) {
     for (int i = 0; i < stack->count; i++) {
         const ck_module *module = ck_module_at(stack->frames[i]);
         from->is_called_back |= module != NULL && module->owner == CK_OF_CUDA;
-        from->is_in_region |= is_device_code(module);
+        from->is_in_region |= ck_is_device_code(module);
         if (stack->frames[i] == code) {
             stack->frames[i] = (char *)code + 1; // as if it were a return address
         }
     }
     ck_stack_sift(stack);
     stack->script = NULL;
+}
+
+static int site_of(const origin *from, const char *routine) {
+    const bool is_programs =
+        from->stack.called == CK_OF_PROGRAM && from->stack.count > 0 && !from->is_called_back;
+    return is_programs ? ck_site_from(routine, NULL, &from->stack) : 0;
+}
+
+int ck_site_of_host_code(const char *routine) {
+    if (ck_is_ignoring() || ck_operation_now() != NULL) {
+        return 0;
+    }
+    origin from = {0};
+    find_origin(&from, NULL);
+    return from.is_in_region ? 0 : site_of(&from, routine);
 }
 
 static void exempt_for_call(const ck_touch *touch, ck_operation *operation) {
@@ -127,7 +141,7 @@ void ck_stop_see(ck_touch touch, void *code, bool was_mine) {
         return;
     }
     const ck_module *module = ck_module_at(code);
-    origin from = {.is_in_region = is_device_code(module)};
+    origin from = {.is_in_region = ck_is_device_code(module)};
     touch.is_in_libc = module != NULL && module->owner == CK_OF_SYSTEM;
     const bool is_storage = is_stopped_for(&touch, CK_FOR_REGIONS);
     if (!from.is_in_region || !is_storage) {
@@ -138,15 +152,13 @@ void ck_stop_see(ck_touch touch, void *code, bool was_mine) {
     } else if (is_storage) {
         ck_storage_see_touch(&touch, from.is_in_region);
     } else {
-        const bool is_programs =
-            from.stack.called == CK_OF_PROGRAM && from.stack.count > 0 && !from.is_called_back;
-        touch.site = is_programs ? ck_site_from("host code", NULL, &from.stack) : 0;
+        touch.site = site_of(&from, "host code");
         see_host_code(&touch);
     }
 }
 
 void ck_stop_see_crash(void *code) {
-    if (is_device_code(ck_module_at(code))) {
+    if (ck_is_device_code(ck_module_at(code))) {
         ck_storage_see_crash();
     }
 }

@@ -2,7 +2,9 @@
 
 #include "checker/process/settings.h"
 #include "checker/sources/host/copies.h"
+#include "checker/sources/host/stops.h"
 #include "checker/sources/libc/heap.h"
+#include "checker/sources/libc/memory_routines.h"
 #include "checker/sources/libc/system_calls.h"
 #include "checker/sources/pages/faults.h"
 #include "checker/sources/pages/pages.h"
@@ -33,6 +35,12 @@ void *ck_watch_replacement(const ck_module *importer, const char *name, void *re
         return NULL;
     }
     void *own = ck_heap_replacement(importer, name, real);
-    return own != NULL || importer->owner != CK_OF_PROGRAM ? own
-                                                           : ck_system_call_replacement(name, real);
+    if (own != NULL || importer->owner != CK_OF_PROGRAM) {
+        return own;
+    }
+    own = ck_memory_routine_replacement(name, real);
+    if (own != NULL) {
+        return ck_is_device_code(importer) ? NULL : own;
+    }
+    return ck_system_call_replacement(name, real);
 }

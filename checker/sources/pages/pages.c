@@ -217,6 +217,17 @@ bool ck_page_stops(int64_t address, bool writes) {
     return own != NULL && ck_protection_stops(own->actual, writes);
 }
 
+bool ck_pages_stop_in(ck_range range, bool writes) {
+    range = pages_of(range);
+    const page *own = NULL;
+    for (int64_t at = range.start; (own = next_page(&at, range.end, PROTECTED)); at += CK_PAGE) {
+        if (ck_protection_stops(own->actual, writes)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool ck_page_is_exempt_for_writing(int64_t address) {
     const page *own = page_at(address, false);
     return own != NULL && own->exemptions[true] > 0;

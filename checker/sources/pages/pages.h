@@ -55,7 +55,8 @@ bool ck_page_is_exempt_for_writing(int64_t address);
 // Notes memory that the analyses know of, unless it is so large that it counts in any case.
 void ck_pages_note(ck_range range);
 
-// These two need no lock.
+// These need no lock.
+bool ck_pages_stop_in(ck_range range, bool writes);
 bool ck_pages_matter(ck_range range);
 bool ck_page_was_protected(int64_t address);
 

@@ -1,0 +1,9 @@
+// memcpy, memcmp and their kin. A stop would show only the first bytes that one of them touches in
+// a page, so a range with a protected page is told exactly, and is exempt for the call.
+#ifndef CK_SOURCES_LIBC_MEMORY_ROUTINES_H
+#define CK_SOURCES_LIBC_MEMORY_ROUTINES_H
+
+// NULL for a routine that is none of them. With a `real` of NULL, it only asks that.
+void *ck_memory_routine_replacement(const char *name, void *real);
+
+#endif
