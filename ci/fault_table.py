@@ -18,7 +18,7 @@ END = "<!-- The end of the generated table. -->\n"
 
 COMPILER = re.compile(r"any|\d+|gcc-\d+")
 PLATFORM = re.compile(r"host|cuda|cusolver-[\d.]+")
-WORDS = runpy.run_path(str(ROOT / "cli/shakedown/verdicts.py"))
+WORDS = runpy.run_path(str(ROOT / "cli/shakedown/base/verdicts.py"))
 FAILURE = "({WRONG_RESULT}|{CRASH}|{HANG}|{BUILD_FAILURE})".format_map(WORDS)
 VERDICT = re.compile(rf"(intermittent )?{FAILURE}")
 LLVM_REPORT = re.compile(r"https://github.com/llvm/llvm-project/(?:issues|pull)/(\d+)")

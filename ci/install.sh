@@ -22,7 +22,7 @@ gpu_aware_mpi_packages=(openmpi=5.0 ucx)
 
 downloads=$root/build/downloads
 
-list_gpus=$root/cli/shakedown/list-gpus
+list_gpus=$root/cli/shakedown/node/list-gpus
 
 gpu_is_visible() {
     [[ -n $("$list_gpus") ]]

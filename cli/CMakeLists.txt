@@ -1,5 +1,5 @@
-shakedown_add_python_command(shakedown __main__.py shakedown/*.py shakedown/*.css
-  shakedown/list-gpus shakedown/check/*.py shakedown/fuzz/*.py shakedown/fuzz/generator/*.py)
+shakedown_add_python_command(shakedown __main__.py shakedown/*.py shakedown/*/*.py
+  shakedown/fuzz/generator/*.py shakedown/node/list-gpus shakedown/reports/report.css)
 include(Fuzz.cmake)
 
 shakedown_add_test_program(probe shakedown_interop probe.c)

@@ -66,6 +66,6 @@ function(shakedown_write_tests)
 endfunction()
 
 shakedown_add_scripts(ctest/expect ctest/find-gpus.cmake ctest/json-value.cmake ctest/run-test
-  ctest/testing.sh cli/shakedown/list-gpus)
+  ctest/testing.sh cli/shakedown/node/list-gpus)
 list(JOIN MPIEXEC_PREFLAGS " " mpiexec_flags)
 configure_file(ctest/launch.in "${PROJECT_BINARY_DIR}/libexec/launch" @ONLY)

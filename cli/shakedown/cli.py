@@ -13,9 +13,9 @@ import re
 import sys
 from pathlib import Path
 
-from .errors import BadUsage, Stop
-from .home import home
-from .run_options import (
+from .base.errors import BadUsage, Stop
+from .base.home import home
+from .base.run_options import (
     DEFAULT_CHECKED_RUNS,
     DEFAULT_FUZZ_PROGRAMS,
     DEFAULT_HUNT_RUNS,
@@ -95,7 +95,7 @@ def _add_hunt(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_report(parser: argparse.ArgumentParser) -> None:
-    from . import report
+    from .reports import report
 
     parser.add_argument("places", nargs="+", type=Path, metavar="DIR", help="folders or files")
     for form in report.FORMATS:
@@ -213,26 +213,26 @@ def _diff(options: argparse.Namespace, _: list[str]) -> int:
 
 
 def _hunt(options: argparse.Namespace, command: list[str]) -> int:
-    from .run_commands import start_hunt
+    from .hunting.run_commands import start_hunt
 
     return start_hunt(options, command)
 
 
 def _triage(options: argparse.Namespace, command: list[str]) -> int:
-    from .run_commands import start_triage
+    from .hunting.run_commands import start_triage
 
     return start_triage(options, command)
 
 
 def _report(options: argparse.Namespace, _: list[str]) -> int:
-    from . import report
+    from .reports import report
 
     outputs = {form: path for form in report.FORMATS if (path := getattr(options, form))}
     return report.report(options.places, outputs)
 
 
 def _doctor(options: argparse.Namespace, _: list[str]) -> int:
-    from . import doctor
+    from .doctor import doctor
 
     root = options.test_dir or home()
     if root is None:

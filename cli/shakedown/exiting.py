@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn, TextIO
 
-from .errors import Stop
+from .base.errors import Stop
 
 
 def _unwritable() -> TextIO:

@@ -3,7 +3,7 @@ import random
 import unittest
 from fractions import Fraction
 
-from shakedown import chance
+from shakedown.reports import chance
 
 
 def tail(counts, runs, rate):

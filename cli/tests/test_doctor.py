@@ -1,7 +1,8 @@
 import unittest
 from pathlib import Path
 
-from shakedown import doctor_node, programs
+from shakedown.doctor import doctor_node
+from shakedown.node import programs
 from support import ROOT, TWO_CARDS, CommandTest
 
 

@@ -5,13 +5,13 @@ import subprocess
 import unittest
 from dataclasses import replace
 
+from shakedown.base.run_options import FAMILIES
 from shakedown.fuzz import steering
 from shakedown.fuzz.generator import programs, steps, tree
 from shakedown.fuzz.generator.fault import Kind
 from shakedown.fuzz.generator.model import Model
 from shakedown.fuzz.generator.source import FILE_SCOPE_NAMES
 from shakedown.fuzz.generator.steps import Array, Depend, Map, Part, Script, Timing
-from shakedown.run_options import FAMILIES
 from support import ROOT, CommandTest
 
 A, B = Part("a"), Part("b")

@@ -5,7 +5,7 @@ import signal
 import time
 from pathlib import Path
 
-from shakedown.process_tree import descendants
+from shakedown.base.process_tree import descendants
 from support import CommandTest
 
 # It leaves the run's session, loses its parent, and holds the output open.

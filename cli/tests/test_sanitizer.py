@@ -1,7 +1,7 @@
 import unittest
 
-from shakedown import sanitizer
-from shakedown.errors import CannotRun
+from shakedown.base.errors import CannotRun
+from shakedown.node import sanitizer
 
 BANNER = "========= COMPUTE-SANITIZER\n"
 CLEAN = "========= ERROR SUMMARY: 0 errors\n"

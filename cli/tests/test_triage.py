@@ -1,8 +1,8 @@
 import re
 import unittest
 
-from shakedown.tally import Count
-from shakedown.triage_advice import Evidence, Step, advice
+from shakedown.hunting.triage_advice import Evidence, Step, advice
+from shakedown.reports.tally import Count
 from support import HUNTED, ROOT, TWO_CARDS, CommandTest
 
 

@@ -8,7 +8,7 @@ spell_verdicts(bash libexec/verdicts.sh)
 spell_verdicts(c generated/suites/harness/verdicts.h)
 include_directories("${PROJECT_BINARY_DIR}/generated")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-  "${PROJECT_SOURCE_DIR}/cli/shakedown/verdicts.py")
+  "${PROJECT_SOURCE_DIR}/cli/shakedown/base/verdicts.py")
 
 shakedown_add_library(case_harness arrays.c checks.c main.c reference.c watchdog.c)
 target_link_libraries(case_harness PUBLIC shakedown_deferred)

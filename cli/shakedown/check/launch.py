@@ -11,9 +11,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .. import sanitizer_api, scratch
-from ..errors import CannotRun
-from ..home import home
+from ..base import scratch
+from ..base.errors import CannotRun
+from ..base.home import home
+from ..node import sanitizer_api
 from . import logs, outcome, outputs, report, suppressions, traces
 from .logs import Process
 from .outcome import Outcome

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..errors import BadUsage
+from ..base.errors import BadUsage
 
 # A launcher's names for the rank and for their number.
 LAUNCHERS = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import signal
 import subprocess
 
-from .. import process_tree
+from ..base import process_tree
 
 STOPS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
 WARNINGS = (signal.SIGUSR1, signal.SIGUSR2)  # as a scheduler sends before its time limit

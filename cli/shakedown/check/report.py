@@ -6,7 +6,7 @@ import json
 import re
 from dataclasses import asdict
 
-from ..text import counted, plain, wrapped
+from ..base.text import counted, plain, wrapped
 from . import coverage, suppressions
 from .outcome import Buffer, Finding, Hang, Outcome
 from .stacks import Call

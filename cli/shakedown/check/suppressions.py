@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ..errors import BadUsage
+from ..base.errors import BadUsage
 from .outcome import Finding, Outcome
 from .wording import KINDS
 

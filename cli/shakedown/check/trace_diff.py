@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import BadUsage
-from ..text import counted, plain
+from ..base.errors import BadUsage
+from ..base.text import counted, plain
 from .traces import FORMAT_VERSION
 
 MOST_BYTES = 1 << 30

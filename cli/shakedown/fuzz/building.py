@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from .. import processes, scratch, text
-from ..processes import Finished
+from ..base import processes, scratch, text
+from ..base.processes import Finished
 from . import driver
 from .setup import Setup
 from .shelf import STANDALONE, Batch, Entry, Shelf

@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from .. import gpus, pool, processes
-from ..progress import Progress
-from ..text import counted, plain
+from ..base import processes
+from ..base.progress import Progress
+from ..base.text import counted, plain
+from ..node import gpus
+from ..runs import pool
 from . import building, summary, supply
 from .building import Builder
 from .grouping import Grouping

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 
-from .. import locks
-from ..errors import BadUsage
-from ..run_options import DEFAULT_FUZZ_PROGRAMS, FAMILIES
+from ..base import locks
+from ..base.errors import BadUsage
+from ..base.run_options import DEFAULT_FUZZ_PROGRAMS, FAMILIES
 from . import setup, steering, toolchain
 from .campaign import Campaign, Plan
 from .setup import Setup

@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..errors import BadUsage
-from ..results import Record
+from ..base.errors import BadUsage
+from ..base.results import Record
 from . import reduction
 from .generator import programs, tree
 from .generator.programs import Program

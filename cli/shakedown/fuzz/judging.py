@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import verdicts
-from ..attempt import Attempt, by_status
-from ..processes import Finished
+from ..base import verdicts
+from ..base.processes import Finished
+from ..runs.attempt import Attempt, by_status
 from . import driver
 from .shelf import Entry
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 import hashlib
 from collections import defaultdict
 
-from ..results import Record
-from ..verdicts import BUILD_FAILURE
+from ..base.results import Record
+from ..base.verdicts import BUILD_FAILURE
 from .generator import programs, tree
 from .generator.programs import Program
 from .shelf import STANDALONE, Entry, Shelf

@@ -12,13 +12,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timezone
 
-from .. import pool, processes, programs, results, scratch, shell, text, verdicts
-from ..attempt import Attempt
-from ..errors import CannotRun
-from ..gpus import Gpu
-from ..home import home
-from ..processes import Finished
-from ..results import Record
+from ..base import processes, results, scratch, shell, text, verdicts
+from ..base.errors import CannotRun
+from ..base.home import home
+from ..base.processes import Finished
+from ..base.results import Record
+from ..node import programs
+from ..node.gpus import Gpu
+from ..runs import pool
+from ..runs.attempt import Attempt
 from . import driver, judging
 from .judging import Checked
 from .setup import Setup

@@ -6,7 +6,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ..errors import BadUsage
+from ..base.errors import BadUsage
 from . import stored
 from .toolchain import Abilities, Toolchain
 

@@ -6,8 +6,8 @@ import sys
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from .. import results
-from ..results import Record
+from ..base import results
+from ..base.results import Record
 from . import stored
 
 BATCH_FORMAT_VERSION = 1

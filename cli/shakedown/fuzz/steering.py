@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ..errors import BadUsage
+from ..base.errors import BadUsage
 from .generator import programs
 
 MOST_BYTES = 1 << 20

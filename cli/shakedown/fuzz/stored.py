@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..errors import BadUsage
+from ..base.errors import BadUsage
 
 
 def write(path: Path, version: int, fields: dict[str, Any]) -> None:

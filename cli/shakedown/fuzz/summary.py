@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from pathlib import Path
 
-from .. import shell
-from ..text import counted, plain
+from ..base import shell
+from ..base.text import counted, plain
 from .generator import programs, tree
 from .grouping import Group, Grouping, symptom
 from .setup import Setup

@@ -6,10 +6,11 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import processes, programs, scratch, shell
-from ..errors import BadUsage, CannotRun
-from ..home import home
-from ..processes import Finished
+from ..base import processes, scratch, shell
+from ..base.errors import BadUsage, CannotRun
+from ..base.home import home
+from ..base.processes import Finished
+from ..node import programs
 
 LIBRARY_HEADERS = ("<mpi.h>", "<cuda_runtime_api.h>")
 PROBE_SECONDS = 120

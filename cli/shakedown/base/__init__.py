@@ -1,0 +1,1 @@
+"""What every command stands on: errors, words, processes, folders and the stored runs."""

@@ -1,0 +1,99 @@
+"""shakedown doctor: can this node really offload, and if not, why?"""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..base.errors import BadUsage
+from ..base.text import counted, plain
+from ..node import gpus, programs
+from ..node.programs import Program
+from . import doctor_build, doctor_node
+from .findings import Finding, Level
+
+WIDTH = 100
+INDENT = " " * 20
+
+
+def _runtime(program: Program) -> str:
+    if "omptarget" in program.libraries:
+        return f"libomptarget {program.libraries['omptarget']}"
+    return "libgomp" if program.uses_libgomp else "no OpenMP offloading runtime"
+
+
+def _describe(topic: str, path: Path, program: Program) -> Iterator[Finding]:
+    code = "GPU code" if program.has_gpu_code else "no GPU code"
+    if program.missing_libraries:
+        fact = f"{program.compiler}, {code}; not found: {', '.join(program.missing_libraries)}"
+        yield Finding(Level.FAILURE, topic, fact, doctor_build.LIBRARY_REMEDY)
+    elif program.has_gpu_code or program.offloads_to_host_only:
+        yield Finding(Level.FINE, topic, f"{program.compiler}, {_runtime(program)}, {code}")
+    else:
+        remedy = "Unless its kernels are in a shared library, build it with offloading flags."
+        fact = f"{program.compiler}, {_runtime(program)}, {code}"
+        yield Finding(Level.WARNING, topic, fact, remedy)
+    yield from doctor_node.check_device_code(str(path), program)
+
+
+def _inspect(path: Path, otherwise: str) -> Program:
+    program = programs.inspect(path)
+    if program is None:
+        raise BadUsage(f"{path} is not a compiled program; {otherwise}")
+    return program
+
+
+def _findings(root: Path, probe: Program, users: Path | None) -> Iterator[Finding]:
+    if users:
+        yield from _describe("your program", users, _inspect(users, "name the executable itself"))
+    visible = gpus.visible()
+    yield from doctor_node.check_gpus(visible)
+    yield from doctor_node.check_environment()
+    yield from _describe("this build", root, probe)
+
+    offloading = list(doctor_build.check_offloading(root))
+    yield from offloading
+    if offloading[0].level is Level.FINE and probe.has_gpu_code:
+        yield from doctor_build.check_interop(root)
+        yield from doctor_build.check_sanitizer(root)
+    elif offloading[0].level is Level.FINE:
+        yield Finding(Level.NOTE, "sanitizer", "compute-sanitizer has no GPU code to check here")
+    yield from doctor_build.check_checker(
+        root, offloading[0].level is Level.FINE and probe.has_gpu_code
+    )
+    yield from doctor_build.check_launchers(root)
+    yield from doctor_node.check_compiler(visible)
+
+
+def _show(finding: Finding) -> None:
+    start = f"{finding.level.value:<6}{finding.topic:<13} "
+    for first, words in ((start, finding.fact), (INDENT, finding.remedy)):
+        for line in textwrap.wrap(
+            plain(words),
+            WIDTH,
+            initial_indent=first,
+            subsequent_indent=INDENT,
+            break_long_words=False,
+            break_on_hyphens=False,
+        ):
+            print(line, flush=True)
+
+
+def doctor(root: Path, users: Path | None) -> int:
+    probe = _inspect(root / "libexec/probe", "run ci/bootstrap build, or name another --test-dir")
+    levels = []
+    for finding in _findings(root, probe, users):
+        _show(finding)
+        levels.append(finding.level)
+
+    if Level.FAILURE in levels:
+        print("\nOffloading doesn't work here; the lines marked FAIL say why.")
+        return 3
+    on_host = "the host device only; for a GPU, build the cuda preset"
+    where = "the GPU" if probe.has_gpu_code else on_host
+    warnings = levels.count(Level.WARNING)
+    print(f"\nThis build offloads to {where}.")
+    if warnings:
+        print(f"See the {counted(warnings, 'warning')} above.")
+    return 0

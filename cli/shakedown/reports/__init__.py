@@ -1,0 +1,1 @@
+"""Counts stored runs, and writes each form of the report."""

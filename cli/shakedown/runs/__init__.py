@@ -1,0 +1,1 @@
+"""Runs tests and commands, plainly or under the checker."""

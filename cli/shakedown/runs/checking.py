@@ -1,0 +1,140 @@
+"""Runs a target with the checker loaded, and puts what it found in the stored form."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..base import source_lines, verdicts
+from ..base.results import CheckRecord, FindingRecord, FrameRecord, SideRecord
+from ..base.text import counted
+from ..check import coverage, launch, report, suppressions
+from ..check.outcome import Finding, Outcome
+from ..check.stacks import Call, Frame, Stacks
+from ..check.suppressions import Suppression
+from . import attempt
+from .attempt import Attempt
+from .ctest_folder import DEFAULT_SECONDS
+from .targets import Target
+
+SLOWDOWN = 5  # what a test's own time limit is multiplied by
+HANG_SHARE = 0.8  # of the limit, after which the checker takes the stacks of a job that is stuck
+LONGEST_TEXT = 200
+MOST_STORED_BYTES = 500_000  # with the output, a record must still fit on its line
+
+
+def _frame(frame: Frame, stacks: Stacks) -> FrameRecord:
+    file, source = frame.file, ""
+    binaries = stacks.modules_built_from(file)
+    if frame.line and (line := source_lines.read(Path(file), frame.line, binaries)) is not None:
+        file, source = str(Path(file).resolve()), line
+    return FrameRecord(
+        function=frame.function[:LONGEST_TEXT],
+        file=file,
+        line=frame.line or 0,
+        source=source.strip()[:LONGEST_TEXT],
+        column=1 + len(source) - len(source.lstrip()),
+    )
+
+
+def _side(words: str, call: Call, stacks: Stacks) -> SideRecord:
+    return SideRecord(words=words, stack=[_frame(frame, stacks) for frame in call.stack])
+
+
+def _finding(finding: Finding, stacks: Stacks) -> FindingRecord:
+    buffer = finding.buffer
+    return FindingRecord(
+        kind=finding.kind,
+        certain=finding.certain,
+        title=finding.title,
+        sides=[_side(words, call, stacks) for words, call in report.deeds(finding)],
+        buffers=[_side(report.buffer_words(buffer), buffer.origin, stacks)] if buffer else [],
+        repair=finding.repair,
+        count=finding.count,
+        ranks=finding.ranks,
+    )
+
+
+def _stored(result: Outcome, stacks: Stacks, fell_back: bool) -> CheckRecord:
+    obstacles = [*result.obstacles, *result.limits]
+    offloaded = coverage.NO_OFFLOADING not in obstacles
+    if not offloaded and not fell_back:  # most projects also have tests that use no device
+        obstacles.remove(coverage.NO_OFFLOADING)
+
+    found = sorted(result.findings, key=lambda finding: not finding.certain)
+    findings: list[FindingRecord] = []
+    size = 0
+    for finding in (_finding(each, stacks) for each in found):
+        size += len(json.dumps(finding))
+        if size > MOST_STORED_BYTES:
+            obstacles.append(f"Only {len(findings)} of {counted(len(found), 'finding')} were kept.")
+            break
+        findings.append(finding)
+    return CheckRecord(offloaded=offloaded, obstacles=obstacles, findings=findings)
+
+
+def _with_check(plain: Attempt, result: Outcome, check: CheckRecord) -> Attempt:
+    checked = dataclasses.replace(plain, check=check)
+    accepted = plain.accepted and bool(plain.excuse)
+    if result.hangs:
+        stacks = report.as_text(dataclasses.replace(result, findings=[]), several_ranks=True)
+        return dataclasses.replace(
+            checked,
+            verdict=verdicts.HANG,
+            accepted=accepted,
+            reason="the checker saw no progress",
+            output=plain.output + stacks,
+        )
+    certain = [finding for finding in check["findings"] if finding["certain"]]
+    if certain and not plain.failed:
+        reason = certain[0]["title"]
+        return dataclasses.replace(
+            checked, verdict=verdicts.FINDING, accepted=accepted, reason=reason
+        )
+    return checked
+
+
+@dataclass(frozen=True)
+class Checker:
+    """It shakes the runs that have SHAKEDOWN_SHAKE=1."""
+
+    order_only: bool
+    thorough: bool
+    suppression_files: tuple[Path, ...]
+    silenced: tuple[Suppression, ...]
+
+    def options(self) -> list[str]:
+        """For `shakedown check`."""
+        options = ["--order-only"] if self.order_only else []
+        options += ["--thorough"] if self.thorough else []
+        for file in self.suppression_files:
+            options += ["--suppress", str(file)]
+        return options
+
+    def run(self, target: Target, variables: Mapping[str, str]) -> Attempt:
+        if not target.limit_is_chosen and target.seconds < DEFAULT_SECONDS:
+            target = target.with_limit(min(SLOWDOWN * target.seconds, DEFAULT_SECONDS))
+        request = launch.Request(
+            list(target.command),
+            HANG_SHARE * target.seconds,
+            order_only=self.order_only,
+            thorough=self.thorough,
+        )
+        with launch.log_folder() as folder:
+            plain = attempt.run(target, variables, launch.variables(request, folder))
+            # The test's own verdict tells how the program ended.
+            result, processes, stacks = launch.read_logs(folder, 0, list(self.silenced))
+
+        fell_back = any(process.fell_back for process in processes)
+        return _with_check(plain, result, _stored(result, stacks, fell_back))
+
+
+def with_options(
+    suppression_files: list[Path], order_only: bool = False, thorough: bool = False
+) -> Checker:
+    files = tuple(file.absolute() for file in suppression_files)
+    silenced = tuple(entry for file in files for entry in suppressions.read(file))
+    return Checker(order_only, thorough, files, silenced)
