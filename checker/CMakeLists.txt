@@ -46,8 +46,8 @@ endif()
 
 shakedown_add_test_program(order_test "check_analyses;shakedown_offload" engine/order_test.c)
 shakedown_add_test(checker.order COMMAND order_test NO_DEVICE)
-shakedown_add_test_program(byte_set_test "check_analyses;shakedown_offload" engine/byte_set_test.c)
-shakedown_add_test(checker.byte_set COMMAND byte_set_test NO_DEVICE)
+shakedown_add_test_program(shadow_test "check_analyses;shakedown_offload" analyses/shadow_test.c)
+shakedown_add_test(checker.shadow COMMAND shadow_test NO_DEVICE)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   shakedown_add_test_program(instruction_test shakedown_offload sources/pages/instruction_test.c
     sources/pages/instruction.c)

@@ -1,5 +1,5 @@
 // The library's ways in, and the beginning and the end of a checked process.
-#include "checker/analyses/findings.h"
+#include "checker/analyses/analyses.h"
 #include "checker/interpose/imports.h"
 #include "checker/ledger/ledger.h"
 #include "checker/process/lock.h"
@@ -33,7 +33,7 @@ static void divert_new_modules(void);
 static void finish(void) {
     ck_constructs_finish();
     ck_driver_finish();
-    ck_findings_finish();
+    ck_analyses_finish();
     ck_totals_finish();
     ck_log("finished");
 }

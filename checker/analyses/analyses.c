@@ -1,70 +1,118 @@
 #include "checker/analyses/analyses.h"
 
 #include "checker/analyses/bounds.h"
-#include "checker/analyses/buffers.h"
+#include "checker/analyses/conflicts.h"
 #include "checker/analyses/footprints.h"
+#include "checker/analyses/held_findings.h"
 #include "checker/analyses/history.h"
-#include "checker/analyses/losses.h"
-#include "checker/analyses/pairs.h"
-#include "checker/analyses/races.h"
+#include "checker/analyses/mappings.h"
 #include "checker/analyses/rules.h"
-#include "checker/analyses/stale.h"
+#include "checker/analyses/samples.h"
 #include "checker/analyses/timelines.h"
-#include "checker/analyses/unset.h"
+#include "checker/analyses/validity.h"
+#include "offload/random.h"
 
-#include <stdlib.h>
+static uint64_t launches;
 
-static void judge_order(const ck_access *access) {
-    ck_races_judge(access, ck_order_access(ck_engine(), access));
+static void judge_shifted(const ck_access *access, int64_t shift,
+                          void (*judge)(const ck_access *)) {
+    ck_access shifted = *access;
+    shifted.shift += shift;
+    shifted.bytes = ck_bytes_shifted(access->bytes, shift);
+    judge(&shifted);
+    free((void *)shifted.bytes.items);
 }
 
-static void judge_mirrored(const ck_access *access) {
-    const bool is_region = (access->flags & CK_OBSERVED) && access->actor != CK_BY_STREAM;
-    const ck_pair *pair = is_region ? ck_pair_on_device(ck_bytes_range(access->bytes)) : NULL;
-    if (pair != NULL && pair->is_mirrored) {
-        ck_access mirrored = *access;
-        mirrored.bytes = ck_bytes_shifted(access->bytes, CK_MIRROR - ck_pair_offset(pair));
-        judge_order(&mirrored);
-        free((void *)mirrored.bytes.items);
+static void judge_order(const ck_access *access) {
+    ck_conflicts_judge(access);
+    const bool is_region =
+        (access->flags & (CK_OBSERVED | CK_REACH)) && access->actor != CK_BY_STREAM;
+    const ck_mapped_array *array =
+        is_region ? ck_mapped_on_device(ck_bytes_range(access->bytes)) : NULL;
+    if (array != NULL && array->is_mirrored) {
+        judge_shifted(access, CK_MIRROR - ck_mapped_offset(array), ck_conflicts_judge);
     }
 }
 
-static void follow_values(const ck_access *access) {
-    ck_history_see_access(access, ck_timelines_are_settled());
-    ck_unset_see_access(access);
-    ck_stale_see_access(access);
-    ck_losses_see_access(access);
-    if (access->flags & CK_COPIED) {
-        ck_losses_see_copy(access);
+// An observed launch's footprint has told of its values.
+static bool tells_of_values(const ck_access *access) {
+    const int64_t start = access->bytes.items[0].span.start - access->shift;
+    return !(access->flags & CK_REACH) ||
+           (!(access->flags & CK_OBSERVED) && ck_samples_may_write(access->key, start));
+}
+
+// The race comes first, as it may be the cause of what else is wrong.
+static void judge_at_home(const ck_access *access) {
+    judge_order(access);
+    if (tells_of_values(access)) {
+        ck_history_see_access(access);
+        ck_validity_see_access(access);
     }
 }
 
 static void judge_access(const ck_access *access) {
     ck_rules_see_access(access);
-    follow_values(access);
-    judge_order(access);
-    judge_mirrored(access);
-}
-
-static void see_possible_write(const ck_access *access) {
-    ck_access write = *access;
-    write.mode = CK_MAY_USE;
-    if (access->flags & CK_OBSERVED) {
-        ck_history_see_possible_write(&write);
-        ck_unset_see_access(&write);
-        ck_stale_see_access(&write);
-        ck_losses_see_access(&write);
+    ck_buffer *buffer = ck_buffer_at(access->bytes.items[0].span.start);
+    if (buffer != NULL && (access->mode == CK_WRITE || access->mode == CK_ATOMIC)) {
+        buffer->writers |= 1ULL << sd_random_bits(0, access->site) % 64;
+    }
+    if (buffer != NULL && buffer->allocation.alias_of != 0) {
+        judge_shifted(access, buffer->allocation.alias_of - buffer->allocation.range.start,
+                      judge_at_home);
     } else {
-        follow_values(&write);
+        judge_at_home(access);
     }
 }
 
-static void see_escape(ck_escape escape) {
-    ck_history_escape(escape);
-    const ck_buffer *buffer = ck_buffer_at(escape.address);
-    if (buffer != NULL && escape.lasting != CK_FOR_KERNELS) {
-        const ck_piece whole = {ck_span_of_range(buffer->allocation.range)};
-        see_possible_write(&(ck_access){.flags = CK_OBSERVED, .bytes = {&whole, 1}});
+// Not every Sanitizer API tells a volatile store from a plain one, so a lone word may be a flag
+// too.
+static bool may_be_flag(const ck_access *part) {
+    return part->mode == CK_ATOMIC ||
+           (part->mode == CK_WRITE &&
+            ck_range_size(ck_bytes_range(part->bytes)) <= (int)sizeof(int));
+}
+
+static void judge_part_of_footprint(const ck_access *part) {
+    const ck_buffer *buffer = ck_buffer_at(part->bytes.items[0].span.start);
+    if ((buffer->allocation.flags & CK_ON_HOST) && may_be_flag(part)) {
+        ck_conflicts_see_signal(part->site);
+    }
+    if (part->key != 0) {
+        ck_samples_add_part(part, buffer->allocation.range.start);
+    }
+    judge_access(part);
+}
+
+// A kernel may go anywhere in a buffer from the address that it was given.
+static void judge_reach(const ck_access *reach) {
+    ck_buffer *buffer = ck_buffer_at(reach->bytes.items[0].span.start);
+    if (buffer == NULL || buffer->is_ending || buffer->reached_by == launches) {
+        return;
+    }
+    buffer->reached_by = launches;
+    const ck_piece whole = {ck_span_of_range(buffer->allocation.range)};
+    ck_access widened = *reach;
+    widened.bytes = (ck_bytes){&whole, 1};
+    judge_access(&widened);
+}
+
+static void escape(ck_buffer *buffer, ck_writing how) {
+    const ck_piece whole = {ck_span_of_range(buffer->allocation.range)};
+    const ck_access use = {.mode = CK_MAY_USE, .bytes = {&whole, 1}};
+    ck_history_see_access(&use);
+    ck_validity_write(&use, how);
+}
+
+static void see_escape(ck_escape unseen) {
+    ck_buffer *buffer = ck_buffer_at(unseen.address);
+    if (buffer != NULL) {
+        buffer->is_exposed |= unseen.lasting;
+        escape(buffer, CK_MAY_WRITE_ANYTHING);
+    }
+    ck_range rest = unseen.address == 0 ? CK_EVERYWHERE : (ck_range){0};
+    while ((buffer = ck_buffer_first_in(rest)) != NULL) {
+        rest.start = buffer->allocation.range.end;
+        escape(buffer, CK_MAY_WRITE_THE_SAME);
     }
 }
 
@@ -72,19 +120,20 @@ static void see_escape(ck_escape escape) {
 static void see_allocation(const ck_allocation *allocation) {
     if (allocation->host == 0 || (allocation->flags & CK_OPENMPS)) {
         ck_order_forget(ck_engine(), allocation->range, allocation->site);
-        ck_pairs_unmap(allocation->range);
-        ck_history_begin(ck_buffer_add(allocation));
+        ck_mapped_end(allocation->range);
+        ck_buffer_add(allocation);
     }
     if (allocation->host != 0) {
-        ck_pair *pair = ck_pair_add(allocation);
-        const ck_range mirror = ck_range_shifted(pair->host_range, CK_MIRROR);
-        pair->is_mirrored = (allocation->flags & CK_TRANSIENT) ||
-                            ck_order_pending(ck_engine(), CK_HOST, mirror).count > 0;
+        ck_mapped_array *array = ck_mapped_add(allocation);
+        const ck_range mirror = ck_range_shifted(array->host, CK_MIRROR);
+        array->is_mirrored = (allocation->flags & CK_TRANSIENT) ||
+                             ck_order_pending(ck_engine(), CK_HOST, mirror).count > 0;
+        ck_shadow_map(array->host, ck_mapped_offset(array));
     }
 }
 
 static void see_free(const ck_allocation *allocation) {
-    ck_pairs_unmap(allocation->range);
+    ck_mapped_end(allocation->range);
     if (allocation->host == 0) {
         ck_order_forget(ck_engine(), allocation->range, allocation->site);
         ck_buffer_remove(allocation->range.start);
@@ -98,20 +147,41 @@ static void see_ending(ck_ending ending) {
     }
 }
 
-static void see_reuse(ck_range host) {
-    ck_order_forget(ck_engine(), host, 0);
-    ck_order_forget(ck_engine(), ck_range_shifted(host, CK_MIRROR), 0);
-    ck_pairs_remove(host);
+static void see_reuse(ck_range host, int kept_site) {
+    ck_order_forget(ck_engine(), host, kept_site);
+    for (int64_t plane = CK_MIRROR; plane <= CK_EXPECTED; plane += CK_MIRROR) {
+        ck_order_forget(ck_engine(), ck_range_shifted(host, plane), 0);
+    }
+    ck_mapped_remove(host);
+    ck_shadow_set(host, (ck_state){0});
+}
+
+static void see_values(const ck_event *event) {
+    if (event->kind == CK_MAY_CHANGE || event->kind == CK_MAY_REWRITE) {
+        ck_history_see_possible_write(&event->access);
+    }
+    ck_validity_see(event);
+}
+
+static void see_order(const ck_event *event) {
+    ck_timelines_see(event);
+    if (event->kind == CK_BEGIN || event->kind == CK_END) {
+        ck_held_findings_see(event);
+    }
 }
 
 void ck_analyse(const ck_event *event) {
     switch (event->kind) {
     case CK_ACCESS:
-        judge_access(&event->access);
+        (event->access.flags & CK_REACH ? judge_reach : judge_access)(&event->access);
         break;
     case CK_FOOTPRINT:
         ck_bounds_judge(&event->access);
-        ck_footprint_split(&event->access, judge_access);
+        ck_footprint_split(&event->access, judge_part_of_footprint);
+        break;
+    case CK_LAUNCH:
+        launches++;
+        ck_samples_see_launch(&event->access);
         break;
     case CK_ALLOCATE:
         see_allocation(&event->allocation);
@@ -129,32 +199,20 @@ void ck_analyse(const ck_event *event) {
         ck_history_see_fact(&event->fact);
         ck_rules_see_fact(&event->fact, ck_timelines_are_settled());
         break;
-    case CK_DEVICE_MAY_CHANGE:
-        see_possible_write(&event->access);
-        break;
-    case CK_LOSS_UPLOADED:
-    case CK_LOSS_READ:
-        ck_losses_see(event);
-        break;
-    case CK_UPLOAD:
-        ck_losses_see(event);
-        ck_stale_see(event);
-        break;
-    case CK_DOWNLOAD:
-    case CK_HOST_CHANGE:
-    case CK_HOST_MAY_CHANGE:
-    case CK_HOST_READS_OTHER:
-        ck_stale_see(event);
-        break;
     case CK_HOST_REUSE:
-        see_reuse(ck_bytes_range(event->access.bytes));
+        see_reuse(ck_bytes_range(event->access.bytes), event->access.site);
         break;
     default:
-        ck_timelines_see(event);
+        (ck_event_has_bytes(event) ? see_values : see_order)(event);
         break;
     }
 }
 
 ck_conflicts ck_analyses_pending(void) {
     return ck_order_pending(ck_engine(), CK_HOST, CK_EVERYWHERE);
+}
+
+void ck_analyses_finish(void) {
+    ck_held_findings_finish();
+    ck_findings_finish();
 }

@@ -24,15 +24,25 @@ static bool needs_no_mapping(const ck_access *region, const ck_access *end) {
     return (end->flags & CK_REPLACEABLE) && (region->mode == CK_READ || region->mode == CK_MAY_USE);
 }
 
-// The host may poll a flag that a running kernel sets in pinned memory.
+// Races in the host's own code are another tool's. Only a footprint shows whether a kernel uses
+// pinned memory in a way that the host may poll.
 static bool is_beyond_scope(const ck_access *code, const ck_access *other) {
-    const bool is_kernel = (other->flags & CK_OBSERVED) || other->mode == CK_MAY_USE;
+    const bool may_be_flag = other->mode == CK_ATOMIC || other->mode == CK_MAY_USE;
     return code->actor == CK_BY_CODE &&
-           (other->actor == CK_BY_CODE || (other->actor == CK_BY_STREAM && is_kernel));
+           (other->actor == CK_BY_CODE || (other->actor == CK_BY_STREAM && may_be_flag));
 }
 
 static bool are_both_atomic(const ck_access *load, const ck_access *other) {
     return (load->flags & CK_BEFORE_SWAP) && other->mode == CK_ATOMIC;
+}
+
+// The ends of a section are told as the two bytes around each. They matter only to a construct
+// that maps both of those.
+static bool is_beside_section(const ck_access *end, const ck_access *other, ck_meeting meeting) {
+    const ck_range bytes = ck_bytes_range(end->bytes);
+    const bool is_end =
+        end->mode == CK_MAY_USE && bytes.start >= CK_PRESENCE && ck_range_size(bytes) == 2;
+    return is_end && (!(other->flags & CK_ALLOCATES) || ck_range_size(meeting.range) < 2);
 }
 
 // Kernels that only have addresses in one buffer are most often working on its slices.
@@ -44,7 +54,7 @@ bool ck_is_benign(const ck_access *later, ck_conflict conflict) {
     const bool both_unknown = earlier->mode == CK_MAY_USE && later->mode == CK_MAY_USE;
     if (is_construct(earlier) && is_construct(later)) {
         return both_unknown || is_runtimes_affair(later, conflict) ||
-               needs_no_mapping(earlier, later);
+               needs_no_mapping(earlier, later) || is_beside_section(earlier, later, conflict.meeting) || is_beside_section(later, earlier, conflict.meeting);
     }
     return is_beyond_scope(earlier, later) || is_beyond_scope(later, earlier) ||
            (both_unknown && start_of(earlier) != start_of(later));

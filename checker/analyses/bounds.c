@@ -61,8 +61,7 @@ static bool judge_piece(const ck_access *footprint, const ck_piece *piece) {
 
 // What follows a first overrun may be in any neighbour's margin.
 void ck_bounds_judge(const ck_access *footprint) {
-    const bool is_seen = !(footprint->flags & CK_GUESSED);
-    for (int i = 0; is_seen && i < footprint->bytes.count; i++) {
+    for (int i = 0; i < footprint->bytes.count; i++) {
         if (judge_piece(footprint, &footprint->bytes.items[i])) {
             return;
         }

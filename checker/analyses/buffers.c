@@ -1,5 +1,6 @@
 #include "checker/analyses/buffers.h"
 
+#include "checker/analyses/shadow.h"
 #include "checker/engine/ranges.h"
 
 typedef struct {
@@ -22,7 +23,7 @@ static ck_range margin_of(const ck_allocation *allocation) {
 
 static void remove_buffer(ck_buffer *buffer) {
     remove_margins(margin_of(&buffer->allocation));
-    ck_set_clear(&buffer->unset);
+    ck_shadow_set(buffer->allocation.range, (ck_state){0});
     ck_ranges_remove(&buffers, buffer);
 }
 
@@ -37,8 +38,8 @@ ck_buffer *ck_buffer_add(const ck_allocation *allocation) {
     }
     ck_buffer *buffer = ck_ranges_add(&buffers, allocation->range, sizeof *buffer);
     buffer->allocation = *allocation;
-    buffer->unset.range = allocation->range;
-    ck_set_put(&buffer->unset, allocation->range, allocation->flags & CK_UNSET);
+    const ck_state unset = {allocation->site, CK_IS_UNSET};
+    ck_shadow_set(allocation->range, allocation->flags & CK_UNSET ? unset : (ck_state){0});
     return buffer;
 }
 

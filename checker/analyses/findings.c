@@ -1,9 +1,11 @@
 #include "checker/analyses/findings.h"
 
 #include "checker/analyses/buffers.h"
-#include "checker/analyses/pairs.h"
+#include "checker/analyses/mappings.h"
 #include "checker/engine/index.h"
 #include "offload/random.h"
+
+#include <string.h>
 
 typedef struct {
     uint64_t key;
@@ -12,6 +14,7 @@ typedef struct {
 
 static ck_findings_reader reader;
 static ck_index tallies;
+static ck_index raced_sites;
 
 void ck_findings_go_to(ck_findings_reader chosen) {
     reader = chosen;
@@ -37,32 +40,44 @@ static bool is_counted(uint64_t key, const ck_finding *finding) {
     return counted;
 }
 
-// Bytes of the host's copy are given as those of the mapping.
-static const ck_allocation *locate(ck_range *bytes) {
-    const ck_buffer *buffer = ck_buffer_at(bytes->start);
+const ck_allocation *ck_buffer_of_finding(ck_finding *finding) {
+    const ck_buffer *buffer = ck_buffer_at(finding->bytes.start);
     if (buffer != NULL) {
         return &buffer->allocation;
     }
-    const ck_range host = ck_range_shifted(*bytes, bytes->start >= CK_MIRROR ? -CK_MIRROR : 0);
-    const ck_pair *pair = ck_pair_on_host((ck_range){host.start, host.start + 1});
-    if (pair == NULL) {
+    const int64_t plane = ck_greatest(finding->bytes.start, 0) & (CK_MIRROR | CK_PRESENCE);
+    const ck_range host = ck_range_shifted(finding->bytes, -plane);
+    const ck_mapped_array *array = ck_mapped_on_host((ck_range){host.start, host.start + 1});
+    if (array == NULL) {
         return NULL;
     }
-    *bytes = ck_range_shifted(ck_range_within(host, pair->host_range), ck_pair_offset(pair));
-    return &pair->allocation;
+    finding->bytes = ck_range_shifted(ck_range_within(host, array->host), ck_mapped_offset(array));
+    return &array->allocation;
 }
 
-void ck_report(ck_finding finding) {
+void ck_report_in(ck_finding finding, const ck_allocation *buffer) {
     const uint64_t key = key_of(&finding);
     if (is_counted(key, &finding)) {
         return;
     }
     tally *entry = ck_index_get(&tallies, key, sizeof *entry);
     if (entry->count++ == 0) {
-        const ck_allocation *buffer = locate(&finding.bytes);
         reader.describe(key, &finding, buffer);
     }
     reader.count(key, entry->count, false);
+}
+
+void ck_report(ck_finding finding) {
+    if (finding.certain && strcmp(finding.kind, "nowait-unfinished") == 0) {
+        ck_index_get(&raced_sites, finding.later.site, sizeof(uint64_t));
+        ck_index_get(&raced_sites, finding.earlier.site, sizeof(uint64_t));
+    }
+    const ck_allocation *buffer = ck_buffer_of_finding(&finding);
+    ck_report_in(finding, buffer);
+}
+
+bool ck_has_raced_with_construct(int site) {
+    return ck_index_find(&raced_sites, site) != NULL;
 }
 
 static void tell_count(void *record, void *unused) {

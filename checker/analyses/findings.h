@@ -32,6 +32,14 @@ void ck_findings_go_to(ck_findings_reader chosen);
 // A repeat is only counted, once for each pair of operations.
 void ck_report(ck_finding finding);
 
+// The same in two steps. The first gives NULL where there is none, and turns bytes of the host's
+// copy into those of the mapping.
+const ck_allocation *ck_buffer_of_finding(ck_finding *finding);
+void ck_report_in(ck_finding finding, const ck_allocation *buffer);
+
+// Whether the line is in a certain finding of a `nowait` construct that nothing waited for.
+bool ck_has_raced_with_construct(int site);
+
 // Tells the reader the final counts.
 void ck_findings_finish(void);
 

@@ -1,10 +1,11 @@
 #include "checker/analyses/footprints.h"
 
 #include "checker/analyses/buffers.h"
-#include "checker/analyses/history.h"
+#include "checker/analyses/validity.h"
 #include "checker/engine/memory.h"
 
 static CK_LIST(ck_piece) share;
+static bool is_unsure; // whether the footprint has any more of this buffer
 
 // Those of the latest kernel, which come before its reads.
 static CK_LIST(ck_piece) atomics;
@@ -57,7 +58,7 @@ static void add_part(const ck_piece *piece, ck_range within) {
     if (span->start >= within.start && ck_span_end(span) <= within.end) {
         CK_APPEND(share, *piece);
     } else if (piece->partial && span->start < within.start) {
-        ck_history_escape((ck_escape){within.start});
+        is_unsure = true;
     } else if (span->dimensions == 0) {
         add_run(span->start, span->width, within, piece->partial);
     } else {
@@ -79,11 +80,16 @@ void ck_footprint_split(const ck_access *footprint, void (*judge)(const ck_acces
         }
         const ck_range within = buffer->allocation.range;
         share.count = 0;
+        is_unsure = false;
         for (int i = first; i < bytes.count && bytes.items[i].span.start < within.end; i++) {
             add_part(&bytes.items[i], within);
             first = i;
         }
         done = within.end;
+        if (is_unsure && footprint->mode != CK_READ) {
+            const ck_piece whole = {ck_span_of_range(within)};
+            ck_validity_write(&(ck_access){.bytes = {&whole, 1}}, CK_MAY_WRITE_ANYTHING);
+        }
         if (share.count > 0 && !buffer->is_ending) {
             ck_access access = *footprint;
             access.bytes = (ck_bytes){share.items, share.count};

@@ -59,6 +59,7 @@ int main(int argc, char **argv) {
             return 2;
         }
     }
+    ck_analyses_finish();
     free(line);
     return 0;
 }

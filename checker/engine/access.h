@@ -36,17 +36,19 @@ enum {
     CK_NAMED = 1 << 7,        // a region names this buffer, and doesn't only reach it by a pointer
     CK_FREES = 1 << 8,
     CK_ALLOCATES = 1 << 9,
-    CK_OBSERVED = 1 << 10,    // of a kernel that was seen to do it
-    CK_INCOMING = 1 << 11,    // a kernel's read of bytes that it had not yet written itself
-    CK_GUESSED = 1 << 12,     // what the kernel did when it was last observed
+    CK_OBSERVED = 1 << 10, // of a kernel that was seen to do it
+    CK_INCOMING = 1 << 11, // a kernel's read of bytes that it had not yet written itself
+    CK_REACH =
+        1 << 12, // a whole buffer that a launch could get to; the policy chose whether to look
     CK_TRANSFER = 1 << 13,    // an OpenMP runtime's copy, whose meaning another event gives
     CK_COUNTED = 1 << 14,     // made because a mapping got its first reference, or lost its last
     CK_SERIALISED = 1 << 15,  // the runtime orders it with other constructs
     CK_SKIPPED = 1 << 16,     // a map's copy that is not made, as the item is present
     CK_REPLACEABLE = 1 << 17, // frees a mapping that a later region would have uploaded again
-    CK_NEVER_SET = 1 << 18,   // the values that a copy brings come from memory that nothing wrote
+    CK_AFRESH = 1 << 18,      // an upload that is meant to throw the device's values away
     CK_COPIED = 1 << 19,      // either side of the program's copy within the device
     CK_BEFORE_SWAP = 1 << 20, // a kernel's read of what it also updates atomically
+    CK_WIDE = 1 << 21,        // the host's load of a vector, whose lanes it may not all use
 };
 
 typedef struct {
@@ -57,6 +59,7 @@ typedef struct {
     ck_actor actor;
     int flags;
     uint64_t key;     // the same for a line's launches with one shape and the same buffers
+    int64_t shift;    // what has been added to its addresses, for a mirror or an alias
     char operand[16]; // its name in a library routine
     ck_bytes bytes;
 } ck_access;

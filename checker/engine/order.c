@@ -115,6 +115,17 @@ void ck_order_doubt(ck_order *order, ck_timeline timeline) {
     }
 }
 
+bool ck_order_has_pending(ck_order *order, ck_timeline timeline, ck_range range, bool reads_too) {
+    ck_store *store = &order->store;
+    const ck_timeline_state *state = ck_store_timeline(store, timeline);
+    ck_store_find(store, range, reads_too);
+    bool found = false;
+    for (int i = 0; i < store->found.count && !found; i++) {
+        found = !ck_happens_before(store->found.items[i], state);
+    }
+    return found;
+}
+
 ck_conflicts ck_order_pending(ck_order *order, ck_timeline timeline, ck_range range) {
     ck_store *store = &order->store;
     const ck_timeline_state *state = ck_store_timeline(store, timeline);

@@ -54,6 +54,9 @@ void ck_order_forget(ck_order *order, ck_range range, int kept_site);
 // Marks as CK_DOUBTFUL what happens before `timeline`; with 0, every access so far.
 void ck_order_doubt(ck_order *order, ck_timeline timeline);
 
+// Whether an access in `range` doesn't happen before `timeline`: any write, or any read too.
+bool ck_order_has_pending(ck_order *order, ck_timeline timeline, ck_range range, bool reads_too);
+
 // The accesses in `range` that don't happen before `timeline`, oldest first, with no meetings.
 ck_conflicts ck_order_pending(ck_order *order, ck_timeline timeline, ck_range range);
 

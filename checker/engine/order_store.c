@@ -104,11 +104,11 @@ static uint64_t key_of_twins(const ck_access *access) {
     return key;
 }
 
-// One that is less sure, such as a guess, doesn't stand for a sure one.
+// One that is less sure doesn't stand for a sure one.
 static bool repeats(const ck_access *later, const ck_access *earlier) {
     return (earlier->flags == later->flags || earlier->flags == (later->flags | CK_DOUBTFUL)) &&
-           earlier->site == later->site && earlier->mode == later->mode &&
-           ck_bytes_equal(earlier->bytes, later->bytes);
+           earlier->site == later->site && earlier->key == later->key &&
+           earlier->mode == later->mode && ck_bytes_equal(earlier->bytes, later->bytes);
 }
 
 // Whatever races with an access also races with its repetition, so a loop needs no memory. Of too

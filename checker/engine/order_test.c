@@ -265,10 +265,10 @@ static void test_twins(void) {
     ck_order_begin(order, 1);
     const ck_piece piece = {.span = ck_span_of(0, 8)};
     ck_order_access(order, &(ck_access){2, .mode = CK_WRITE, .bytes = {&piece, 1}});
-    const ck_access guess = {2, .mode = CK_WRITE, .flags = CK_GUESSED | CK_DOUBTFUL,
-                             .bytes = {&piece, 1}};
+    const ck_access unsure = {2, .mode = CK_WRITE, .flags = CK_OBSERVED | CK_DOUBTFUL,
+                              .bytes = {&piece, 1}};
     for (int i = 0; i < 100; i++) {
-        ck_order_access(order, &guess);
+        ck_order_access(order, &unsure);
     }
     const ck_conflicts pending = ck_order_pending(order, 1, CK_EVERYWHERE);
     EXPECT(pending.count == 2 && pending.items[0].earlier->flags == 0);

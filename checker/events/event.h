@@ -19,6 +19,13 @@
 // shared it. So their kernels and deletions also meet at the host's addresses plus this.
 #define CK_MIRROR ((int64_t)1 << 56)
 
+// The making and the end of a mapping meet a region that found it absent at the same, plus this.
+#define CK_PRESENCE ((int64_t)1 << 57)
+
+// A `nowait` construct reads here what it may have been given, so that the engine can tell who has
+// waited for it.
+#define CK_EXPECTED (CK_MIRROR + CK_PRESENCE)
+
 typedef enum {
     CK_BEGIN, // of a `nowait` construct's timeline
     CK_END,   // of any timeline or mark
@@ -34,18 +41,17 @@ typedef enum {
     CK_START, // of a thread's or a task's timeline, or its going on after a rest
     CK_REST,  // it waits, and will then acquire all that happens meanwhile
     CK_CALL,
-    CK_LOSS_READ,
-
-    // The two copies of a mapping. These have an access's site and bytes: the first four those of
-    // the device, and the others those of the host.
-    CK_UPLOAD,
+    CK_LAUNCH, // an access with no bytes: after its footprint, and before its reach
+    // The rest are about values, and have an access's site, flags and bytes.
+    CK_UPLOAD, // these two go by the device's addresses
     CK_DOWNLOAD,
-    CK_LOSS_UPLOADED, // with the site and the flags of a ck_loss
-    CK_DEVICE_MAY_CHANGE,
-    CK_HOST_CHANGE,
-    CK_HOST_MAY_CHANGE,
-    CK_HOST_READS_OTHER, // the device's copy has another value there
-    CK_HOST_REUSE,       // the memory is freed, or its frame has ended
+    CK_CHANGE,
+    CK_MAY_CHANGE,
+    CK_MAY_REWRITE, // with the values that were there
+    CK_DIFFER, // the other copy has other values there; or with CK_SKIPPED, had them, and is gone
+    CK_FORGET_FAULTS, // the host may set those bytes unseen
+    CK_HOST_READ,
+    CK_HOST_REUSE, // the memory is freed, or its frame has ended
     CK_EVENT_KINDS,
 } ck_event_kind;
 
@@ -72,6 +78,7 @@ enum {
     CK_RECYCLED = 1 << 2,  // a runtime hands it out again, unseen
     CK_TRANSIENT = 1 << 3, // a region's own map
     CK_OPENMPS = 1 << 4,   // a mapping's storage, or from omp_target_alloc
+    CK_ON_HOST = 1 << 5,   // the host's own code can use it too
 };
 
 // A free needs only the range and the site.
@@ -91,11 +98,6 @@ typedef struct {
     int64_t address;
     int is_ending;
 } ck_ending;
-
-// An escape's `lasting`, where only kernels can reach the buffer, by a pointer kept in memory.
-enum {
-    CK_FOR_KERNELS = 2
-};
 
 // Something may have read and written the buffer at `address`, or all buffers with 0.
 typedef struct {
@@ -129,20 +131,6 @@ typedef struct {
     int64_t number;
 } ck_fact;
 
-// Why some bytes lack their values, though a copy has made both sides alike. A result that `site`
-// wrote on the device was thrown away; or, with CK_NEVER_SET, nothing wrote what it allocated.
-typedef struct {
-    int site;
-    int flags; // that, and CK_DOUBTFUL
-} ck_loss;
-
-// The host reads such bytes.
-typedef struct {
-    ck_range range;
-    int site;
-    ck_loss loss;
-} ck_loss_read;
-
 typedef struct {
     ck_event_kind kind;
     union {
@@ -155,7 +143,6 @@ typedef struct {
         ck_ending ending;
         ck_escape escape;
         ck_fact fact;
-        ck_loss_read loss_read;
     };
 } ck_event;
 

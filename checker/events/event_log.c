@@ -21,9 +21,10 @@ typedef struct {
 // clang-format off
 #define AT(member) {offsetof(ck_event, member), sizeof((ck_event){0}.member)}
 #define ACCESS {AT(access.timeline), AT(access.operation), AT(access.site), AT(access.mode), \
-                AT(access.actor), AT(access.flags)}, AT(access.operand)
+                AT(access.actor), AT(access.flags), AT(access.key)}, AT(access.operand)
 #define ALLOCATION {AT(allocation.range.start), AT(allocation.range.end), AT(allocation.site), \
-                    AT(allocation.flags), AT(allocation.host), AT(allocation.margin)}, AT(allocation.name)
+                    AT(allocation.flags), AT(allocation.host), AT(allocation.margin), \
+    AT(allocation.alias_of)}, AT(allocation.name)
 
 static const layout layouts[CK_EVENT_KINDS] = {
     [CK_BEGIN] = {"begin", .numbers = {AT(timeline)}},
@@ -41,16 +42,15 @@ static const layout layouts[CK_EVENT_KINDS] = {
     [CK_START] = {"start", .numbers = {AT(start.timeline), AT(start.thread)}},
     [CK_REST] = {"rest", .numbers = {AT(timeline)}},
     [CK_CALL] = {"call", .numbers = {AT(call.operation), AT(call.until)}},
-    [CK_LOSS_READ] = {"loss-read", .numbers = {AT(loss_read.range.start), AT(loss_read.range.end),
-                                               AT(loss_read.site), AT(loss_read.loss.site),
-                                               AT(loss_read.loss.flags)}},
+    [CK_LAUNCH] = {"launch", ACCESS},
     [CK_UPLOAD] = {"upload", ACCESS},
     [CK_DOWNLOAD] = {"download", ACCESS},
-    [CK_LOSS_UPLOADED] = {"loss-uploaded", ACCESS},
-    [CK_DEVICE_MAY_CHANGE] = {"device-may-change", ACCESS},
-    [CK_HOST_CHANGE] = {"host-change", ACCESS},
-    [CK_HOST_MAY_CHANGE] = {"host-may-change", ACCESS},
-    [CK_HOST_READS_OTHER] = {"host-reads-other", ACCESS},
+    [CK_CHANGE] = {"change", ACCESS},
+    [CK_MAY_CHANGE] = {"may-change", ACCESS},
+    [CK_MAY_REWRITE] = {"may-rewrite", ACCESS},
+    [CK_DIFFER] = {"differ", ACCESS},
+    [CK_FORGET_FAULTS] = {"forget-faults", ACCESS},
+    [CK_HOST_READ] = {"host-read", ACCESS},
     [CK_HOST_REUSE] = {"host-reuse", ACCESS},
 };
 // clang-format on

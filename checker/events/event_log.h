@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#define CK_EVENT_LOG_HEADER "shakedown events, format 3\n"
+#define CK_EVENT_LOG_HEADER "shakedown events, format 4\n"
 
 void ck_event_write(FILE *file, const ck_event *event);
 

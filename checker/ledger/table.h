@@ -34,10 +34,46 @@ TUNABLE(MOST_FINISHED, 4096,
 TUNABLE(MOST_TWINS, 32,
         "unordered accesses that are kept of one line to the same bytes")
 
-// The policy, and the shadow.
+TUNABLE(RUNS_PER_LEAF, 64,
+        "runs of equal states that the shadow keeps side by side")
+
+// The policy.
+TUNABLE(FIRST_LOOKS, 2,
+        "launches of a line that are observed in any case, for each shape and set of buffers")
+TUNABLE(FREE_BYTES, 16 << 20,
+        "its further launches are observed until they have reached this many bytes between them")
+TUNABLE(LEAST_BYTES_OF_A_LOOK, 64 << 10,
+        "what a launch counts for at least, which makes 256 of a small kernel")
+TUNABLE(RARITY, 8,
+        "after that, each observed launch comes this many times later than the one before")
+TUNABLE(STEPS, 32,
+        "loads that are stopped one by one where good and bad bytes share the host's page")
+TUNABLE(STEPS_WHEN_NEW, 2048,
+        "the same on a line's first visits, and then ever more rarely")
+TUNABLE(LARGEST_POINTER_TABLE, 64 << 10,
+        "bytes of an upload that are searched for pointers, which add to a kernel's reach")
+TUNABLE(MOST_LAUNCH_KEYS, 1 << 14,
+        "lines, shapes and sets of buffers that are remembered; past these, all are new again")
+TUNABLE(MOST_SAMPLED_PIECES, 1 << 19,
+        "pieces of footprints that are remembered; one that finds no room counts as varying")
+LIMIT(SUSPICION, 0,
+      "an unobserved launch met unordered work, and its line's footprint varies",
+      "A launch that was not observed may race with other work. Run again with --thorough.")
 NOTE(JUDGED_BY_ARGUMENTS, 0,
      "`--order-only`, and regions on the host device whose storage is not the checker's",
      "what {count} kernel{s} touched, judged only by arguments or clauses")
+
+// The shadow.
+TUNABLE(MOST_RUNS_OF_A_WRITE, 1 << 16,
+        "runs of bytes that are followed one by one; in a finer pattern, the gaps become unknown")
+TUNABLE(MOST_SHADOW_RUNS, 1 << 22,
+        "the same for the whole process, at about 32 bytes each")
+TUNABLE(MOST_RUNS_OF_A_READ, 1 << 18,
+        "runs of one read that are searched, where there are invalid bytes between its ends")
+TUNABLE(LONGEST_PADDING, 7,
+        "unset bytes among set ones that a kernel may read as it copies a structure")
+TUNABLE(WIDEST_LOAD, 16,
+        "fewer unset bytes than this may be the unused part of a CUDA kernel's vector")
 
 // Kernels and graphs.
 LIMIT(NO_PROBE, 0,
@@ -76,6 +112,41 @@ TUNABLE(HELD_CONSTRUCTS, 4,
 // Protected pages, signals and the C library.
 
 // OpenMP's constructs, and the host's copies.
+NOTE(UNWATCHED_ARRAY, 0,
+     "pages are protected only where all that lies in them is known",
+     "the host's own reads after {count} map{s} of small, stack or mmap memory")
+TUNABLE(MOST_UNWATCHED_BYTES, 1 << 20,
+        "of such an array, that are compared before each use to find the host's changes")
+TUNABLE(MOST_TWINNED_PAGES, 1 << 16,
+        "written pages whose old values are kept; the host's changes to further ones are unknown")
+TUNABLE(MOST_CHANGES_OF_A_PAGE, 48,
+        "irregular runs of changed bytes that are listed")
+TUNABLE(MOST_COMPARED_BYTES, 1 << 20,
+        "of the device's copy that are fetched at a time; also the most that one stop opens")
+TUNABLE(STOPS_PER_DOUBLING, 4,
+        "stops in an array after which twice as many pages are opened at a time")
+TUNABLE(MOST_REMAINS, 16 << 20,
+        "bytes of the device's copy that are kept when a mapping ends with no copy back")
+TUNABLE(MOST_REMAINS_IN_ALL, 256 << 20,
+        "the same for all arrays; past either, only what a kernel was seen to write is stale")
+TUNABLE(MOST_UPLOADS_KEPT, 1 << 14,
+        "pairs of a construct and a section whose first upload is checked for a lost result")
+TUNABLE(FIRST_RUNS_OF_A_TASK, 8,
+        "runs of a task's code that are followed in all arrays; later ones, in those it touched")
+TUNABLE(MOST_ARRAYS_OF_A_TASK, 256,
+        "mapped arrays that are closed for such a run")
+TUNABLE(MOST_CAPTURED_BYTES, 512,
+        "of a task's private variables, that are searched for pointers to other arrays")
+TUNABLE(SMALLEST_CAPTURED_ARRAY, 16 << 10,
+        "bytes, below which such an allocation is more likely a structure")
+TUNABLE(SINGLE_PAGES, 64,
+        "pages of a buffer that a region on the host device opens one by one")
+TUNABLE(MOST_TWINS_OF_A_REGION, 1024,
+        "pages in which its changes are found by comparing")
+TUNABLE(MOST_STEPS_OF_A_REGION, 4096,
+        "its loads that are stopped one by one, in pages where one could be a fault")
+TUNABLE(STEPS_AT_A_START, 8,
+        "the same at a buffer's start, among which an underrun comes if there is one")
 NOTE(REGION_ON_HOST, 0,
      "a region that falls back to the host has one copy of its data",
      "{count} region{s} that ran on the host")

@@ -1,23 +1,174 @@
 #include "checker/policy/policy.h"
 
+#include "checker/analyses/conflicts.h"
+#include "checker/analyses/history.h"
+#include "checker/analyses/mappings.h"
+#include "checker/analyses/samples.h"
+#include "checker/engine/index.h"
+#include "checker/ledger/ledger.h"
+#include "checker/process/queue.h"
 #include "checker/process/settings.h"
-#include "checker/process/sites.h"
-#include "checker/process/stakes.h"
+#include "offload/random.h"
 
-bool ck_policy_observes(ck_launch *launch) {
-    (void)launch;
-    return !ck_options.order_only;
-}
+#include <limits.h>
 
-bool ck_policy_is_new(int site, int64_t bytes) {
-    (void)bytes;
-    return ck_options.thorough || ck_site_is_due(site);
-}
+typedef struct {
+    int64_t value;
+    bool varies;
+} argument;
 
-bool ck_policy_is_at_risk(ck_timeline timeline, ck_range range, bool writes) {
-    return !ck_is_quiet_in(timeline, range, writes);
-}
+typedef struct {
+    uint64_t key;
+    int64_t visits;
+    int64_t next_look;
+    int64_t bytes_reached;
+    uint64_t writers; // of its buffers, as of the last launch
+    CK_LIST(argument) arguments;
+} line;
+
+static ck_index lines;
+static int line_count;
+static void (*wait_for_footprints)(void);
 
 void ck_policy_wait_with(void (*wait)(void)) {
-    (void)wait;
+    wait_for_footprints = wait;
+}
+
+static void free_line(void *record, void *unused) {
+    (void)unused;
+    free(((line *)record)->arguments.items);
+}
+
+static line *line_of(uint64_t key) {
+    line *own = ck_index_find(&lines, key);
+    if (own != NULL) {
+        return own;
+    }
+    if (line_count++ == CK_MOST_LAUNCH_KEYS) {
+        ck_index_each(&lines, free_line, NULL);
+        ck_index_clear(&lines);
+        line_count = 1;
+    }
+    return ck_index_get(&lines, key, sizeof *own);
+}
+
+static bool is_due(line *own, int64_t bytes) {
+    own->visits++;
+    if (own->bytes_reached <= CK_FREE_BYTES) {
+        own->bytes_reached += ck_least(ck_greatest(bytes, CK_LEAST_BYTES_OF_A_LOOK), INT_MAX);
+    }
+    const bool is_early = own->visits <= CK_FIRST_LOOKS || own->bytes_reached <= CK_FREE_BYTES;
+    if (!is_early && own->visits < own->next_look) {
+        return ck_options.thorough;
+    }
+    own->next_look = own->visits * CK_RARITY;
+    return true;
+}
+
+bool ck_policy_is_new(uint64_t key, int64_t bytes) {
+    return is_due(line_of(key), bytes);
+}
+
+int ck_policy_steps(int site) {
+    if (ck_options.thorough) {
+        return INT_MAX;
+    }
+    return ck_policy_is_new(sd_random_bits(1, site), INT64_MAX) ? CK_STEPS_WHEN_NEW : CK_STEPS;
+}
+
+// An argument that changes for the first time may change the footprint. One that has changed
+// before, as a step's number does, has shown whether it does.
+static bool has_new_argument(line *own, const ck_launch *launch) {
+    bool found = false;
+    for (int i = 0; i < launch->arguments.count; i++) {
+        if (i == own->arguments.count) {
+            CK_APPEND(own->arguments, (argument){launch->arguments.items[i]});
+        }
+        argument *known = &own->arguments.items[i];
+        const bool changes = known->value != launch->arguments.items[i];
+        found |= changes && !known->varies;
+        known->varies |= changes;
+    }
+    return found;
+}
+
+// A buffer is known by its end, as an argument may point anywhere into it.
+static uint64_t key_of(const ck_launch *launch) {
+    uint64_t key = sd_random_bits(launch->shape, launch->access.site);
+    for (int i = 0; i < launch->reach.count; i++) {
+        key = sd_random_bits(key, launch->reach.items[i].end);
+    }
+    return key;
+}
+
+static int64_t size_of(ck_reach reach) {
+    int64_t bytes = 0;
+    for (int i = 0; i < reach.count; i++) {
+        bytes += ck_range_size(reach.items[i]);
+    }
+    return bytes;
+}
+
+static bool is_buffer_at_risk(const ck_buffer *buffer, ck_timeline timeline) {
+    const ck_allocation *allocation = &buffer->allocation;
+    const int64_t to_home =
+        allocation->alias_of != 0 ? allocation->alias_of - allocation->range.start : 0;
+    const ck_range range = ck_range_shifted(allocation->range, to_home);
+    const ck_mapped_array *array = ck_mapped_on_device(range);
+    if (array != NULL && array->is_mirrored &&
+        ck_policy_has_pending(timeline, ck_range_shifted(array->host, CK_MIRROR), true)) {
+        return true;
+    }
+    return ck_history_is_at_risk(buffer) || ck_policy_has_pending(timeline, range, true) ||
+           (ck_policy_first_fault(range).end != 0 && !buffer->is_exposed &&
+            !(allocation->flags & CK_RECYCLED));
+}
+
+// Also adds up the lines that have written those buffers.
+static bool reaches_risk(ck_reach reach, ck_timeline timeline, uint64_t *writers) {
+    bool found = false;
+    for (int i = 0; i < reach.count; i++) {
+        const ck_buffer *buffer = ck_buffer_at(reach.items[i].start);
+        if (buffer != NULL) {
+            found = found || is_buffer_at_risk(buffer, timeline);
+            *writers |= buffer->writers;
+        }
+    }
+    return found;
+}
+
+static void add_touched_buffers(ck_launch *launch) {
+    const ck_touched_buffers touched = ck_samples_buffers(launch->access.key);
+    for (int i = 0; i < touched.count; i++) {
+        const int64_t start = touched.items[i].start;
+        CK_APPEND(launch->indirect, ((ck_range){start, start + 1}));
+    }
+}
+
+// Data from a line that has not written its buffers before may send a kernel another way.
+static bool needs_a_look(ck_launch *launch) {
+    const ck_timeline timeline = launch->access.timeline;
+    uint64_t writers = 0;
+    bool is_needed = reaches_risk(launch->reach, timeline, &writers);
+    is_needed |= reaches_risk(launch->indirect, timeline, &writers);
+    line *own = line_of(launch->access.key);
+    is_needed |= own->writers != 0 && (writers & ~own->writers) != 0;
+    own->writers |= writers;
+    return is_needed;
+}
+
+bool ck_policy_observes(ck_launch *launch) {
+    if (ck_options.order_only) {
+        return false;
+    }
+    launch->access.key = key_of(launch);
+    line *own = line_of(launch->access.key);
+    bool is_new = is_due(own, size_of(launch->reach));
+    is_new |= has_new_argument(own, launch);
+    const bool is_observed = is_new || ck_is_contended(launch->access.site);
+    if (!is_observed && ck_queue_is_held_up() && wait_for_footprints != NULL) {
+        wait_for_footprints();
+    }
+    add_touched_buffers(launch);
+    return is_observed || ck_queue_is_held_up() || needs_a_look(launch);
 }

@@ -4,6 +4,7 @@
 #include "checker/engine/index.h"
 #include "checker/engine/memory.h"
 #include "checker/events/event_log.h"
+#include "checker/ledger/ledger.h"
 #include "checker/process/log.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
@@ -19,15 +20,13 @@ struct ck_place {
 static ck_place *first;
 static ck_place *last;
 static int64_t length;
+static bool is_delivering;
 
 static int site_in(const ck_event *event) {
     if (event->kind == CK_FACT) {
         return event->fact.site;
     }
-    if (event->kind == CK_LOSS_READ) {
-        return event->loss_read.site;
-    }
-    return ck_event_has_bytes(event) ? event->access.site : 0;
+    return ck_event_has_bytes(event) || event->kind == CK_LAUNCH ? event->access.site : 0;
 }
 
 static void record(const ck_event *event) {
@@ -64,12 +63,39 @@ static ck_place *add_place(bool is_open) {
     return place;
 }
 
-void ck_emit(const ck_event *event) {
-    if (first == NULL) {
-        deliver(event);
-    } else {
-        ck_place_add(last->is_open ? add_place(false) : last, event);
+// The analyses may call back into a source, which may emit or close a place. Only the outermost
+// call delivers, so nothing is freed under it.
+static void deliver_queued(void) {
+    if (is_delivering) {
+        return;
     }
+    is_delivering = true;
+    while (first != NULL && !first->is_open) {
+        ck_place *ready = first;
+        first = ready->next;
+        for (int i = 0; i < ready->events.count; i++) {
+            const ck_event *event = &ready->events.items[i];
+            deliver(event);
+            free(ck_event_has_bytes(event) ? (void *)event->access.bytes.items : NULL);
+        }
+        length -= ready->events.count;
+        free(ready->events.items);
+        free(ready);
+    }
+    CK_ASSERT(first != NULL || length == 0);
+    is_delivering = false;
+}
+
+void ck_emit(const ck_event *event) {
+    CK_ASSERT(!ck_event_has_bytes(event) || event->access.bytes.count > 0);
+    if (first != NULL || is_delivering) {
+        ck_place_add(first == NULL || last->is_open ? add_place(false) : last, event);
+        return;
+    }
+    is_delivering = true;
+    deliver(event);
+    is_delivering = false;
+    deliver_queued();
 }
 
 ck_place *ck_place_keep(void) {
@@ -86,19 +112,9 @@ void ck_place_add(ck_place *place, const ck_event *event) {
 }
 
 void ck_place_close(ck_place *place) {
+    CK_ASSERT(place->is_open);
     place->is_open = false;
-    while (first != NULL && !first->is_open) {
-        ck_place *ready = first;
-        for (int i = 0; i < ready->events.count; i++) {
-            const ck_event *event = &ready->events.items[i];
-            deliver(event);
-            free(ck_event_has_bytes(event) ? (void *)event->access.bytes.items : NULL);
-        }
-        length -= ready->events.count;
-        first = ready->next;
-        free(ready->events.items);
-        free(ready);
-    }
+    deliver_queued();
 }
 
 int64_t ck_queue_length(void) {

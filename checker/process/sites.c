@@ -31,7 +31,6 @@ typedef struct {
     const char *script;
     CK_LIST(frame) frames;
     bool logged;
-    uint64_t requests;
 } site_record;
 
 static ck_index by_key;
@@ -145,9 +144,4 @@ int ck_site_logged(int site) {
         log_frame(site, record->frames.items[i]);
     }
     return site;
-}
-
-bool ck_site_is_due(int site) {
-    const uint64_t requests = ++by_number.items[site - 1]->requests;
-    return requests <= 4 || (requests & (requests - 1)) == 0;
 }

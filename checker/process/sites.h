@@ -37,8 +37,4 @@ uint64_t ck_site_line(int site);
 // Makes sure that the log describes the site, and returns it. Takes 0 too.
 int ck_site_logged(int site);
 
-// True for a site's first four requests, and then ever more rarely. This bounds the cost of checks
-// that read device memory.
-bool ck_site_is_due(int site);
-
 #endif

@@ -15,16 +15,14 @@ typedef struct {
 
 static const char *const names[CK_TOTALS] = {
     [CK_LAUNCHES_SEEN] = "launches",
-    [CK_LAUNCHES_SPARED] = "spared",
+
     [CK_LIBRARY_CALLS] = "library_calls",
     [CK_COPIES] = "copies",
     [CK_REGIONS] = "regions",
     [CK_MAPS] = "maps",
     [CK_MESSAGES] = "messages",
     [CK_CONTEXTS] = "contexts",
-    [CK_ARRAYS_WATCHED] = "arrays",
-    [CK_ARRAYS_UNWATCHED] = "unwatched",
-    [CK_WATCHES_PAUSED] = "paused",
+
     [CK_WATCHES_ENDED] = "given_up",
 };
 

@@ -4,17 +4,13 @@
 
 typedef enum {
     CK_LAUNCHES_SEEN,
-    CK_LAUNCHES_SPARED, // of large regions that had no work to race with
     CK_LIBRARY_CALLS,
     CK_COPIES,
     CK_REGIONS,
     CK_MAPS,
     CK_MESSAGES,
-    CK_CONTEXTS, // of CUDA
-    CK_ARRAYS_WATCHED,
-    CK_ARRAYS_UNWATCHED, // small, on a stack, or in memory whose protection is not ours to change
-    CK_WATCHES_PAUSED,   // of arrays and calls that had cost too much
-    CK_WATCHES_ENDED,    // for the whole process
+    CK_CONTEXTS,      // of CUDA
+    CK_WATCHES_ENDED, // for the whole process
     CK_TOTALS,
 } ck_total;
 

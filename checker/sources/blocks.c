@@ -5,11 +5,6 @@
 #include "checker/sources/operation.h"
 
 #include <stdio.h>
-#include <string.h>
-
-enum {
-    LARGEST_POINTER_TABLE = 1 << 16
-};
 
 static ck_ranges of_cuda;
 static ck_ranges of_openmp;
@@ -24,6 +19,7 @@ ck_event ck_block_enter(ck_block block, int site, int flags, const char *name) {
     all_so_far.start = ck_least(all_so_far.start, block.range.start);
     all_so_far.end = ck_greatest(all_so_far.end, block.range.end);
 
+    flags |= block.kind == CK_PINNED ? CK_ON_HOST : 0;
     ck_event event = {CK_ALLOCATE,
                       .allocation = {block.range, site, flags, block.is_paired ? block.host : 0,
                                      block.margin, block.alias_of}};
@@ -87,19 +83,4 @@ ck_block *ck_block_at(int64_t address) {
     }
     ck_block *block = ck_ranges_at(&of_openmp, address);
     return block != NULL ? block : ck_cuda_block_at(address);
-}
-
-void ck_blocks_see_upload(const void *data, int64_t bytes, int64_t target) {
-    for (int64_t at = 0; bytes <= LARGEST_POINTER_TABLE && at + 8 <= bytes; at += 8) {
-        int64_t word = 0;
-        memcpy(&word, (const char *)data + at, sizeof word);
-        if (ck_block_at(word) == NULL) {
-            continue;
-        }
-        ck_emit(&(ck_event){CK_ESCAPE, .escape = {word, CK_FOR_KERNELS}});
-        ck_block *table = ck_block_at(target);
-        if (table != NULL) {
-            table->holds_pointers = true;
-        }
-    }
 }

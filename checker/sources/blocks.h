@@ -25,6 +25,7 @@ typedef struct {
     bool is_pooled;      // allocated in a stream
     bool is_ending;      // its mapping is, so the storage may be another construct's already
     bool holds_pointers; // and so differs from run to run
+    uint64_t last_walk;  // through pointers, that came to it
 } ck_block;
 
 // `name` may be NULL. The second leaves it to the caller to tell the analyses.
@@ -47,9 +48,5 @@ void ck_blocks_remove_of_context(void *context);
 // NULL where there is none. The first prefers OpenMP's. Valid while the lock is held.
 ck_block *ck_block_at(int64_t address);
 ck_block *ck_cuda_block_at(int64_t address);
-
-// An upload of a few bytes may be a table of pointers, through which an unobserved kernel can
-// reach their blocks. `target` is where they go, or 0.
-void ck_blocks_see_upload(const void *data, int64_t bytes, int64_t target);
 
 #endif

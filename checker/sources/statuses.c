@@ -94,7 +94,7 @@ void ck_status_see(ck_operation *operation, int status, int64_t output) {
 void ck_status_see_crash(ck_operation *operation, int status) {
     static bool is_told;
     if (!is_told && status == ILLEGAL_ADDRESS && operation->launched && ck_is_openmp(operation)) {
-        const bool is_alone = !ck_policy_is_at_risk(ck_task_now().timeline, CK_EVERYWHERE, true);
+        const bool is_alone = !ck_policy_has_pending(ck_task_now().timeline, CK_EVERYWHERE, true);
         ck_emit_fact((ck_fact){CK_KERNEL_CRASHED, ck_site_of(operation), .doubtful = !is_alone});
     }
     is_told = true;

@@ -10,6 +10,7 @@
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/pages/pages.h"
+#include "checker/sources/pointers.h"
 
 static ck_span rows_of(uint64_t start, uint64_t width, uint64_t rows, uint64_t pitch) {
     return ck_span_repeat(ck_span_of((int64_t)start, (int64_t)width), (int64_t)rows,
@@ -254,7 +255,7 @@ void ck_copy_finish(ck_api_call *call) {
         return;
     }
     if (call->is_upload && (ck_options.trace || ck_options.order_only)) {
-        ck_blocks_see_upload(ck_address(call->read.start), call->read.width, call->written.start);
+        ck_pointers_see_upload(ck_address(call->read.start), call->read.width, call->written.start);
     }
     if (ck_options.trace) {
         ck_traced traced = ck_trace_begin((ck_digest){0});

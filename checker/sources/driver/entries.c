@@ -130,7 +130,7 @@ static void enter_driver(const description *routine, const Sanitizer_CallbackDat
     }
     if (routine->uses_memory && ck_runtime_copy_flags == 0 && ck_copies_are_followed() &&
         call->operation->author != CK_FROM_ROW) {
-        ck_copies_prepare(ck_site_of(call->operation));
+        ck_copies_prepare();
     }
 }
 

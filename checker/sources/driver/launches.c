@@ -6,7 +6,6 @@
 #include "checker/process/totals.h"
 #include "checker/sources/footprint/observer.h"
 #include "checker/sources/host/host.h"
-#include "checker/sources/openmp/habits.h"
 
 void ck_launch_judge_unobserved(ck_access kernel, ck_author author, ck_addresses arguments) {
     if (author != CK_FROM_LIBRARY) {
@@ -44,14 +43,6 @@ void ck_launch_see(ck_api_call *call, const Sanitizer_LaunchData *data) {
     // The collector can be queued only at the exit of a call.
     if (call->row->exit == NULL) {
         ck_launch_judge_unobserved(call->launch, author, (ck_addresses){0});
-        return;
-    }
-    const ck_named named = {operation->named, operation->named_count};
-    if (ck_runtime_copy_flags != 0 && !ck_options.order_only &&
-        ck_habit_spares(call->launch, named)) {
-        ck_count(CK_LAUNCHES_SPARED);
-        operation->observed = true;
-        call->launch.site = 0;
         return;
     }
     call->observation = ck_observation_begin(data);

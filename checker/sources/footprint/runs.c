@@ -2,7 +2,6 @@
 
 #include "checker/engine/index.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/openmp/habits.h"
 
 // A mode for atomics where the kernel also stores, since it may have set the number first. GCC's
 // runtime has some in every region.
@@ -166,13 +165,11 @@ void ck_runs_emit(ck_records records, ck_access kernel, ck_reach reach, ck_place
         event.access.mode = meanings[mode].mode;
         event.access.flags |= CK_OBSERVED | (meanings[mode].flags & ~unknown);
         event.access.bytes = (ck_bytes){pieces.items, join_all_series(pieces.items, pieces.count)};
-        ck_habit_learn(&event.access, (ck_named){reach.items, reach.count});
         if (mode != CK_SHADOW_READ) {
             strike_out_written(reach, event.access.bytes);
         }
         ck_place_add(place, &event);
     }
-    ck_habit_complete(&kernel);
     // A block that a CUDA kernel was given and not seen to write may be written by a bulk copy or a
     // child kernel.
     for (int i = 0; kernel.actor == CK_BY_STREAM && i < reach.count; i++) {

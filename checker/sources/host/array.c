@@ -2,6 +2,8 @@
 
 #include "checker/engine/ranges.h"
 #include "checker/interpose/modules.h"
+#include "checker/ledger/ledger.h"
+#include "checker/policy/risk.h"
 #include "checker/process/queue.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/cuda/own_work.h"
@@ -9,39 +11,20 @@
 
 #include <string.h>
 
-enum {
-    MOST_TWINS = 1 << 16,
-    MOST_REMAINS_IN_ALL = 1 << 28, // bytes
-    BYTES_PER_CALL = 1 << 16,
-    // Watching is paused only for an array that has cost its share, in a process that has too.
-    COST_OF_AN_ARRAY = 256,
-    COST_OF_A_PROCESS = 20000,
-    COST_AFTER_A_PAUSE = 64,
-    LONGEST_WINDOW = 4096,
-};
-
 static ck_ranges arrays;
 static int twin_count;
-static int64_t all_bytes;
 
 ck_array *ck_array_in(ck_range range) {
     return ck_ranges_first_in(&arrays, range);
 }
 
-// One that is mapped again and again keeps its record, and so its cost.
 ck_array *ck_array_add(ck_range range, int64_t device_start) {
-    ck_array *array = ck_array_in(range);
-    if (array != NULL && array->range.start == range.start && array->range.end == range.end) {
-        ck_array_clear(array);
-    } else {
-        while ((array = ck_array_in(range)) != NULL) {
-            ck_array_remove(array);
-        }
-        array = ck_ranges_add(&arrays, range, sizeof *array);
+    for (ck_array *old = NULL; (old = ck_array_in(range)) != NULL;) {
+        ck_array_remove(old);
     }
+    ck_array *array = ck_ranges_add(&arrays, range, sizeof *array);
     array->device_start = device_start;
     array->watched = ck_watchable_alone(range);
-    array->pointers.count = 0;
     ck_pages_note(range);
     return array;
 }
@@ -52,7 +35,11 @@ static int64_t page_count(const ck_array *array) {
 
 void ck_array_drop_twins(ck_array *array) {
     for (int64_t i = 0; array->twins != NULL && i < page_count(array); i++) {
-        ck_twin_remove(array, ck_pages_around(array->range).start + i * CK_PAGE);
+        const int64_t page = ck_pages_around(array->range).start + i * CK_PAGE;
+        if (ck_twin_of(array, page) != NULL && ck_range_has(array->watched, page)) {
+            ck_emit_for_range(CK_MAY_CHANGE, ck_array_part(array, page), 0);
+        }
+        ck_twin_remove(array, page);
     }
     array->written_pages.count = 0;
 }
@@ -61,44 +48,41 @@ void ck_array_keep_remains(ck_array *array, char *remains, ck_range range) {
     static int64_t kept_bytes;
     kept_bytes -= ck_range_size(array->remains_range);
     free(array->remains);
-    const bool fits = kept_bytes + ck_range_size(range) <= MOST_REMAINS_IN_ALL;
+    const bool fits = kept_bytes + ck_range_size(range) <= CK_MOST_REMAINS_IN_ALL;
     free(fits ? NULL : remains);
     array->remains = fits ? remains : NULL;
     array->remains_range = fits ? range : (ck_range){0};
     kept_bytes += ck_range_size(array->remains_range);
 }
 
-void ck_array_clear(ck_array *array) {
-    ck_array_protect(array, array->range, CK_OPEN, CK_OPEN);
-    ck_array_drop_twins(array);
-    ck_array_keep_remains(array, NULL, (ck_range){0});
-    array->clean = (ck_range){0};
-    array->stops = array->steps = 0;
+ck_range ck_array_pages(const ck_array *array, ck_range range) {
+    const ck_range around = range.start < range.end ? ck_pages_around(range) : (ck_range){0};
+    return ck_range_within(around, array->watched);
+}
+
+static void open_pages(const ck_array *array, ck_range range) {
+    ck_pages_protect(ck_array_pages(array, range), CK_FOR_COPIES, CK_OPEN);
+    ck_emit_for_range(CK_MAY_REWRITE, ck_range_within(range, array->range), 0);
+}
+
+void ck_array_open_but_for(const ck_array *array, ck_range (*first_in)(ck_range)) {
+    int64_t start = ck_pages_around(array->range).start;
+    ck_range rest = ck_range_within(array->watched, array->range);
+    for (ck_range run; (run = first_in(rest)).end != 0; rest.start = start) {
+        open_pages(array, (ck_range){start, ck_pages_around(run).start});
+        start = ck_pages_around(run).end;
+    }
+    open_pages(array, (ck_range){start, array->range.end});
 }
 
 void ck_array_remove(ck_array *array) {
-    ck_array_clear(array);
+    ck_array_drop_twins(array);
+    ck_array_open_but_for(array, ck_policy_first_fault);
+    ck_array_keep_remains(array, NULL, (ck_range){0});
     free((void *)array->twins);
     free(array->written_pages.items);
     free(array->pointers.items);
     ck_ranges_remove(&arrays, array);
-}
-
-void ck_array_protect(ck_array *array, ck_range range, ck_protection least, ck_protection most) {
-    const ck_range around = range.start < range.end ? ck_pages_around(range) : (ck_range){0};
-    const ck_range pages = ck_range_within(around, array->watched);
-    const uint64_t before = ck_pages_changes();
-    if (least == most) {
-        ck_pages_protect(pages, CK_FOR_COPIES, least);
-    } else if (least > CK_OPEN) {
-        ck_pages_raise(pages, CK_FOR_COPIES, least);
-    } else {
-        ck_pages_lower(pages, CK_FOR_COPIES, most);
-    }
-    if (most != CK_CLOSED) {
-        array->closed = (ck_range){0};
-    }
-    ck_array_charge(array, (int64_t)(ck_pages_changes() - before), ck_range_size(pages) / 64);
 }
 
 ck_range ck_array_part(const ck_array *array, int64_t page) {
@@ -114,7 +98,7 @@ ck_twin *ck_twin_of(const ck_array *array, int64_t page) {
 }
 
 ck_twin *ck_twin_add(ck_array *array, int64_t page) {
-    if (twin_count == MOST_TWINS) {
+    if (twin_count == CK_MOST_TWINNED_PAGES) {
         return NULL;
     }
     if (array->twins == NULL) {
@@ -122,7 +106,6 @@ ck_twin *ck_twin_add(ck_array *array, int64_t page) {
         array->twins = (ck_twin **)ck_allocated(calloc(page_count(array), sizeof(void *)));
     }
     twin_count++;
-    ck_array_charge(array, 0, CK_PAGE);
     return array->twins[number_of(array, page)] = CK_NEW(ck_twin);
 }
 
@@ -134,9 +117,11 @@ void ck_twin_remove(ck_array *array, int64_t page) {
     }
 }
 
-ck_range ck_array_window(ck_array *array, int64_t address) {
-    const int64_t pages = (int64_t)1 << ck_least(array->stops++ / 4, __builtin_ctz(LONGEST_WINDOW));
-    return ck_range_within(ck_pages_from(address, pages), array->watched);
+ck_range ck_window_at(int64_t address, int *stops) {
+    const int64_t most_bits = __builtin_ctz(CK_MOST_COMPARED_BYTES / CK_PAGE);
+    const int64_t bits = ck_least(*stops / CK_STOPS_PER_DOUBLING, most_bits);
+    *stops += bits < most_bits;
+    return ck_pages_from(address, (int64_t)1 << bits);
 }
 
 static void copy_on_host(char *copy, ck_range device) {
@@ -148,10 +133,9 @@ static void copy_on_host(char *copy, ck_range device) {
 // The runtime is not asked, since this thread may have been stopped anywhere.
 char *ck_array_download(ck_array *array, ck_range host) {
     const size_t bytes = ck_range_size(host);
-    const ck_range device = ck_range_shifted(host, array->device_start - array->range.start);
+    const ck_range device = ck_range_shifted(host, ck_array_offset(array));
     const ck_block *of_cuda = ck_cuda_block_at(device.start);
     char *copy = malloc(bytes); // NOLINT(clang-analyzer-optin.portability.UnixAPI): 0 is harmless
-    ck_array_charge(array, 1, (int64_t)bytes);
     if (copy == NULL) {
         return NULL;
     }
@@ -188,21 +172,6 @@ bool ck_array_has_pointer_at(const ck_array *array, int64_t address, ck_range kn
         found |= address >= pointer && address < pointer + (int64_t)sizeof(void *);
     }
     return found;
-}
-
-void ck_array_charge(ck_array *array, int64_t calls, int64_t bytes) {
-    array->cost += calls * BYTES_PER_CALL + bytes;
-    all_bytes += calls * BYTES_PER_CALL + bytes;
-}
-
-bool ck_array_is_too_costly(const ck_array *array) {
-    return array->cost / BYTES_PER_CALL > COST_OF_AN_ARRAY &&
-           all_bytes / BYTES_PER_CALL > COST_OF_A_PROCESS;
-}
-
-void ck_array_resume(ck_array *array) {
-    array->is_paused = false;
-    array->cost = (int64_t)(COST_OF_AN_ARRAY - COST_AFTER_A_PAUSE) * BYTES_PER_CALL;
 }
 
 void ck_emit_for_range(ck_event_kind kind, ck_range range, int site) {

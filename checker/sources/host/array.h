@@ -1,8 +1,8 @@
-// The host's copy of one mapping, and the protections on its pages.
+// The host's copy of one mapping, and the protection of its pages.
 //
-// A page is closed while the device's copy may be newer, and read-only while the two are alike.
-// Once the host writes to it, it is open, and has a twin: a copy from just before. Pages that can't
-// be watched have a twin all the time.
+// A page is closed while some of its bytes are invalid, and otherwise read-only. Once the host
+// writes to it, it is open, and has a twin: a copy from just before. Pages that can't be watched
+// have a twin all the time.
 #ifndef CK_SOURCES_HOST_ARRAY_H
 #define CK_SOURCES_HOST_ARRAY_H
 
@@ -19,13 +19,13 @@ typedef struct {
     ck_range range;
     int64_t device_start; // 0 once it is no longer mapped
     ck_range watched;     // whole pages
-    ck_range closed;      // known to be, which saves looking
 
     ck_twin **twins; // one place for each page, or NULL
     CK_LIST(int64_t) written_pages;
     bool is_listed;      // among those with such pages
     bool are_twins_late; // the device has written since the unwatched pages were compared
     uint64_t compared_at;
+
     CK_LIST(int64_t) pointers; // that are attached, and so differ by design
 
     // What the device had when the mapping ended.
@@ -35,28 +35,36 @@ typedef struct {
     // Since the device last wrote.
     int stops;
     int steps;
-    ck_range clean; // has no stale byte
-
-    int64_t cost; // in bytes copied, with a price for each system call
-    bool is_paused;
+    int most_steps;
+    ck_range clean; // has no byte that is a fault to read
 } ck_array;
 
 // Valid while the lock is held. The second gives the lowest, or NULL.
 ck_array *ck_array_add(ck_range range, int64_t device_start);
 ck_array *ck_array_in(ck_range range);
+
+// Its pages stay closed only where a read is known to be a fault.
 void ck_array_remove(ck_array *array);
 
-// Opens its pages and drops its twins and remains.
-void ck_array_clear(ck_array *array);
+// What the host may have written to their pages is then unknown.
 void ck_array_drop_twins(ck_array *array);
 
 // It takes `remains` over, and frees them if too much is kept already.
 void ck_array_keep_remains(ck_array *array, char *remains, ck_range range);
 
-void ck_array_protect(ck_array *array, ck_range range, ck_protection least, ck_protection most);
+// Opens the pages that have none of the runs that `first_in` finds.
+void ck_array_open_but_for(const ck_array *array, ck_range (*first_in)(ck_range));
+
+// The watched pages that have a byte of `range`.
+ck_range ck_array_pages(const ck_array *array, ck_range range);
 
 // The array's own bytes in the page at `page`.
 ck_range ck_array_part(const ck_array *array, int64_t page);
+
+// What to add to a host address, while it is mapped.
+static inline int64_t ck_array_offset(const ck_array *array) {
+    return array->device_start - array->range.start;
+}
 
 // NULL where the page has none. The second gives NULL if there is no room.
 ck_twin *ck_twin_of(const ck_array *array, int64_t page);
@@ -64,7 +72,7 @@ ck_twin *ck_twin_add(ck_array *array, int64_t page);
 void ck_twin_remove(ck_array *array, int64_t page);
 
 // The pages that are to be opened after one more stop at `address`. They grow with the stops.
-ck_range ck_array_window(ck_array *array, int64_t address);
+ck_range ck_window_at(int64_t address, int *stops);
 
 // A copy of the device's side of `host`, to be freed, or NULL. This lets go of the lock.
 char *ck_array_download(ck_array *array, ck_range host);
@@ -72,10 +80,6 @@ char *ck_array_download(ck_array *array, ck_range host);
 // Whether the copies differ by design at `address`. `device` has the device's side of `known`.
 bool ck_array_has_pointer_at(const ck_array *array, int64_t address, ck_range known,
                              const char *device);
-
-void ck_array_charge(ck_array *array, int64_t calls, int64_t bytes);
-bool ck_array_is_too_costly(const ck_array *array);
-void ck_array_resume(ck_array *array);
 
 void ck_emit_for_range(ck_event_kind kind, ck_range range, int site);
 

@@ -1,12 +1,11 @@
 #include "checker/sources/host/changes.h"
 
 #include "checker/interpose/modules.h"
+#include "checker/ledger/ledger.h"
+#include "checker/process/queue.h"
+#include "checker/sources/pages/pages.h"
 
 #include <string.h>
-
-enum {
-    MOST_PIECES_PER_PAGE = 48
-};
 
 static bool continues(ck_span *series, ck_range run) {
     const int64_t last =
@@ -31,9 +30,10 @@ bool ck_changes_add(ck_pieces *pieces, ck_range range, const char *before, const
     const char *now = ck_address(range.start);
     const int64_t size = ck_range_size(range);
     if (memcmp(now, before, size) == 0) {
-        return false;
+        return true;
     }
     const int first = pieces->count;
+    bool is_complete = true;
     for (int64_t start = 0, end = 0; start < size; start = end + 1) {
         end = start;
         while (end < size && now[end] != before[end] && (other == NULL || now[end] != other[end])) {
@@ -45,10 +45,25 @@ bool ck_changes_add(ck_pieces *pieces, ck_range range, const char *before, const
             continue;
         }
         // The last change is kept too, as neighbouring work meets at the ends.
-        pieces->count -= pieces->count - first == MOST_PIECES_PER_PAGE;
+        if (pieces->count - first == CK_MOST_CHANGES_OF_A_PAGE) {
+            pieces->count--;
+            is_complete = false;
+        }
         CK_APPEND(*pieces, (ck_piece){ck_span_of_range(run)});
     }
-    return true;
+    return is_complete;
+}
+
+void ck_changes_add_words(ck_pieces *pieces, int64_t page, const char *before, int width) {
+    const char *now = ck_address(page);
+    char widened[CK_PAGE];
+    for (int at = 0; at < CK_PAGE; at += width) {
+        const char flip = memcmp(now + at, before + at, width) != 0;
+        for (int i = at; i < at + width; i++) {
+            widened[i] = (char)(now[i] ^ flip);
+        }
+    }
+    ck_changes_add(pieces, ck_pages_from(page, 1), widened, NULL);
 }
 
 ck_bytes ck_pieces_tidy(ck_pieces *pieces) {
@@ -68,4 +83,14 @@ ck_bytes ck_pieces_tidy(ck_pieces *pieces) {
     }
     pieces->count = kept;
     return (ck_bytes){pieces->items, kept};
+}
+
+void ck_pieces_emit(ck_pieces *pieces, ck_event_kind kind, int site, int64_t offset) {
+    for (int i = 0; i < pieces->count; i++) {
+        pieces->items[i].span.start += offset;
+    }
+    if (pieces->count > 0) {
+        ck_emit(&(ck_event){kind, .access = {.site = site, .bytes = ck_pieces_tidy(pieces)}});
+    }
+    pieces->count = 0;
 }

@@ -1,62 +1,29 @@
 #include "checker/sources/host/copies.h"
 
-#include "checker/process/stakes.h"
-#include "checker/process/totals.h"
+#include "checker/ledger/ledger.h"
+#include "checker/policy/risk.h"
+#include "checker/sources/blocks.h"
+#include "checker/sources/host/host_reads.h"
 #include "checker/sources/host/host_writes.h"
-#include "checker/sources/host/lost_pages.h"
 #include "checker/sources/pages/extents.h"
 
 #include <string.h>
 
-enum {
-    MOST_REMAINS = 1 << 24 // in bytes, of one array
-};
-
-static CK_LIST(int64_t) paused; // the arrays' starts
-static uint64_t operations;
-static uint64_t operations_at_pause;
-static int newest_site;
 static bool has_arrays;
 
 static ck_array *array_at(int64_t host) {
     return ck_array_in((ck_range){host, host + 1});
 }
 
-// Nothing is known of a paused array's host copy, so no read of either copy is a fault.
-static bool is_paused(ck_array *array) {
-    if (!array->is_paused && ck_array_is_too_costly(array)) {
-        operations_at_pause = paused.count == 0 ? operations : operations_at_pause;
-        CK_APPEND(paused, array->range.start);
-        ck_count(CK_WATCHES_PAUSED);
-        ck_array_clear(array);
-        array->is_paused = true;
-        ck_emit_for_range(CK_HOST_MAY_CHANGE, array->range, 0);
-    }
-    return array->is_paused;
-}
-
-static void resume_all(void) {
-    const int count = paused.count;
-    paused.count = 0;
-    for (int i = 0; i < count; i++) {
-        ck_array *array = array_at(paused.items[i]);
-        if (array != NULL && array->is_paused) {
-            ck_array_resume(array);
-            ck_emit_for_range(CK_HOST_MAY_CHANGE, array->range, 0);
-        }
-    }
-}
-
-static void see_device_write(ck_range host) {
-    ck_lost_pages_forget(host);
+static void see_invalid(ck_range host) {
     ck_array *array = array_at(host.start);
-    if (array != NULL && array->device_start != 0 && !array->is_paused) {
+    if (array != NULL && array->device_start != 0) {
         ck_writes_see_device(array, ck_range_within(host, array->range));
     }
 }
 
 void ck_copies_start(void) {
-    ck_tell_of_device_writes(see_device_write);
+    ck_policy_tell(see_invalid);
 }
 
 void ck_copies_map(ck_range host, int64_t device_start) {
@@ -68,7 +35,9 @@ void ck_copies_map(ck_range host, int64_t device_start) {
     const ck_array *array =
         ck_array_add(extent != NULL ? ck_range_within(host, extent->range) : host, device_start);
     has_arrays = true;
-    ck_count(ck_range_size(array->watched) > 0 ? CK_ARRAYS_WATCHED : CK_ARRAYS_UNWATCHED);
+    if (ck_range_size(array->watched) == 0) {
+        ck_give_up(CK_ROW_UNWATCHED_ARRAY);
+    }
 }
 
 static bool is_all_zeros(const char *bytes, int64_t count) {
@@ -79,7 +48,7 @@ static bool is_all_zeros(const char *bytes, int64_t count) {
 // compared.
 void ck_copies_start_apart(ck_range host, const char *initial) {
     ck_array *array = array_at(host.start);
-    const ck_range first = {host.start, ck_least(host.end, host.start + MOST_REMAINS)};
+    const ck_range first = {host.start, ck_least(host.end, host.start + CK_MOST_REMAINS)};
     char *device = array != NULL ? ck_array_download(array, first) : NULL;
     array = array_at(host.start);
     if (array != NULL && device != NULL) {
@@ -101,22 +70,35 @@ void ck_copies_attach(int64_t pointer) {
     }
 }
 
+void ck_copies_replace(ck_range host, bool afresh) {
+    if (!afresh) {
+        ck_reads_compare(host);
+    }
+    ck_array *array = ck_array_in(host);
+    if (array != NULL && array->device_start != 0) {
+        ck_writes_see_upload(array, ck_range_within(host, array->range));
+    }
+}
+
+// Nothing would see the host set what a download has left unset.
 void ck_copies_are_alike(ck_range host) {
     ck_array *array = array_at(host.start);
-    if (array != NULL && array->device_start != 0 && !is_paused(array)) {
+    if (array != NULL && array->device_start != 0 && ck_pages_are_watched()) {
         ck_writes_see_copy(array, ck_range_within(host, array->range));
+    } else {
+        ck_emit_for_range(CK_FORGET_FAULTS, host, 0);
     }
 }
 
 void ck_copies_keep_remains(int64_t host) {
     ck_array *array = array_at(host);
-    if (array == NULL || array->device_start == 0 || is_paused(array)) {
+    if (array == NULL || array->device_start == 0) {
         return;
     }
     const ck_range watched = ck_range_within(array->watched, array->range);
     ck_writes_report_in(watched);
-    ck_range range = {ck_first_stale_in(watched).start, watched.end};
-    range.end = ck_least(range.end, range.start + MOST_REMAINS);
+    ck_range range = {ck_policy_first_invalid(watched).start, watched.end};
+    range.end = ck_least(range.end, range.start + CK_MOST_REMAINS);
     array = range.start != 0 ? array_at(host) : NULL;
     char *remains = array != NULL ? ck_array_download(array, range) : NULL;
     array = remains != NULL ? array_at(host) : NULL;
@@ -132,57 +114,40 @@ void ck_copies_unmap(int64_t host) {
     if (array == NULL) {
         return;
     }
-    array->device_start = 0;
-    const ck_range kept = array->remains_range;
-    if (ck_first_stale_in(kept).end == 0) {
-        ck_array_clear(array);
-        return;
-    }
     ck_array_drop_twins(array);
-    ck_array_protect(array, (ck_range){array->range.start, kept.start & -CK_PAGE}, CK_OPEN,
-                     CK_OPEN);
-    ck_array_protect(array, (ck_range){ck_pages_around(kept).end, array->range.end}, CK_OPEN,
-                     CK_OPEN);
+    array->device_start = 0;
+    ck_array_open_but_for(array, ck_policy_first_invalid);
 }
 
 bool ck_copies_are_followed(void) {
     return has_arrays;
 }
 
-// A line that has not run before gets a full look, and so do all others ever more rarely.
-void ck_copies_prepare(int site) {
-    if (site > newest_site || ++operations > 2 * operations_at_pause) {
-        newest_site = site > newest_site ? site : newest_site;
-        resume_all();
-    }
+void ck_copies_prepare(void) {
     ck_writes_report();
 }
 
 void ck_copies_prepare_array(ck_range host) {
-    ck_array *array = ck_array_in(host);
-    if (array != NULL && !is_paused(array)) {
-        ck_writes_report_in(host);
-    }
+    ck_writes_report_in(host);
 }
 
 void ck_copies_prepare_storage(int64_t device) {
-    const ck_range host = ck_host_copy_of(device);
-    if (host.start < host.end) {
-        ck_copies_prepare_array(host);
+    const ck_block *block = ck_block_at(device);
+    if (block != NULL && block->host != 0) {
+        ck_writes_report_in(ck_range_shifted(block->range, block->host - block->range.start));
     }
 }
 
 void ck_copies_may_change(ck_range host) {
-    ck_lost_pages_forget(host);
-    for (ck_array *array = NULL; (array = ck_array_in(host)) != NULL;) {
-        ck_emit_for_range(CK_HOST_MAY_CHANGE, ck_range_within(host, array->range), 0);
-        host.start = array->range.end;
+    if (ck_array_in(host) != NULL || ck_policy_first_invalid(host).end != 0) {
+        ck_emit_for_range(CK_MAY_CHANGE, host, 0);
     }
 }
 
 void ck_copies_forget(ck_range host) {
-    ck_lost_pages_forget(host);
     for (ck_array *array = NULL; (array = ck_array_in(host)) != NULL;) {
         ck_array_remove(array);
     }
+    ck_pages_protect(host, CK_FOR_COPIES, CK_OPEN);
+    ck_emit_for_range(CK_FORGET_FAULTS, ck_pages_around(host), 0);
 }

@@ -15,6 +15,10 @@ void ck_copies_start_apart(ck_range host, const char *initial);
 
 void ck_copies_attach(int64_t pointer);
 
+// Before an upload or a new mapping throws away what the device has there, or last had. Unless
+// that is done `afresh`, a result that is lost in this way stays a fault to read. (Lock)
+void ck_copies_replace(ck_range host, bool afresh);
+
 // The runtime has copied these bytes, one way or the other.
 void ck_copies_are_alike(ck_range host);
 
@@ -25,8 +29,8 @@ void ck_copies_unmap(int64_t host);
 // Whether anything has been mapped.
 bool ck_copies_are_followed(void);
 
-// Before any work on a device, which is asked for at `site`. (Lock)
-void ck_copies_prepare(int site);
+// Before any work on a device. (Lock)
+void ck_copies_prepare(void);
 
 // After that, for each array that the work is known to use. (Lock)
 void ck_copies_prepare_array(ck_range host);

@@ -13,6 +13,11 @@ void ck_guard(const ck_access *access);
 // arrays that these words point into. The access has no bytes.
 void ck_guard_for_construct(const ck_access *construct, const int64_t *words, int64_t count);
 
+// Whether the timeline has yet to wait for a construct that may have been given that memory.
+bool ck_guards_expect_construct(ck_timeline timeline, ck_range range);
+
+void ck_guards_forget(ck_range range);
+
 // Before the touch is emitted.
 void ck_guards_see_touch(const ck_touch *touch);
 

@@ -1,13 +1,12 @@
 #include "checker/sources/host/host.h"
 
 #include "checker/engine/memory.h"
+#include "checker/policy/risk.h"
 #include "checker/process/queue.h"
-#include "checker/process/stakes.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host_reads.h"
 #include "checker/sources/host/host_writes.h"
-#include "checker/sources/host/lost_pages.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/host/task_code.h"
 #include "checker/sources/operation.h"
@@ -33,7 +32,6 @@ void ck_host_access(const ck_access *access) {
     ck_pages_note(ck_bytes_range(access->bytes));
     ck_emit(&(ck_event){CK_ACCESS, .access = *access});
     if (access->mode == CK_READ && (access->flags & CK_DELIBERATE)) {
-        ck_lost_pages_see_call(access);
         ck_reads_see_call(access);
     }
     if (outlasts_its_call(access)) {
@@ -49,26 +47,34 @@ void ck_host_code_uses(ck_range range, bool writes, int site) {
                                 .bytes = {&piece, 1}});
 }
 
-void ck_host_forget(ck_range range) {
+static void forget(ck_range range, int kept_site) {
     ck_copies_forget(range);
     ck_task_code_forget(range);
-    ck_pages_protect(range, CK_FOR_PENDING, CK_OPEN);
-    ck_emit_for_range(CK_HOST_REUSE, range, 0);
+    ck_guards_forget(range);
+    ck_emit_for_range(CK_HOST_REUSE, range, kept_site);
 }
 
+void ck_host_forget(ck_range range) {
+    forget(range, 0);
+}
+
+// A construct that has yet to run is to meet the free, so that is not forgotten with the rest.
 void ck_host_free(ck_range range) {
-    if (ck_page_protection(range.start, CK_FOR_PENDING) != CK_OPEN &&
-        !ck_is_quiet_in(ck_task_now().timeline, range, true) && ck_operation_now() == NULL) {
-        ck_operation operation = {{"free"}, CK_FROM_PROGRAM};
-        ck_access access = ck_access_by(&operation, ck_task_now().timeline, CK_WRITE, CK_FREES);
+    const ck_timeline timeline = ck_task_now().timeline;
+    const bool is_guarded =
+        ck_page_protection(range.start, CK_FOR_PENDING) != CK_OPEN && ck_operation_now() == NULL;
+    const bool is_expected =
+        is_guarded && !ck_queue_is_held_up() && ck_guards_expect_construct(timeline, range);
+    ck_operation operation = {{"free"}, CK_FROM_PROGRAM};
+    if (is_expected || (is_guarded && ck_policy_has_pending(timeline, range, true))) {
+        ck_access access = ck_access_by(&operation, timeline, CK_WRITE, CK_FREES);
         access.actor = CK_BY_CODE;
         ck_emit_access(access, ck_span_of_range(range));
     }
-    ck_host_forget(range);
+    forget(range, is_expected ? operation.site : 0);
 }
 
 static void see_writing(const ck_exemption *exemption) {
-    ck_lost_pages_forget(exemption->range);
     if (!exemption->is_transfer) {
         ck_writes_expect(exemption->range, exemption->site);
         ck_storage_may_change(exemption->range);

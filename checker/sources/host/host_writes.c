@@ -1,21 +1,17 @@
 #include "checker/sources/host/host_writes.h"
 
 #include "checker/interpose/modules.h"
+#include "checker/ledger/ledger.h"
+#include "checker/policy/risk.h"
 #include "checker/process/queue.h"
-#include "checker/process/stakes.h"
+#include "checker/sources/blocks.h"
 #include "checker/sources/host/changes.h"
-#include "checker/sources/host/lost_pages.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/operation.h"
 
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
-
-enum {
-    MOST_UNWATCHED_BYTES = 1 << 20, // of one array, that are compared at each use
-    MOST_COMPARED_BYTES = 1 << 24,  // with the device's copy, at one time
-};
 
 typedef CK_LIST(int64_t) page_list;
 
@@ -34,7 +30,7 @@ static void keep_twin(ck_array *array, int64_t page, int site) {
     ck_twin *twin = array->device_start != 0 ? ck_twin_add(array, page) : NULL;
     const ck_range part = ck_array_part(array, page);
     if (twin == NULL) {
-        ck_emit_for_range(CK_HOST_MAY_CHANGE, part, site);
+        ck_emit_for_range(CK_MAY_CHANGE, part, site);
         return;
     }
     twin->site = site;
@@ -44,7 +40,6 @@ static void keep_twin(ck_array *array, int64_t page, int site) {
 
 static void expect_in(ck_array *array, ck_range range, int site) {
     const ck_range pages = ck_pages_around(ck_range_within(range, array->range));
-    ck_lost_pages_forget(pages);
     ck_pages_exempt(pages, true);
     for (int64_t page = pages.start; page < pages.end; page += CK_PAGE) {
         ck_twin *twin = ck_twin_of(array, page);
@@ -54,7 +49,7 @@ static void expect_in(ck_array *array, ck_range range, int site) {
             keep_twin(array, page, site);
         }
     }
-    ck_array_protect(array, pages, CK_OPEN, CK_OPEN);
+    ck_pages_protect(ck_array_pages(array, pages), CK_FOR_COPIES, CK_OPEN);
     ck_pages_end_exemption(pages, true);
     if (!array->is_listed && array->twins != NULL) {
         array->is_listed = true;
@@ -63,8 +58,8 @@ static void expect_in(ck_array *array, ck_range range, int site) {
 }
 
 static void doubt_staleness(ck_range part, int site) {
-    if (part.start < part.end && (ck_queue_is_held_up() || ck_first_stale_in(part).end != 0)) {
-        ck_emit_for_range(CK_HOST_MAY_CHANGE, part, site);
+    if (ck_queue_is_held_up() || ck_policy_first_invalid(part).end != 0) {
+        ck_emit_for_range(CK_MAY_REWRITE, part, site);
     }
 }
 
@@ -83,18 +78,27 @@ static void expect_in_unwatched(const ck_array *array, ck_range range, int site)
     doubt_staleness(ck_range_within(range, (ck_range){array->watched.end, INT64_MAX}), site);
 }
 
+// An array that gave way to another mapping may have left closed pages.
+static void expect_outside_arrays(ck_range range) {
+    const ck_range pages = ck_pages_inside(range);
+    doubt_staleness(range, 0);
+    ck_pages_protect(pages.start < pages.end ? pages : (ck_range){0}, CK_FOR_COPIES, CK_OPEN);
+}
+
 void ck_writes_expect(ck_range range, int site) {
     ck_range pages = ck_pages_around(range);
     for (ck_array *array = NULL; (array = ck_array_in(pages)) != NULL;) {
+        expect_outside_arrays((ck_range){pages.start, array->range.start});
         expect_in_unwatched(array, range, site);
         expect_in(array, pages, site);
         pages.start = array->range.end;
     }
+    expect_outside_arrays(pages);
 }
 
 static bool has_twins_throughout(const ck_array *array) {
     const ck_range watched = ck_range_within(array->watched, array->range);
-    return ck_range_size(array->range) - ck_range_size(watched) <= MOST_UNWATCHED_BYTES;
+    return ck_range_size(array->range) - ck_range_size(watched) <= CK_MOST_UNWATCHED_BYTES;
 }
 
 // The next page from `page` on that is not watched.
@@ -125,20 +129,58 @@ static void add_lasting_twins(ck_array *array, ck_range range) {
 }
 
 // A page that is exempt may yet be written with no stop.
-static void protect_unless_written(ck_array *array, ck_range range, ck_protection protection) {
-    const ck_range pages = ck_range_within(ck_pages_around(range), array->watched);
+static void protect_run(ck_array *array, ck_range pages, ck_protection protection) {
     int64_t start = pages.start;
     for (int64_t page = pages.start; page < pages.end; page += CK_PAGE) {
         if (ck_page_is_exempt_for_writing(page) && ck_twin_of(array, page) == NULL) {
-            ck_array_protect(array, ck_pages_from(page, 1), protection, CK_CLOSED);
+            ck_pages_raise(ck_pages_from(page, 1), CK_FOR_COPIES, protection);
             expect_in(array, ck_pages_from(page, 1), 0);
         }
         if (ck_twin_of(array, page) != NULL || ck_page_is_exempt_for_writing(page)) {
-            ck_array_protect(array, (ck_range){start, page}, protection, CK_CLOSED);
+            ck_pages_raise((ck_range){start, page}, CK_FOR_COPIES, protection);
             start = page + CK_PAGE;
         }
     }
-    ck_array_protect(array, (ck_range){start, pages.end}, protection, CK_CLOSED);
+    ck_pages_raise((ck_range){start, pages.end}, CK_FOR_COPIES, protection);
+}
+
+static void protect_unless_written(ck_array *array, ck_range range, ck_protection protection) {
+    protect_run(array, ck_array_pages(array, range), protection);
+}
+
+void ck_writes_see_upload(ck_array *array, ck_range range) {
+    const bool may_have_faults = ck_queue_is_held_up() || ck_policy_first_fault(range).end != 0;
+    const ck_range pages = may_have_faults ? ck_pages_around(range) : (ck_range){0};
+    for (int64_t page = pages.start; array->twins != NULL && page < pages.end; page += CK_PAGE) {
+        if (ck_twin_of(array, page) != NULL) {
+            ck_emit_for_range(CK_MAY_REWRITE, ck_array_part(array, page), 0);
+        }
+    }
+}
+
+// A copy brings unset bytes too, and its first and last page may still have stale ones.
+static void protect_after_copy(ck_array *array, ck_range range) {
+    ck_range rest = ck_array_pages(array, range);
+    for (ck_range run; (run = ck_policy_first_invalid(rest)).end != 0;) {
+        run = ck_pages_around(run);
+        ck_pages_lower((ck_range){rest.start, run.start}, CK_FOR_COPIES, CK_READ_ONLY);
+        protect_unless_written(array, run, CK_CLOSED);
+        rest.start = run.end;
+    }
+    ck_pages_lower(rest, CK_FOR_COPIES, CK_READ_ONLY);
+    protect_unless_written(array, range, CK_READ_ONLY);
+    array->clean = (ck_range){0};
+}
+
+// The host could set such bytes with no stop, and so could a GPU those in pinned memory.
+static void forget_unwatched_faults(const ck_array *array, ck_range range) {
+    const bool is_pinned = ck_cuda_block_at(range.start) != NULL;
+    const ck_range watched = is_pinned ? (ck_range){0} : array->watched;
+    const ck_range parts[] = {ck_range_within(range, (ck_range){0, watched.start}),
+                              ck_range_within(range, (ck_range){watched.end, INT64_MAX})};
+    for (int i = 0; i < 2; i++) {
+        ck_emit_for_range(CK_FORGET_FAULTS, parts[i], 0);
+    }
 }
 
 void ck_writes_see_copy(ck_array *array, ck_range range) {
@@ -158,25 +200,17 @@ void ck_writes_see_copy(ck_array *array, ck_range range) {
     }
     add_lasting_twins(array, range);
 
-    // Its first and last page may still have stale bytes.
-    ck_range fresh = pages;
-    fresh.start += ck_first_stale_in(ck_array_part(array, pages.start)).end != 0 ? CK_PAGE : 0;
-    fresh.end -= ck_first_stale_in(ck_array_part(array, pages.end - 1)).end != 0 ? CK_PAGE : 0;
-    ck_array_protect(array, fresh, CK_OPEN, CK_READ_ONLY);
-    protect_unless_written(array, range, CK_READ_ONLY);
+    forget_unwatched_faults(array, range);
+    protect_after_copy(array, range);
 }
 
 // Writes to an open page with no twin have gone unseen, but they came before this.
 void ck_writes_see_device(ck_array *array, ck_range range) {
     array->are_twins_late |= array->compared_at != turn;
     array->clean = (ck_range){0};
-    if (range.start >= array->closed.start && range.end <= array->closed.end) {
-        return;
-    }
     array->stops = array->steps = 0;
     add_lasting_twins(array, range);
     protect_unless_written(array, range, CK_CLOSED);
-    array->closed = range;
 }
 
 typedef struct {
@@ -201,7 +235,6 @@ static page_list pages_to_compare(ck_array *array) {
                              : (ck_range){0};
     for (int64_t page = unwatched_from(array, all.start); page < all.end;
          page = unwatched_from(array, page + CK_PAGE)) {
-        ck_array_charge(array, 0, ck_range_size(ck_array_part(array, page)) / 4);
         if (ck_twin_of(array, page) != NULL && has_changed(array, page)) {
             CK_APPEND(pages, page);
         }
@@ -221,49 +254,65 @@ static device_copy fetch_device_copy(ck_array *array, page_list pages) {
         const ck_range part = ck_array_part(array, pages.items[i]);
         hull = (ck_range){ck_least(hull.start, part.start), ck_greatest(hull.end, part.end)};
     }
-    device_copy copy = {hull, .is_needed = ck_copies_may_differ_in(hull)};
-    copy.range.end = ck_least(hull.end, hull.start + MOST_COMPARED_BYTES);
-    const ck_range device = ck_range_shifted(copy.range, array->device_start - array->range.start);
-    if (copy.is_needed && ck_is_quiet_in(ck_task_now().timeline, device, false)) {
+    const int64_t offset = ck_array_offset(array);
+    device_copy copy = {hull, .is_needed = ck_policy_copies_may_differ(hull, offset)};
+    copy.range.end = ck_least(hull.end, hull.start + CK_MOST_REMAINS);
+    const ck_range device = ck_range_shifted(copy.range, offset);
+    if (copy.is_needed && !ck_policy_has_pending(ck_task_now().timeline, device, false)) {
         copy.bytes = ck_array_download(array, copy.range);
     }
     return copy;
 }
 
-static void emit_changes(ck_pieces *pieces, int site) {
-    if (pieces->count > 0) {
-        ck_emit(
-            &(ck_event){CK_HOST_CHANGE, .access = {.site = site, .bytes = ck_pieces_tidy(pieces)}});
-    }
-    pieces->count = 0;
+// What one line has done to some pages.
+typedef struct {
+    ck_pieces compared; // in full
+    ck_pieces unsure;
+    ck_pieces changed;
+    ck_pieces differing; // from the device's copy too
+} writes;
+
+static void emit_writes(const ck_array *array, writes *own, int site) {
+    ck_pieces_emit(&own->compared, CK_MAY_REWRITE, site, 0);
+    ck_pieces_emit(&own->unsure, CK_MAY_CHANGE, site, 0);
+    ck_pieces_emit(&own->changed, CK_CHANGE, site, 0);
+    ck_pieces_emit(&own->differing, CK_DIFFER, site, ck_array_offset(array));
+}
+
+static void free_writes(writes *own) {
+    free(own->compared.items);
+    free(own->unsure.items);
+    free(own->changed.items);
+    free(own->differing.items);
 }
 
 void ck_writes_see_start(ck_array *array, ck_range range, const char *before) {
-    ck_pieces pieces = {0};
+    writes own = {0};
     for (int64_t at = range.start; before != NULL && at < range.end;
          at = ck_pages_from(at, 1).end) {
         const ck_range part = ck_range_within(ck_pages_from(at, 1), range);
-        ck_changes_add(&pieces, part, before + (at - range.start), NULL);
+        ck_changes_add(&own.changed, part, before + (at - range.start), NULL);
+        ck_changes_add(&own.differing, part, before + (at - range.start), NULL);
     }
-    emit_changes(&pieces, 0);
-    free(pieces.items);
     ck_writes_see_copy(array, array->range);
+    emit_writes(array, &own, 0);
+    free_writes(&own);
 }
 
-static void compare_page(ck_array *array, int64_t page, device_copy copy, ck_pieces *pieces) {
-    ck_twin *twin = ck_twin_of(array, page);
+static void compare_page(ck_array *array, int64_t page, device_copy copy, writes *own) {
+    char *before = in_twin(ck_twin_of(array, page), ck_array_part(array, page).start);
     const ck_range part = ck_array_part(array, page);
     const bool has_copy =
         copy.bytes != NULL && part.start >= copy.range.start && part.end <= copy.range.end;
     const bool is_late = !is_watched(array, page) && array->are_twins_late;
-    ck_emit_for_range(CK_HOST_MAY_CHANGE, part, twin->site);
-    ck_array_charge(array, 0, CK_PAGE);
     ck_pages_exempt(part, false);
+    const bool is_complete = !is_late && ck_changes_add(&own->changed, part, before, NULL);
+    CK_APPEND(*(is_complete ? &own->compared : &own->unsure), (ck_piece){ck_span_of_range(part)});
     if ((has_copy || !copy.is_needed) && !is_late) {
         const char *other = has_copy ? copy.bytes + (part.start - copy.range.start) : NULL;
-        ck_changes_add(pieces, part, in_twin(twin, part.start), other);
+        ck_changes_add(&own->differing, part, before, other);
     }
-    memcpy(in_twin(twin, part.start), ck_address(part.start), ck_range_size(part));
+    memcpy(before, ck_address(part.start), ck_range_size(part));
     ck_pages_end_exemption(part, false);
 }
 
@@ -286,18 +335,18 @@ static void close_written_pages(ck_array *array, page_list pages, page_list *clo
             continue;
         }
         if (page != run.end) {
-            ck_array_protect(array, run, CK_READ_ONLY, CK_READ_ONLY);
+            ck_pages_protect(run, CK_FOR_COPIES, CK_READ_ONLY);
             run.start = page;
         }
         run.end = page + CK_PAGE;
         CK_APPEND(*closed, page);
     }
-    ck_array_protect(array, run, CK_READ_ONLY, CK_READ_ONLY);
+    ck_pages_protect(run, CK_FOR_COPIES, CK_READ_ONLY);
 }
 
 static void compare(ck_array *array, page_list pages, device_copy copy) {
     page_list closed = {0};
-    ck_pieces pieces = {0};
+    writes own = {0};
     int site = 0;
     if (pages.count > 0) {
         qsort(pages.items, pages.count, sizeof *pages.items, compare_pages);
@@ -308,19 +357,19 @@ static void compare(ck_array *array, page_list pages, device_copy copy) {
     for (int i = 0; i < pages.count; i++) {
         const int own_site = ck_twin_of(array, pages.items[i])->site;
         if (own_site != 0 && site != 0 && own_site != site) {
-            emit_changes(&pieces, site);
+            emit_writes(array, &own, site);
         }
         site = own_site != 0 ? own_site : site;
         if (i == 0 || pages.items[i] != pages.items[i - 1]) {
-            compare_page(array, pages.items[i], copy, &pieces);
+            compare_page(array, pages.items[i], copy, &own);
         }
     }
-    emit_changes(&pieces, site);
+    emit_writes(array, &own, site);
     for (int i = 0; i < closed.count; i++) {
         ck_twin_remove(array, closed.items[i]);
     }
     free(closed.items);
-    free(pieces.items);
+    free_writes(&own);
 }
 
 // The download lets go of the lock, so the array is looked up again.
@@ -360,7 +409,7 @@ void ck_writes_report(void) {
 void ck_writes_report_in(ck_range range) {
     for (ck_array *array = NULL; (array = ck_array_in(range)) != NULL;) {
         range.start = array->range.end;
-        if (array->device_start != 0 && !array->is_paused) {
+        if (array->device_start != 0) {
             report(array);
         }
     }

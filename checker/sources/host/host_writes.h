@@ -7,13 +7,16 @@
 // The host is about to write there, from `site`.
 void ck_writes_expect(ck_range range, int site);
 
+// What the host has written there is about to be uploaded, and so needn't be compared.
+void ck_writes_see_upload(ck_array *array, ck_range range);
+
 // Both copies of `range` are now alike.
 void ck_writes_see_copy(ck_array *array, ck_range range);
 
 // The host has changed what differs from `before`, which starts where `range` does or is NULL.
 void ck_writes_see_start(ck_array *array, ck_range range, const char *before);
 
-// The device is taken to have written there.
+// Some of those bytes have become invalid.
 void ck_writes_see_device(ck_array *array, ck_range range);
 
 // Tells the analyses what has changed: in all watched pages, or in all pages of the arrays in

@@ -3,12 +3,10 @@
 #include "checker/engine/index.h"
 #include "checker/process/lock.h"
 #include "checker/process/sites.h"
-#include "checker/process/stakes.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/host_reads.h"
 #include "checker/sources/host/host_writes.h"
-#include "checker/sources/host/lost_pages.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/host/task_code.h"
 #include "checker/sources/operation.h"
@@ -92,8 +90,12 @@ static void exempt_for_call(const ck_touch *touch, ck_operation *operation) {
 }
 
 static void emit(const ck_touch *touch) {
-    const ck_access access = {ck_task_now().timeline, ck_new_numbers(1), touch->site,
-                              touch->writes ? CK_WRITE : CK_READ, .actor = CK_BY_CODE};
+    const ck_access access = {ck_task_now().timeline,
+                              ck_new_numbers(1),
+                              touch->site,
+                              touch->writes ? CK_WRITE : CK_READ,
+                              CK_BY_CODE,
+                              touch->is_vector && !touch->writes ? CK_WIDE : 0};
     ck_emit_access(access, ck_span_of_range(touch->bytes));
 }
 
@@ -104,11 +106,11 @@ static bool is_stopped_for(const ck_touch *touch, ck_watcher watcher) {
 static void see_write(const ck_touch *touch) {
     const ck_range page = ck_pages_from(touch->bytes.start, 1);
     ck_array *array = ck_array_in(page);
-    if (array != NULL && ck_range_has(array->watched, page.start)) {
-        ck_writes_expect(ck_array_window(array, page.start), touch->site);
-    } else {
-        ck_pages_protect(page, CK_FOR_COPIES, CK_OPEN);
-    }
+    const bool is_watched = array != NULL && ck_range_has(array->watched, page.start);
+    ck_writes_expect(is_watched ? ck_array_pages(array, ck_window_at(page.start, &array->stops))
+                                : page,
+                     touch->site);
+    ck_pages_protect(page, CK_FOR_COPIES, CK_OPEN);
 }
 
 static void see_host_code(const ck_touch *touch) {
@@ -121,11 +123,8 @@ static void see_host_code(const ck_touch *touch) {
     if (is_guarded) {
         ck_guards_see_touch(touch);
     }
-    if (touch->site != 0 && (is_guarded || is_followed || ck_has_unfinished_constructs())) {
+    if (touch->site != 0 && (is_guarded || is_followed)) {
         emit(touch);
-    }
-    if (is_stopped_for(touch, CK_FOR_LOSSES)) {
-        ck_lost_pages_see_touch(touch);
     }
     if (touch->reads && ck_page_protection(touch->bytes.start, CK_FOR_COPIES) == CK_CLOSED) {
         ck_reads_see_touch(touch);

@@ -6,6 +6,7 @@
 #define CK_SOURCES_HOST_STORAGE_H
 
 #include "checker/engine/access.h"
+#include "checker/policy/policy.h"
 #include "checker/sources/pages/extents.h"
 #include "checker/sources/pages/touch.h"
 
@@ -25,11 +26,8 @@ typedef struct ck_sample ck_sample;
 
 // These bracket a region that runs on this thread's behalf. Unless it `is_observed`, it shows only
 // which buffers it writes. The second emits what it touched.
-ck_sample *ck_sample_begin(ck_access region, bool is_observed, const ck_range *named, int count);
+ck_sample *ck_sample_begin(const ck_launch *region, bool is_observed);
 void ck_sample_end(ck_sample *sample);
-
-// Whether regions have been stopped so often that only some should be observed.
-bool ck_samples_are_costly(void);
 
 void ck_storage_see_touch(const ck_touch *touch, bool is_in_region);
 

@@ -223,7 +223,7 @@ bool ck_work_submit(ck_call *call, const ck_work *work) {
         ck_library_call(call);
         return false;
     }
-    ck_copies_prepare(ck_site_of(&call->operation));
+    ck_copies_prepare();
     for (int i = 0; i < work->count; i++) {
         if (work->operands[i].span.start > 0 && work->operands[i].table_length == 0) {
             check_pointer(call, work, &work->operands[i]);

@@ -38,22 +38,21 @@ static bool is_unset(const ck_map_list *list, int i) {
 }
 
 // A pointer that is about to be attached may have just been set.
-void ck_data_prepare(ck_call *call, const ck_map_list *list, bool replaces) {
+void ck_data_prepare(ck_call *call, const ck_map_list *list) {
     if (list->device < 0) {
         return;
     }
     for (int i = 0; i < list->count; i++) {
-        ck_item item = item_of((construct){call, list}, i);
+        const ck_item item = item_of((construct){call, list}, i);
         if (ck_item_is_storage(list, i)) {
-            ck_item_prepare(item, replaces && (list->items.types[i] & CK_MAP_TO));
+            ck_item_check(item);
         }
         if (attaches(list, i) && !(list->items.types[i] & CK_MAP_LITERAL)) {
-            item.host = (ck_range){list->items.bases[i], list->items.bases[i] + 1};
-            ck_item_prepare(item, false);
+            ck_copies_prepare_array((ck_range){list->items.bases[i], list->items.bases[i] + 1});
         }
     }
     if (!ck_items_are_plain(list)) {
-        ck_copies_prepare(ck_site_of(&call->operation));
+        ck_copies_prepare();
     }
 }
 
@@ -261,13 +260,22 @@ void ck_data_pass(ck_call *call, const ck_map_list *list, int direction) {
     }
 }
 
+static void find_absent_items(construct own) {
+    for (int i = 0; i < own.list->count; i++) {
+        if (ck_item_is_storage(own.list, i) && ck_mapping_of_item(own.list, i) == NULL) {
+            ck_item_find_absent(item_of(own, i));
+        }
+    }
+}
+
 void ck_data_begin(ck_call *call, const ck_map_list *list) {
-    ck_data_prepare(call, list, false);
+    ck_data_prepare(call, list);
     begin((construct){call, list});
 }
 
 void ck_data_end(ck_call *call, const ck_map_list *list) {
-    ck_data_prepare(call, list, false);
+    ck_data_prepare(call, list);
+    find_absent_items((construct){call, list});
     end((construct){call, list});
 }
 
@@ -279,7 +287,8 @@ void ck_data_update(ck_call *call, const ck_map_list *list) {
         are_known &= list->items.sizes[i] == 0 || ck_mapping_of_item(list, i) != NULL;
     }
     call->operation.is_deliberate = true;
-    ck_data_prepare(call, list, true);
+    ck_data_prepare(call, list);
+    find_absent_items(own);
     replace_items(own, NULL);
     take(CK_OTHER_DATA, call, list, are_known ? flags_for(list) : 0);
     for (int i = 0; i < list->count; i++) {

@@ -10,7 +10,7 @@ void ck_data_end(ck_call *call, const ck_map_list *list);
 void ck_data_update(ck_call *call, const ck_map_list *list);
 
 // Before any construct on a device.
-void ck_data_prepare(ck_call *call, const ck_map_list *list, bool replaces);
+void ck_data_prepare(ck_call *call, const ck_map_list *list);
 
 // Calls a region's real routine, and returns whether it ran on the device.
 bool ck_data_run_region(ck_call *call, const ck_map_list *list);

@@ -1,5 +1,6 @@
 #include "checker/sources/openmp/globals.h"
 
+#include "checker/ledger/ledger.h"
 #include "checker/process/settings.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/host/copies.h"
@@ -8,10 +9,6 @@
 #include "checker/sources/pages/pages.h"
 
 #include <string.h>
-
-enum {
-    MOST_INITIAL_BYTES = 1 << 20
-};
 
 typedef struct {
     const ck_runtime *runtime;
@@ -24,7 +21,7 @@ static CK_LIST(variable) variables;
 static bool is_mapped[CK_MOST_DEVICES];
 
 static const char *copy_of(int64_t start, int64_t bytes) {
-    if (bytes > MOST_INITIAL_BYTES) {
+    if (bytes > CK_MOST_UNWATCHED_BYTES) {
         return NULL;
     }
     return memcpy(ck_allocated(malloc(bytes)), ck_address(start), bytes);
@@ -47,7 +44,7 @@ static void map(ck_item item, variable own) {
     }
     const ck_range storage = {start, start + ck_range_size(own.host)};
     if (ck_block_at(start) == NULL) {
-        ck_block_add((ck_block){storage, CK_OF_OPENMP, .device = item.device},
+        ck_block_add((ck_block){storage, CK_OF_OPENMP, .device = item.device, .is_variable = true},
                      ck_site_of(item.operation), 0, own.name);
     }
     if (ck_module_at(ck_address(start)) != NULL) {

@@ -9,11 +9,14 @@
 #include "checker/sources/cuda/own_work.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/storage.h"
+#include "checker/sources/launch.h"
 #include "checker/sources/openmp/data.h"
-#include "checker/sources/openmp/habits.h"
 #include "checker/sources/openmp/turns.h"
 #include "checker/sources/pages/pages.h"
 #include "checker/sources/statuses.h"
+#include "checker/sources/openmp/transfers.h"
+
+#include <string.h>
 
 typedef struct {
     ck_call *call;
@@ -62,6 +65,16 @@ static void take_value(region *own, int i) {
     }
 }
 
+// A private structure may hold device addresses.
+static void take_pointers_in(region *own, ck_range host) {
+    int64_t word = 0;
+    host.end = ck_range_size(host) <= CK_LARGEST_POINTER_TABLE ? host.end : host.start;
+    for (; ck_range_size(host) >= (int64_t)sizeof word; host.start += sizeof word) {
+        memcpy(&word, ck_address(host.start), sizeof word);
+        add_block(own, word, false);
+    }
+}
+
 static void take_unmapped(region *own, int i) {
     const ck_map_list *list = own->list;
     const int64_t start = list->items.starts[i];
@@ -72,8 +85,11 @@ static void take_unmapped(region *own, int i) {
         report(own, CK_OTHER_DEVICE, device_start);
     } else if (bytes == 0) {
         add_block(own, start, true);
+        if (start != 0 && ck_block_at(start) == NULL) {
+            ck_item_find_absent((ck_item){&own->call->operation, list->device, {start, start}});
+        }
     } else if (list->items.types[i] & CK_MAP_TO) {
-        ck_blocks_see_upload(ck_address(start), bytes, 0);
+        take_pointers_in(own, (ck_range){start, start + bytes});
     }
 }
 
@@ -125,10 +141,6 @@ static ck_digest digest_items(const region *own, int direction) {
     return total;
 }
 
-static ck_named named_by(const region *own) {
-    return (ck_named){own->targets.items, own->targets.count};
-}
-
 // Storage is watched only on the host device, and only where the checker has allocated it.
 static bool is_sampled(ck_range target) {
     const ck_extent *extent = ck_extent_at(target.start);
@@ -136,17 +148,31 @@ static bool is_sampled(ck_range target) {
            ck_pages_are_watched();
 }
 
-static ck_sample *begin_sample(const region *own) {
-    if (!ck_storage_is_in_use()) {
-        return NULL;
+static ck_launch describe(const region *own) {
+    ck_launch launch = {ck_access_by(&own->call->operation, ck_task_now().timeline, CK_READ, 0)};
+    for (int i = 0; i < own->list->count; i++) {
+        const bool is_value = own->list->items.types[i] & CK_MAP_LITERAL;
+        ck_launch_add_argument(&launch, is_value ? own->list->items.starts[i] : 0);
     }
-    const ck_access kernel =
-        ck_access_by(&own->call->operation, ck_task_now().timeline, CK_READ, 0);
-    const bool is_observed = ck_habit_is_due(kernel, named_by(own)) || !ck_samples_are_costly();
-    if (!is_observed) {
-        ck_count(CK_LAUNCHES_SPARED);
+    for (int i = 0; i < own->targets.count; i++) {
+        ck_launch_add_reach(&launch, own->targets.items[i]);
     }
-    return ck_sample_begin(kernel, is_observed, own->targets.items, own->targets.count);
+    return launch;
+}
+
+// The host device's pages show what a region touches.
+static bool run_on_host_device(const region *own) {
+    ck_launch launch = describe(own);
+    const bool is_observed = ck_policy_observes(&launch);
+    ck_sample *sample = ck_sample_begin(&launch, is_observed);
+    const bool has_run = own->has_own_maps ? ck_data_run_within_maps(own->call, own->list)
+                                           : ck_data_run_region(own->call, own->list);
+    ck_sample_end(sample);
+    if (has_run && !own->call->operation.launched) {
+        ck_launch_emit(&launch, is_observed ? CK_WAS_OBSERVED : CK_WAS_SAMPLED_OUT, NULL);
+    }
+    ck_launch_free(&launch);
+    return has_run;
 }
 
 static void emit_unobserved(const region *own, bool has_sample) {
@@ -160,6 +186,12 @@ static void emit_unobserved(const region *own, bool has_sample) {
             is_whole = false;
         }
     }
+    if (!operation->observed && !has_sample) {
+        ck_launch launch = describe(own);
+        launch.reach.count = 0;
+        ck_launch_emit(&launch, CK_WAS_UNSEEN, NULL);
+        ck_launch_free(&launch);
+    }
     if (!operation->launched && !is_whole) {
         ck_give_up(CK_ROW_JUDGED_BY_ARGUMENTS);
     }
@@ -171,19 +203,14 @@ static bool launch(region *own) {
     call->operation.named_count = own->targets.count;
     ck_traced traced =
         ck_trace_begin(ck_options.trace ? digest_items(own, CK_MAP_TO) : (ck_digest){0});
-    ck_sample *sample = begin_sample(own);
-    const bool has_run = sample != NULL && own->has_own_maps
-                             ? ck_data_run_within_maps(call, own->list)
-                             : ck_data_run_region(call, own->list);
-    if (sample != NULL) {
-        ck_sample_end(sample);
-    }
+    const bool has_sample = ck_storage_is_in_use();
+    const bool has_run = has_sample ? run_on_host_device(own) : ck_data_run_region(call, own->list);
     if (!has_run) {
         ck_give_up(CK_ROW_REGION_ON_HOST);
     } else {
         ck_count(CK_REGIONS);
         ck_status_see_construct();
-        emit_unobserved(own, sample != NULL);
+        emit_unobserved(own, has_sample);
     }
     if (has_run && ck_options.trace) {
         traced.output = digest_items(own, CK_MAP_FROM);
@@ -226,7 +253,7 @@ static bool follows_own_maps(ck_call *call, const ck_map_list *list) {
         return false;
     }
     return ck_data_has_new_item(list, CK_SMALLEST_ARRAY) ||
-           (ck_data_has_new_item(list, 1) && ck_site_is_due(ck_site_of(&call->operation))) ||
+           (ck_data_has_new_item(list, 1) && ck_policy_is_new(ck_site_of(&call->operation), 0)) ||
            has_unsettled_item(list) || would_hide_kernel(list);
 }
 
@@ -236,8 +263,8 @@ void ck_region_run(ck_call *call, const ck_map_list *list) {
         ck_forward(call);
         return;
     }
-    ck_copies_prepare(ck_site_of(&call->operation));
-    ck_data_prepare(call, list, false);
+    ck_copies_prepare();
+    ck_data_prepare(call, list);
     const bool has_own_maps = follows_own_maps(call, list);
     if (has_own_maps) {
         ck_data_open(call, list);

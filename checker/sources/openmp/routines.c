@@ -11,9 +11,10 @@
 #include "checker/sources/openmp/items.h"
 #include "checker/sources/openmp/transfers.h"
 #include "checker/sources/openmp/turns.h"
+#include "checker/sources/pointers.h"
 
 void ck_routines_see_upload(ck_call *call, ck_span device, int64_t host) {
-    ck_blocks_see_upload(ck_address(host), device.width, device.start);
+    ck_pointers_see_upload(ck_address(host), device.width, device.start);
     const ck_block *block = ck_block_at(device.start);
     if (ck_options.trace && block != NULL && !block->holds_pointers) {
         ck_traced traced = ck_trace_begin((ck_digest){0});
@@ -85,7 +86,7 @@ static void copy(ck_call *call) {
     const bool from_host = device_in(call, 6) < 0;
     const int site = ck_site_of(&call->operation);
     call->operation.is_deliberate = true;
-    ck_copies_prepare(site);
+    ck_copies_prepare();
     ck_exempt_for_call(ck_range_of_span(&source), false, true, 0);
     ck_exempt_for_call(ck_range_of_span(&target), true, ck_block_at(target.start) != NULL, site);
     if (!ck_forward(call)) {
@@ -103,7 +104,7 @@ static void copy(ck_call *call) {
 
 // Those that run in a task of the runtime's may write at any time.
 static void copy_unseen(ck_call *call) {
-    ck_copies_prepare(ck_site_of(&call->operation));
+    ck_copies_prepare();
     ck_forward(call);
     if (!call->operation.queued_work) {
         ck_emit_escape(call->words[0], false);

@@ -1,6 +1,7 @@
 #include "checker/sources/openmp/transfers.h"
 
 #include "checker/engine/index.h"
+#include "checker/ledger/ledger.h"
 #include "checker/process/queue.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
@@ -9,16 +10,15 @@
 #include "checker/sources/contents/contents.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/host.h"
-#include "checker/sources/host/losses.h"
-#include "checker/sources/host/lost_pages.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/pages/extents.h"
+#include "checker/sources/pointers.h"
 #include "checker/sources/statuses.h"
+#include "checker/sources/host/guards.h"
 #include "offload/random.h"
 
 enum {
     MOST_PADDING = 64, // that a runtime adds to one item, for its alignment
-    MOST_VISITS_KEPT = 1 << 14,
 };
 
 static ck_mapping *mapping_of(ck_item item) {
@@ -37,53 +37,71 @@ static ck_access access_by(ck_operation *operation, ck_mode mode, int flags) {
     return ck_access_by(operation, ck_task_now().timeline, mode, flags);
 }
 
-void ck_item_prepare(ck_item item, bool is_replaced) {
+void ck_item_check(ck_item item) {
     const ck_extent *extent = ck_extent_at(item.host.start);
     if (extent != NULL && extent->kind != CK_STORAGE && item.host.end > extent->range.end) {
         ck_emit_fact((ck_fact){CK_MAP_TOO_LONG, ck_site_of(item.operation),
                                .number = item.host.end - extent->range.end});
     }
-    const ck_mapping *mapping = mapping_of(item);
-    if (mapping != NULL && mapping->is_paired &&
-        !(is_replaced && ck_range_size(item.host) >= ck_range_size(mapping->host))) {
-        ck_copies_prepare_array(mapping->host);
-    }
 }
 
-// Whether the construct has yet to move this item that way, from whichever caller.
-static bool is_first_visit(ck_item item, bool to_device) {
-    static ck_index visits;
+typedef struct {
+    uint64_t key;
+    uint64_t operation;
+} first_upload;
+
+// Going back to the host's values is how a program starts a computation afresh. A construct that
+// has uploaded the item before, from whichever caller, is taken to do that.
+static bool starts_afresh(ck_item item) {
+    static ck_index uploads;
     static int count;
     const char *construct = item.operation->construct;
     const uint64_t line =
         construct != NULL ? (uintptr_t)construct : ck_site_line(ck_site_of(item.operation));
-    const uint64_t key = sd_random_bits(sd_random_bits(to_device, line), item.host.start);
-    if (count == MOST_VISITS_KEPT || ck_index_find(&visits, key) != NULL) {
-        return false;
+    const uint64_t key = sd_random_bits(line, item.host.start);
+    const uint64_t operation = access_by(item.operation, CK_READ, 0).operation;
+    first_upload *first = ck_index_find(&uploads, key);
+    if (first == NULL && count < CK_MOST_UPLOADS_KEPT) {
+        count++;
+        first = ck_index_get(&uploads, key, sizeof *first);
+        first->operation = operation;
     }
-    ck_index_get(&visits, key, sizeof key);
-    count++;
-    return true;
+    return first == NULL || first->operation != operation;
 }
 
-// Going back to the host's values is how a program starts a computation afresh. A construct that
-// has run before is taken to do that, and an update may.
 void ck_item_replace(ck_item item) {
-    if (is_first_visit(item, true)) {
-        ck_find_dropped_results(item.host, item.operation->is_deliberate);
-    } else {
-        ck_lost_pages_forget(item.host);
+    ck_copies_replace(item.host, starts_afresh(item));
+}
+
+// A `nowait` construct may run before or after another that makes or ends a mapping. Whichever way
+// round they ran, they meet among the addresses for presence.
+static void emit_presence(ck_item item, ck_mode mode, int flags, ck_range host) {
+    const ck_task task = ck_task_now();
+    if (task.site != 0 || ck_guards_expect_construct(task.timeline, host)) {
+        ck_emit_access(access_by(item.operation, mode, flags),
+                       ck_span_of_range(ck_range_shifted(host, CK_PRESENCE)));
     }
 }
 
-static void follow_losses(ck_item item, bool to_device, int64_t offset) {
-    if (to_device) {
-        ck_lost_pages_see_upload(item.host, offset);
-        return;
+// Arrays on a stack are left out, as unrelated tasks have theirs at the same addresses.
+static void emit_change_of_presence(ck_item item, const ck_mapping *mapping, int flags) {
+    if (ck_range_size(ck_watchable_around(mapping->host)) > 0) {
+        emit_presence(item, CK_WRITE, CK_COUNTED | flags, mapping->host);
     }
-    ck_lost_pages_forget(item.host);
-    if (is_first_visit(item, false)) {
-        ck_find_downloaded_losses(item.host);
+}
+
+void ck_item_find_absent(ck_item item) {
+    emit_presence(item, CK_MAY_USE, CK_NAMED, (ck_range){item.host.start, item.host.start + 1});
+}
+
+// No section that goes on past one of its ends can be mapped meanwhile.
+static void emit_ends(ck_item item) {
+    const ck_extent *extent = ck_extent_at(item.host.start);
+    const int64_t ends[] = {item.host.start, item.host.end};
+    for (int i = 0; extent != NULL && i < 2; i++) {
+        if (ends[i] > extent->range.start && ends[i] < extent->range.end) {
+            emit_presence(item, CK_MAY_USE, CK_NAMED, (ck_range){ends[i] - 1, ends[i] + 1});
+        }
     }
 }
 
@@ -135,8 +153,12 @@ void ck_item_create(ck_item item, int64_t device_start, int flags, const char *n
     if (mapping->is_deferred) {
         ck_emit_access(access_by(item.operation, CK_WRITE, CK_ALLOCATES),
                        ck_span_of_range(storage));
+        emit_change_of_presence(item, mapping, CK_ALLOCATES);
         ck_emit_join(mapping->creator, allocation_of(mapping));
     }
+    if (item.is_of_region) {
+ emit_ends(item);
+}
     if (is_paired) {
         pair_up(mapping);
     } else {
@@ -244,6 +266,9 @@ void ck_item_end(ck_item item) {
     }
     if (mapping->owns_block) {
         ck_emit_about(CK_END, creation_of(mapping));
+        if (!item.is_of_region) {
+ emit_change_of_presence(item, mapping, CK_FREES);
+}
         ck_storage_free(item.operation, mapping->device_start, mapping->host.start,
                         flags_for_count(mapping, item) |
                             (mapping->is_replaceable ? CK_REPLACEABLE : 0));
@@ -257,6 +282,11 @@ void ck_item_end(ck_item item) {
 static void emit_copy(ck_event_kind kind, ck_span device, int flags) {
     const ck_piece piece = {device};
     ck_emit(&(ck_event){kind, .access = {.flags = flags, .bytes = {&piece, 1}}});
+}
+
+static int flags_of_upload(ck_item item) {
+    return (starts_afresh(item) ? CK_AFRESH : 0) |
+           (item.operation->is_deliberate ? CK_DELIBERATE : 0);
 }
 
 void ck_item_copy(ck_item item, bool to_device, ck_copy_reason reason) {
@@ -280,11 +310,11 @@ void ck_item_copy(ck_item item, bool to_device, ck_copy_reason reason) {
     ck_emit_access(access_by(item.operation, to_device ? CK_WRITE : CK_READ, flags | deliberate),
                    device);
     if (mapping.is_paired) {
-        emit_copy(kind, device, 0);
+        emit_copy(kind, device, to_device ? flags_of_upload(item) : 0);
         ck_copies_are_alike(host);
-        item.host = host;
-        follow_losses(item, to_device, device.start - host.start);
-    } else if (!to_device) {
+    } else if (to_device) {
+        emit_copy(CK_CHANGE, device, 0);
+    } else {
         ck_copies_may_change(host);
     }
     const ck_piece piece = {ck_span_of_range(host)};
@@ -301,20 +331,14 @@ void ck_item_copy(ck_item item, bool to_device, ck_copy_reason reason) {
 void ck_item_attach(ck_item item, int64_t pointer) {
     const ck_mapping *pointee = mapping_of(item);
     ck_mapping *owner = ck_mapping_at(item.device, pointer);
-    if (pointee != NULL && owner != NULL && owner->is_global) {
-        ck_emit(&(ck_event){CK_ESCAPE, .escape = {pointee->device_start, CK_FOR_KERNELS}});
-    }
     if (owner == NULL) {
         return;
     }
     const ck_span on_device = ck_mapped_span(owner, pointer, sizeof(void *));
     ck_emit_access(access_by(item.operation, CK_WRITE, CK_TRANSFER | CK_SERIALISED), on_device);
-    emit_copy(CK_UPLOAD, on_device, 0);
+    emit_copy(CK_UPLOAD, on_device, CK_AFRESH);
     ck_copies_attach(pointer);
-    ck_block *holder = ck_block_at(owner->device_start);
-    if (holder != NULL) {
-        holder->holds_pointers = true;
-    }
+    ck_pointers_add(on_device.start, pointee != NULL ? pointee->device_start : 0);
     bool is_known = pointee == NULL;
     for (int k = 0; k < owner->attached.count && !is_known; k++) {
         is_known = owner->attached.items[k] == pointee->device_start;

@@ -13,8 +13,11 @@ typedef struct {
     bool is_of_region;
 } ck_item;
 
-// Before a construct that is given the item. It `is_replaced` if all of it is about to be copied.
-void ck_item_prepare(ck_item item, bool is_replaced);
+// Before a construct that is given the item.
+void ck_item_check(ck_item item);
+
+// The construct needs the item, and finds that it is not mapped.
+void ck_item_find_absent(ck_item item);
 
 // Before an upload or a new mapping, which throws away what the device has or last had there.
 void ck_item_replace(ck_item item);

@@ -62,7 +62,9 @@ static ck_touch touch_of(int64_t address, const greg_t *registers) {
     return (ck_touch){{address, ck_least(address + width, ck_pages_from(address, 1).end)},
                       .reads = !writes || instruction.modifies,
                       .writes = writes,
-                      .is_atomic = instruction.is_locked};
+                      .is_atomic = instruction.is_locked,
+                      .is_vector = instruction.is_vector,
+                      .may_only_copy = instruction.is_vector || instruction.moves_word};
 }
 
 static void let_through_alone(const ck_touch *touch, greg_t *registers) {

@@ -44,6 +44,9 @@ static ck_instruction of_one_byte(encoding how, const uint8_t *code) {
     if (is_among(opcode, "\x86\x87")) {
         return (ck_instruction){width, .is_locked = true};
     }
+    if (opcode == 0x8b && how.is_wide) {
+        return (ck_instruction){width, .moves_word = true};
+    }
     if (opcode == 0x63) {
         return scalar(how.form == PACKED_DOUBLE ? 2 : 4);
     }

@@ -8,7 +8,8 @@
 typedef struct {
     int width; // it uses at least this many bytes from the start of its operand
     bool is_vector;
-    bool modifies; // it reads what it then writes
+    bool moves_word; // it only loads eight bytes into an integer register
+    bool modifies;   // it reads what it then writes
     bool is_locked;
 } ck_instruction;
 

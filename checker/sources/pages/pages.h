@@ -20,7 +20,6 @@ typedef enum {
     CK_FOR_PENDING, // work that the host has not waited for
     CK_FOR_REGIONS, // on the host device
     CK_FOR_TASKS,   // whose own code is being followed
-    CK_FOR_LOSSES,  // old or unset values that came through a copy
     CK_WATCHERS,
 } ck_watcher;
 

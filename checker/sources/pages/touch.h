@@ -12,8 +12,10 @@ typedef struct {
     bool reads;
     bool writes;
     bool is_atomic;
-    bool is_in_libc; // which reads a little more of a string than it needs
-    int site;        // 0 where it is not the program's own code
+    bool is_vector;
+    bool may_only_copy; // as a part of a structure, with no use for the value
+    bool is_in_libc;    // which reads a little more of a string than it needs
+    int site;           // 0 where it is not the program's own code
 } ck_touch;
 
 // A lock or a string may go to a system call next, which needs the page open.
