@@ -8,7 +8,7 @@ test_packages=(cp2k-data binutils python3 python3-scipy python3-matplotlib)
 # The checker's tests on a GPU also build CUDA C++ and Fortran.
 cuda_test_packages=(g++ gfortran gcc-12-offload-nvptx libgomp-plugin-nvptx1 nvptx-tools)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck git)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck git python3)
 
 # Clang 19's runtime can't load device code from CUDA 13's tools, whichever libraries are linked.
 cuda_version=12.6

@@ -1,23 +1,12 @@
-// What the shared code in interop/ and a back end need of one another. Not for programs.
+// What each back end provides to the shared code in interop/. Not for programs.
 #ifndef SD_INTEROP_BACKEND_H
 #define SD_INTEROP_BACKEND_H
 
-#include "interop/blas.h"
-#include "interop/platform.h"
-#include "interop/stream.h"
+#include "interop/description.h"
+#include "interop/matrix.h"
 
 // The back end's own stream.
 typedef struct sd_queue sd_queue;
-
-// Provided by the shared code:
-
-// The queue behind `stream`, about to get library work. A shaken run holds it back here.
-sd_queue *sd_stream_begin_work(sd_stream *stream);
-
-// The queue behind `stream`, for setting up and for calls that wait by themselves.
-sd_queue *sd_stream_queue(sd_stream *stream);
-
-// Provided by each back end:
 
 // Selects the device, and fills in what `platform` says of it and of the libraries.
 void sd_backend_open(sd_platform *platform);

@@ -5,11 +5,6 @@
 #include "interop/matrix.h"
 #include "interop/stream.h"
 
-typedef enum {
-    SD_PLAIN,
-    SD_ADJOINT, // the conjugate transpose
-} sd_operation;
-
 // Queues c = alpha * operation(a) * b + beta * c. With beta = 0, c is not read.
 // The matrices are all real or all complex, and c overlaps neither of the others.
 void sd_gemm(sd_stream *stream, sd_operation operation, double alpha, sd_matrix a, sd_matrix b,

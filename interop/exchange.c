@@ -1,6 +1,7 @@
 #include "interop/exchange.h"
 
 #include "interop/backend.h"
+#include "interop/stream.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 

@@ -17,6 +17,11 @@ typedef enum {
     SD_COMPLEX = 2,
 } sd_scalar;
 
+typedef enum {
+    SD_PLAIN,
+    SD_ADJOINT, // the conjugate transpose
+} sd_operation;
+
 typedef struct {
     double *data;
     sd_scalar scalar;

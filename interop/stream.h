@@ -23,4 +23,12 @@ void sd_stream_release_together(sd_stream *first, sd_stream *second);
 // Where the stream came from, in words.
 const char *sd_stream_origin(const sd_stream *stream);
 
+// For the interop layer itself:
+
+// The back end's queue behind `stream`, about to get library work. A shaken run holds it back here.
+struct sd_queue *sd_stream_begin_work(sd_stream *stream);
+
+// The same queue, for setting up and for calls that wait by themselves.
+struct sd_queue *sd_stream_queue(sd_stream *stream);
+
 #endif

@@ -11,12 +11,12 @@ target_compile_definitions(pwmini_problem PUBLIC SD_VERSION="${PROJECT_VERSION}"
 target_link_libraries(pwmini_problem PUBLIC shakedown_interop)
 
 shakedown_add_library(pwmini_core
+  base/basis.c base/layout.c base/phases.c base/traffic.c
   fft/column_plan.c fft/columns.c fft/lane.c fft/packing.c fft/pipeline.c fft/sticks.c
   fft/transpose.c fft/wave_fft.c
-  solver/basis.c solver/blocks.c solver/descent.c solver/eigensolver.c solver/electrons.c
-  solver/gaussians.c solver/grid.c solver/guess.c solver/hamiltonian.c solver/layout.c
-  solver/memory.c solver/mixing.c solver/phases.c solver/potential.c solver/projectors.c
-  solver/scf.c solver/subspace.c solver/traffic.c
+  solver/blocks.c solver/descent.c solver/eigensolver.c solver/electrons.c solver/gaussians.c
+  solver/grid.c solver/guess.c solver/hamiltonian.c solver/memory.c solver/mixing.c
+  solver/potential.c solver/projectors.c solver/scf.c solver/subspace.c
   output/json.c output/report.c output/whole_file.c)
 target_link_libraries(pwmini_core PUBLIC pwmini_problem PRIVATE PkgConfig::jansson)
 

@@ -1,8 +1,8 @@
 // pwmini: a plane-wave Kohn-Sham solver. docs/pwmini.md is its manual and a guide to this code.
+#include "miniapp/base/layout.h"
 #include "miniapp/input/structure.h"
 #include "miniapp/output/json.h"
 #include "miniapp/output/report.h"
-#include "miniapp/solver/layout.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 #include "offload/output.h"

@@ -14,7 +14,8 @@ if(NOT compiler_is_clang)
   return()
 endif()
 
-shakedown_add_library(shakedown_offload buffer.c device.c errors.c messages.c ranks.c reduce.c)
+shakedown_add_library(shakedown_offload buffer.c device.c errors.c messages.c ranks.c reduce.c
+  world.c)
 target_link_libraries(shakedown_offload PUBLIC shakedown_deferred MPI::MPI_C)
 target_compile_definitions(shakedown_offload PRIVATE
   SD_DEVICE_IS_GPU=$<STREQUAL:${SHAKEDOWN_BACKEND},cuda>)

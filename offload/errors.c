@@ -1,6 +1,6 @@
 #include "offload/errors.h"
 
-#include "offload/ranks.h"
+#include "offload/world.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -46,7 +46,7 @@ void sd_refuse(const char *format, ...) {
     if (on_failure != NULL) {
         on_failure(SD_EXIT_USAGE);
     }
-    sd_ranks_stop();
+    MPI_Finalize();
     // Under a tight `ulimit -v`, OpenBLAS's exit handler waits for threads that can never start.
     fflush(NULL);
     _Exit(SD_EXIT_USAGE);

@@ -2,21 +2,17 @@
 
 #include "offload/errors.h"
 #include "offload/mpi_check.h"
-#include "offload/timer.h"
 
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 // Long messages go in pieces: MPI counts are ints, and a sum needs scratch for each piece.
 enum {
     PIECE = 1 << 24
 };
 
-static sd_group world = {.size = 1};
 static sd_group node = {.size = 1};
 
 bool sd_requests_poll(int count, MPI_Request *requests) {
@@ -46,13 +42,13 @@ void sd_ranks_start(int *argc, char ***argv) {
 void sd_ranks_start_at_level(int *argc, char ***argv, int thread_level) {
     int provided = 0;
     CHECK_MPI(MPI_Init_thread(argc, argv, thread_level, &provided));
-    world = group_of(MPI_COMM_WORLD);
+    sd_world_set(group_of(MPI_COMM_WORLD));
     if (provided < MPI_THREAD_FUNNELED) {
         SD_FAIL(SD_EXIT_FAILURE, "this MPI library doesn't allow threads in the program");
     }
 
     MPI_Comm shared = MPI_COMM_NULL;
-    CHECK_MPI(MPI_Comm_split_type(world.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &shared));
+    CHECK_MPI(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &shared));
     node = group_of(shared);
 }
 
@@ -61,36 +57,8 @@ void sd_ranks_stop(void) {
     CHECK_MPI(MPI_Finalize());
 }
 
-// A launcher that hears of an abort drops what is still in the pipes, the reason included.
-static void let_launcher_read(int descriptor) {
-    const double deadline = sd_seconds() + 1;
-    int unread = 0;
-    while (ioctl(descriptor, FIONREAD, &unread) == 0 && unread > 0 && sd_seconds() < deadline) {
-        sched_yield();
-    }
-}
-
-void sd_ranks_abort(int status) {
-    fflush(NULL);
-    if (world.size > 1) {
-        let_launcher_read(STDOUT_FILENO);
-        let_launcher_read(STDERR_FILENO);
-        MPI_Abort(world.comm, status);
-    }
-    // Exit handlers would tear the runtime down under library work that is still in flight.
-    _Exit(status);
-}
-
-sd_group sd_world(void) {
-    return world;
-}
-
 sd_group sd_node(void) {
     return node;
-}
-
-sd_group sd_self(void) {
-    return (sd_group){.comm = MPI_COMM_SELF, .rank = 0, .size = 1};
 }
 
 sd_range sd_share(int total, int parts, int part) {

@@ -2,15 +2,11 @@
 #ifndef SD_OFFLOAD_RANKS_H
 #define SD_OFFLOAD_RANKS_H
 
+#include "offload/world.h"
+
 #include <mpi.h>
 #include <stdbool.h>
 #include <stddef.h>
-
-typedef struct {
-    MPI_Comm comm;
-    int rank;
-    int size;
-} sd_group;
 
 // The items first, first + 1, ..., first + count - 1.
 typedef struct {
@@ -26,12 +22,7 @@ void sd_ranks_start_at_level(int *argc, char ***argv, int thread_level);
 
 void sd_ranks_stop(void);
 
-// Ends all ranks with `status`, without their help.
-_Noreturn void sd_ranks_abort(int status);
-
-sd_group sd_world(void);
 sd_group sd_node(void); // the ranks on this rank's node
-sd_group sd_self(void); // this rank alone
 
 // Part number `part` of `total` items dealt in order into `parts` parts of nearly equal size.
 sd_range sd_share(int total, int parts, int part);

@@ -1,3 +1,4 @@
+#include "interop/blas.h"
 #include "interop/cuda/check.h"
 #include "interop/cuda/queue.h"
 #include "offload/buffer.h"

@@ -1,3 +1,4 @@
+#include "interop/platform.h"
 #include "interop/backend.h"
 #include "interop/cuda/check.h"
 #include "interop/cuda/queue.h"

@@ -4,6 +4,7 @@
 #define SD_INTEROP_CUDA_QUEUE_H
 
 #include "interop/backend.h"
+#include "interop/stream.h"
 
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>

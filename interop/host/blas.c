@@ -1,3 +1,4 @@
+#include "interop/blas.h"
 #include "interop/host/queue.h"
 #include "offload/buffer.h"
 

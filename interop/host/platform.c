@@ -1,3 +1,4 @@
+#include "interop/platform.h"
 #include "interop/backend.h"
 #include "offload/device.h"
 

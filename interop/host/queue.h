@@ -4,6 +4,7 @@
 #define SD_INTEROP_HOST_QUEUE_H
 
 #include "interop/backend.h"
+#include "interop/stream.h"
 
 // Queues `function`, which gets its own copy of the `bytes` at `arguments`.
 void sd_queue_submit(sd_queue *queue, void (*function)(void *), const void *arguments,

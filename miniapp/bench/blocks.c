@@ -1,7 +1,7 @@
 #include "miniapp/solver/blocks.h"
 
+#include "miniapp/base/basis.h"
 #include "miniapp/bench/bench.h"
-#include "miniapp/solver/basis.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 #include "offload/reduce.h"

@@ -4,15 +4,8 @@
 
 #include "interop/fft.h"
 #include "interop/platform.h"
+#include "miniapp/fft/column_job.h"
 #include "miniapp/fft/column_plan.h"
-
-// With a potential, the columns are multiplied by it and transformed back into the box.
-// Without one, weight * |psi|^2 is added to the density. Both are given on the grid.
-typedef struct {
-    const double *potential;
-    double *density;
-    double weight;
-} pw_column_job;
 
 typedef struct {
     pw_fft_shape shape;

@@ -3,7 +3,7 @@
 #ifndef PW_FFT_PIPELINE_H
 #define PW_FFT_PIPELINE_H
 
-#include "miniapp/fft/wave_fft.h"
+#include "miniapp/fft/workspace.h"
 
 typedef struct {
     pw_wave_fft *fft;

@@ -16,7 +16,7 @@
 #ifndef PW_FFT_STICKS_H
 #define PW_FFT_STICKS_H
 
-#include "miniapp/solver/basis.h"
+#include "miniapp/base/basis.h"
 
 // The shape of the box, which is large enough for all k-points of the pool.
 typedef struct {

@@ -4,8 +4,8 @@
 #define PW_FFT_TEAM_COLUMNS_H
 
 #include "interop/platform.h"
+#include "miniapp/fft/column_job.h"
 #include "miniapp/fft/column_plan.h"
-#include "miniapp/fft/columns.h"
 
 // Does what pw_columns_run does.
 void pw_team_columns_run(const pw_column_plan *plan, sd_team_shape teams, pw_fft_batch batch,

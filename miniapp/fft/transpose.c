@@ -1,7 +1,7 @@
 #include "miniapp/fft/transpose.h"
 
-#include "miniapp/solver/phases.h"
-#include "miniapp/solver/traffic.h"
+#include "miniapp/base/phases.h"
+#include "miniapp/base/traffic.h"
 #include "offload/buffer.h"
 
 pw_transposer pw_transposer_create(const pw_layout *layout, int columns, int batch_bands) {

@@ -4,7 +4,7 @@
 #define PW_FFT_TRANSPOSE_H
 
 #include "interop/exchange.h"
-#include "miniapp/solver/layout.h"
+#include "miniapp/base/layout.h"
 
 enum {
     PW_BATCHES_IN_FLIGHT = 3 // each way: one for each leg of an exchange

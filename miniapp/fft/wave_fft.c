@@ -1,7 +1,7 @@
 #include "miniapp/fft/wave_fft.h"
 
+#include "miniapp/base/phases.h"
 #include "miniapp/fft/pipeline.h"
-#include "miniapp/solver/phases.h"
 #include "offload/buffer.h"
 
 static int bands_per_transform(const pw_layout *layout) {

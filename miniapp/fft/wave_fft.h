@@ -2,22 +2,7 @@
 #ifndef PW_FFT_WAVE_FFT_H
 #define PW_FFT_WAVE_FFT_H
 
-#include "miniapp/fft/columns.h"
-#include "miniapp/fft/lane.h"
-#include "miniapp/fft/transpose.h"
-
-enum {
-    PW_LANES = 2
-};
-
-typedef struct {
-    const pw_layout *layout;
-    pw_fft_shape shape;
-    sd_complex *padded_box;
-    pw_lane lanes[PW_LANES];
-    pw_columns columns;
-    pw_transposer transposer;
-} pw_wave_fft;
+#include "miniapp/fft/workspace.h"
 
 // The most bytes of a batch beside a block of `block_bytes`, unless one transform is more.
 // It depends on the problem alone, never on free memory.

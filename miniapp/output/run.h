@@ -3,11 +3,11 @@
 #define PW_OUTPUT_RUN_H
 
 #include "interop/platform.h"
+#include "miniapp/base/phases.h"
+#include "miniapp/base/traffic.h"
 #include "miniapp/input/options.h"
 #include "miniapp/output/verdict.h"
 #include "miniapp/solver/memory.h"
-#include "miniapp/solver/phases.h"
-#include "miniapp/solver/traffic.h"
 
 typedef struct {
     // Known before the solve.

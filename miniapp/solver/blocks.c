@@ -1,8 +1,8 @@
 #include "miniapp/solver/blocks.h"
 
 #include "interop/cholesky.h"
-#include "miniapp/solver/layout.h"
-#include "miniapp/solver/phases.h"
+#include "miniapp/base/layout.h"
+#include "miniapp/base/phases.h"
 #include "offload/buffer.h"
 #include "offload/device.h"
 

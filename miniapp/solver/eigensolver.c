@@ -1,8 +1,8 @@
 #include "miniapp/solver/eigensolver.h"
 
+#include "miniapp/base/phases.h"
 #include "miniapp/solver/blocks.h"
 #include "miniapp/solver/guess.h"
-#include "miniapp/solver/phases.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 

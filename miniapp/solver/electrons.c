@@ -1,7 +1,7 @@
 #include "miniapp/solver/electrons.h"
 
-#include "miniapp/solver/phases.h"
-#include "miniapp/solver/traffic.h"
+#include "miniapp/base/phases.h"
+#include "miniapp/base/traffic.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 

@@ -3,7 +3,7 @@
 #ifndef PW_SOLVER_GAUSSIANS_H
 #define PW_SOLVER_GAUSSIANS_H
 
-#include "miniapp/solver/basis.h"
+#include "miniapp/base/basis.h"
 
 typedef struct {
     pw_vector centre;

@@ -3,7 +3,7 @@
 #ifndef PW_SOLVER_GUESS_H
 #define PW_SOLVER_GUESS_H
 
-#include "miniapp/solver/basis.h"
+#include "miniapp/base/basis.h"
 
 // The Fourier integral of an atom's cloud, at a wave vector of squared length g2.
 double pw_guess_density(const pw_pseudo *pseudo, double g2);

@@ -1,6 +1,6 @@
 #include "miniapp/solver/hamiltonian.h"
 
-#include "miniapp/solver/phases.h"
+#include "miniapp/base/phases.h"
 
 void pw_hamiltonian_apply(const pw_hamiltonian *hamiltonian, sd_matrix block, sd_matrix result) {
     const size_t count = sd_matrix_doubles(block);

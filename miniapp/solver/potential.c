@@ -1,7 +1,7 @@
 #include "miniapp/solver/potential.h"
 
+#include "miniapp/base/phases.h"
 #include "miniapp/physics/xc.h"
-#include "miniapp/solver/phases.h"
 #include "offload/buffer.h"
 
 // The mean is left out here, and counted in the psp_core energy.

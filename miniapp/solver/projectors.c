@@ -1,7 +1,7 @@
 #include "miniapp/solver/projectors.h"
 
+#include "miniapp/base/traffic.h"
 #include "miniapp/solver/blocks.h"
-#include "miniapp/solver/traffic.h"
 #include "offload/buffer.h"
 
 #include <string.h>

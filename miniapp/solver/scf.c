@@ -1,11 +1,11 @@
 #include "miniapp/solver/scf.h"
 
+#include "miniapp/base/phases.h"
+#include "miniapp/base/traffic.h"
 #include "miniapp/solver/electrons.h"
 #include "miniapp/solver/guess.h"
 #include "miniapp/solver/mixing.h"
-#include "miniapp/solver/phases.h"
 #include "miniapp/solver/potential.h"
-#include "miniapp/solver/traffic.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 #include "offload/random.h"

@@ -2,9 +2,9 @@
 
 #include "interop/cholesky.h"
 #include "interop/eigen.h"
+#include "miniapp/base/phases.h"
+#include "miniapp/base/traffic.h"
 #include "miniapp/solver/blocks.h"
-#include "miniapp/solver/phases.h"
-#include "miniapp/solver/traffic.h"
 #include "offload/buffer.h"
 #include "offload/errors.h"
 

@@ -4,7 +4,7 @@
 #define PW_SOLVER_SUBSPACE_H
 
 #include "interop/stream.h"
-#include "miniapp/solver/layout.h"
+#include "miniapp/base/layout.h"
 #include "offload/reduce.h"
 
 typedef struct {

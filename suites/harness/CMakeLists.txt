@@ -10,7 +10,8 @@ include_directories("${PROJECT_BINARY_DIR}/generated")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/cli/shakedown/base/verdicts.py")
 
-shakedown_add_library(case_harness arrays.c checks.c main.c reference.c watchdog.c)
+shakedown_add_library(case_harness arrays.c checks.c fitness.c main.c outcome.c reference.c
+  watchdog.c)
 target_link_libraries(case_harness PUBLIC shakedown_deferred)
 # Complex reductions call libatomic on the host device.
 target_link_libraries(case_harness PUBLIC atomic)
@@ -28,7 +29,7 @@ endif()
 # A compiler may run a `simd` loop one lane at a time, and Clang warns when it does.
 target_compile_options(case_harness INTERFACE -Wno-pass-failed)
 
-add_library(case_layers OBJECT layers.c)
+add_library(case_layers OBJECT layers.c products.c)
 target_link_libraries(case_layers PUBLIC case_harness shakedown_interop)
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   shakedown_add_library(case_streams streams.c)
@@ -47,7 +48,7 @@ shakedown_add_test(harness.gpu_resources COMMAND gpu-resources NO_DEVICE)
 if(SHAKEDOWN_BACKEND STREQUAL "host" AND compiler_major GREATER_EQUAL 19)
   # Every file with a region has to require shared storage, so this compiles the harness anew.
   shakedown_add_test_program(shared_storage shakedown_deferred
-    alone.c arrays.c checks.c main.c watchdog.c ../offload/map_directions.c)
+    alone.c arrays.c checks.c fitness.c main.c outcome.c watchdog.c ../offload/map_directions.c)
   target_compile_options(shared_storage PRIVATE -fopenmp-force-usm)
   shakedown_add_test(harness.shared_storage
     COMMAND expect 0 "VERDICT: skipped: .*shares" sh -c "shared_storage >&2")

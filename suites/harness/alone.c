@@ -1,7 +1,8 @@
 // The runtime of a case that needs only OpenMP.
 #include "offload/errors.h"
 #include "offload/shake.h"
-#include "suites/harness/internal.h"
+#include "suites/harness/outcome.h"
+#include "suites/harness/runtime.h"
 #include "suites/harness/verdicts.h"
 
 #include <stdio.h>

@@ -1,7 +1,10 @@
+#include "suites/harness/arrays.h"
+
 #include "offload/errors.h"
 #include "offload/random.h"
 #include "offload/shake.h"
-#include "suites/harness/internal.h"
+#include "suites/harness/case.h"
+#include "suites/harness/outcome.h"
 #include "suites/harness/verdicts.h"
 
 #include <stdio.h>

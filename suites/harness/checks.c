@@ -1,4 +1,5 @@
-#include "suites/harness/internal.h"
+#include "suites/harness/case.h"
+#include "suites/harness/outcome.h"
 #include "suites/harness/verdicts.h"
 
 #include <stdio.h>

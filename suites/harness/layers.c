@@ -2,7 +2,8 @@
 
 #include "offload/errors.h"
 #include "offload/messages.h"
-#include "suites/harness/internal.h"
+#include "suites/harness/outcome.h"
+#include "suites/harness/runtime.h"
 #include "suites/harness/verdicts.h"
 
 #pragma weak case_thread_level
@@ -55,18 +56,4 @@ sd_stream *case_layer_stream(int which) {
         streams[which] = sd_stream_create();
     }
     return streams[which];
-}
-
-void case_queue_product(int rows, int columns, int inner, double *a, double *b, double *c) {
-    sd_gemm(case_layer_stream(0), SD_PLAIN, 1, sd_matrix_packed(a, SD_REAL, rows, inner),
-            sd_matrix_packed(b, SD_REAL, inner, columns), 0,
-            sd_matrix_packed(c, SD_REAL, rows, columns));
-}
-
-void case_queue_scale(sd_stream *stream, int count, double factor, double *x, double *y) {
-    double *one = case_zeros(1);
-    one[0] = 1;
-    sd_gemm(stream, SD_PLAIN, factor, sd_matrix_packed(x, SD_REAL, count, 1),
-            sd_matrix_packed(case_produce(one), SD_REAL, 1, 1), 0,
-            sd_matrix_packed(y, SD_REAL, count, 1));
 }

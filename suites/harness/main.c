@@ -2,11 +2,14 @@
 #include "offload/errors.h"
 #include "offload/output.h"
 #include "offload/shake.h"
-#include "suites/harness/internal.h"
+#include "suites/harness/arrays.h"
+#include "suites/harness/case.h"
+#include "suites/harness/fitness.h"
+#include "suites/harness/outcome.h"
+#include "suites/harness/runtime.h"
 #include "suites/harness/verdicts.h"
+#include "suites/harness/watchdog.h"
 
-#include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,55 +21,12 @@ enum {
     LARGEST_SETTING = 1000000000,
 };
 
-case_position case_now = {.ranks = 1};
-
-static const char *form = "";
-static bool storage_is_shared;
-
 bool case_faulty(void) {
-    return strcmp(form, "faulty") == 0;
+    return strcmp(case_now.form, "faulty") == 0;
 }
 
 void case_hold_region(const double *item) {
     sd_deferred_hold(item);
-}
-
-void case_say_verdict(const char *verdict) {
-    printf("VERDICT: %s (rank %d of %d)\n", verdict, case_now.rank, case_now.ranks);
-    fflush(stdout);
-}
-
-void case_end(const char *verdict, int status) {
-    case_say_verdict(verdict);
-    _Exit(status);
-}
-
-void case_say_replay(void) {
-    const sd_shake_settings shake = sd_shake_current();
-    printf("  in round %d, with seed %" PRIu64 "; to replay:\n", case_now.round, shake.seed);
-    printf("  SHAKEDOWN_SHAKE=%d SHAKEDOWN_SEED=%" PRIu64 " SHAKEDOWN_REPEAT=%d ", shake.enabled,
-           shake.seed, case_now.round + 1);
-    if (case_now.ranks > 1) {
-        printf("mpiexec -n %d ", case_now.ranks);
-    }
-    printf("%s %s\n", program_invocation_name, form);
-}
-
-void case_fail(const char *verdict) {
-    case_say_replay();
-    case_end(verdict, SD_EXIT_WRONG);
-}
-
-void case_skip(const char *reason) {
-    printf("VERDICT: " VERDICT_SKIPPED ": %s\n", reason);
-    case_runtime_stop();
-    exit(sd_output_finish(SD_EXIT_SUCCESS));
-}
-
-void case_needs_device_copies(void) {
-    if (storage_is_shared) {
-        case_skip("the device shares the host's storage");
-    }
 }
 
 static int setting(const char *name, int fallback) {
@@ -83,38 +43,20 @@ static int setting(const char *name, int fallback) {
     return (int)value;
 }
 
-// A pass on the host must never look like a pass on the device.
-static void prove_offloading(void) {
-    int on_host = 1;
-    int witness = 1;
-    if (omp_get_num_devices() > 0) {
-#pragma omp target map(tofrom : on_host) map(to : witness)
-        {
-            on_host = omp_is_initial_device();
-            witness = 0;
-        }
-    }
-    if (on_host) {
-        printf("Target regions don't run on a device. `pwmini --case si8` will say why.\n");
-        case_end(VERDICT_NOT_RUN, SD_EXIT_FAILURE);
-    }
-    storage_is_shared = witness == 0;
-}
-
 int main(int argc, char **argv) {
     // Cases are shaken unless told otherwise.
     setenv("SHAKEDOWN_SHAKE", "1", 0);
     setvbuf(stdout, NULL, _IOLBF, 0);
     case_runtime_start(&argc, &argv);
     if (argc > 1) {
-        form = argv[1];
-        if (argc > 2 || (!case_faulty() && strcmp(form, "repaired") != 0)) {
+        case_now.form = argv[1];
+        if (argc > 2 || (!case_faulty() && strcmp(case_now.form, "repaired") != 0)) {
             printf("A hazard takes 'faulty' or 'repaired', and other cases take nothing.\n");
             case_end(VERDICT_NOT_RUN, SD_EXIT_USAGE);
         }
     }
     const int rounds = setting("SHAKEDOWN_REPEAT", argc > 1 ? HAZARD_ROUNDS : DEFAULT_ROUNDS);
-    prove_offloading();
+    case_prove_offloading();
     if (case_runtime_needs_device_copies) {
         case_needs_device_copies();
     }

@@ -1,6 +1,9 @@
+#include "suites/harness/watchdog.h"
+
 #include "offload/errors.h"
 #include "offload/timer.h"
-#include "suites/harness/internal.h"
+#include "suites/harness/case.h"
+#include "suites/harness/outcome.h"
 #include "suites/harness/verdicts.h"
 
 #include <pthread.h>

@@ -7,8 +7,8 @@
 //   uninitialised  don't clear the density
 #include "interop/blas.h"
 #include "interop/eigen.h"
+#include "miniapp/base/phases.h"
 #include "miniapp/solver/hamiltonian.h"
-#include "miniapp/solver/phases.h"
 #include "offload/buffer.h"
 #include "offload/messages.h"
 #include "offload/reduce.h"

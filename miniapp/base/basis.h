@@ -3,10 +3,10 @@
 // A real wavefunction has c(-G) = conj c(G), so only half of the sphere is stored, with G = 0
 // first. The other coefficients are stored times sqrt(2). The inner product is then the plain dot
 // product of the doubles, and GEMMs can be real.
-#ifndef PW_SOLVER_BASIS_H
-#define PW_SOLVER_BASIS_H
+#ifndef PW_BASE_BASIS_H
+#define PW_BASE_BASIS_H
 
-#include "miniapp/solver/layout.h"
+#include "miniapp/base/layout.h"
 
 typedef struct {
     pw_vector q;  // k + G

@@ -8,8 +8,8 @@
 //
 // All slabs have one length, and zeros fill the spare rows. So the all-to-all between the two
 // needs no packing, and on one rank they are the same.
-#ifndef PW_SOLVER_LAYOUT_H
-#define PW_SOLVER_LAYOUT_H
+#ifndef PW_BASE_LAYOUT_H
+#define PW_BASE_LAYOUT_H
 
 #include "interop/matrix.h"
 #include "miniapp/physics/problem.h"

@@ -1,4 +1,4 @@
-#include "miniapp/solver/layout.h"
+#include "miniapp/base/layout.h"
 
 #include "offload/buffer.h"
 #include "offload/errors.h"

@@ -1,7 +1,7 @@
 // Which phase of the solver is running: for the timers, the profilers and the count of work, and
 // for saying where a NaN appeared.
-#ifndef PW_SOLVER_PHASES_H
-#define PW_SOLVER_PHASES_H
+#ifndef PW_BASE_PHASES_H
+#define PW_BASE_PHASES_H
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
-#include "miniapp/solver/traffic.h"
+#include "miniapp/base/traffic.h"
 
-#include "miniapp/solver/phases.h"
+#include "miniapp/base/phases.h"
 #include "offload/buffer.h"
 
 static pw_traffic traffic;

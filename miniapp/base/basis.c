@@ -1,4 +1,4 @@
-#include "miniapp/solver/basis.h"
+#include "miniapp/base/basis.h"
 
 #include "offload/buffer.h"
 #include "offload/errors.h"

@@ -1,6 +1,6 @@
 // What the ranks tell one another, timed as the `mpi` phase and counted.
-#ifndef PW_SOLVER_TRAFFIC_H
-#define PW_SOLVER_TRAFFIC_H
+#ifndef PW_BASE_TRAFFIC_H
+#define PW_BASE_TRAFFIC_H
 
 #include "interop/exchange.h"
 

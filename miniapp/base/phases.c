@@ -1,4 +1,4 @@
-#include "miniapp/solver/phases.h"
+#include "miniapp/base/phases.h"
 
 #include "interop/platform.h"
 #include "offload/errors.h"
