@@ -4,12 +4,17 @@
 #include "checker/process/settings.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/cuda/own_work.h"
-#include "checker/sources/llvm/runtime.h"
 #include "offload/random.h"
 #include "offload/shake.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static const ck_device_memory *of_openmp;
+
+void ck_contents_reach_with(const ck_device_memory *routines) {
+    of_openmp = routines;
+}
 
 static bool is_float_nan(uint32_t bits) {
     return (bits & 0x7fffffffU) > 0x7f800000U;
@@ -49,8 +54,10 @@ static bool download(ck_block block, void *copy, ck_range range) {
         return true;
     }
     const ck_block *of_cuda = ck_cuda_block_at(range.start);
-    return of_cuda != NULL ? ck_cuda_download(of_cuda->context, copy, range.start, bytes)
-                           : ck_omp_download(block.device, copy, range.start, bytes);
+    if (of_cuda != NULL) {
+        return ck_cuda_download(of_cuda->context, copy, range.start, bytes);
+    }
+    return of_openmp != NULL && of_openmp->download(block.device, copy, range.start, bytes);
 }
 
 void *ck_contents_copy(ck_range range) {
@@ -92,7 +99,7 @@ void ck_contents_prepare(int64_t start) {
     if (of_cuda != NULL) {
         const ck_range words = {(block->range.start + 3) & -4, block->range.end};
         ck_cuda_fill(of_cuda->context, words, word);
-    } else if (block != NULL) {
-        ck_omp_fill(block->device, block->range, word);
+    } else if (block != NULL && of_openmp != NULL) {
+        of_openmp->fill(block->device, block->range, word);
     }
 }

@@ -12,6 +12,14 @@ typedef struct {
     bool has_poison; // what shaking fills new memory with
 } ck_digest;
 
+// An OpenMP runtime's own way to the memory of its devices, for those that CUDA doesn't know.
+typedef struct {
+    bool (*download)(int device, void *target, int64_t source, size_t bytes);
+    void (*fill)(int device, ck_range range, uint32_t word);
+} ck_device_memory;
+
+void ck_contents_reach_with(const ck_device_memory *routines);
+
 // Not known unless `span` lies within a block. `real_bytes` is the size of its numbers: 4, 8, or 0
 // to guess.
 ck_digest ck_digest_of(const ck_span *span, int real_bytes);

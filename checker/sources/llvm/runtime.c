@@ -1,6 +1,7 @@
 #include "checker/sources/llvm/runtime.h"
 
 #include "checker/interpose/modules.h"
+#include "checker/sources/contents/contents.h"
 #include "checker/sources/cuda/calls.h"
 
 enum {
@@ -24,6 +25,8 @@ static void find_routines(void) {
     if (data_begin != NULL) {
         return;
     }
+    static const ck_device_memory memory = {ck_omp_download, ck_omp_fill};
+    ck_contents_reach_with(&memory);
     data_begin = (ck_data_routine *)ck_find_function("__tgt_target_data_begin_mapper");
     data_end = (ck_data_routine *)ck_find_function("__tgt_target_data_end_mapper");
     FIND_BESIDE(ck_find_function("__kmpc_fork_call"), omp_get_default_device);
