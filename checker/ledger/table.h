@@ -98,6 +98,26 @@ LIMIT(UNHEARD, 0,
 LIMIT(LONGEST_DRAIN_SECONDS, 10,
       "a stream may be waiting for the program",
       "A stream was busy for over 10 s, and the checks that read data were given up.")
+TUNABLE(LEAST_MARGIN, 1 << 12,
+        "bytes that are added to an allocation of CUDA's, to catch overruns")
+TUNABLE(LARGEST_MARGIN, 1 << 18,
+        "up to this, a margin is as long as its allocation")
+TUNABLE(WIDE_MARGINS, 1 << 26,
+        "bytes in all margins, beyond which new ones are the least")
+LIMIT(ALL_MARGINS, 1 << 30,
+      "bytes in all margins, which is enough for 245,000 allocations at once",
+      "There were so many allocations at once that {count} got no margin, so overruns could pass.")
+TUNABLE(LARGE_ALLOCATION, 1 << 24,
+        "bytes from which an allocation gets a margin only if as many stay free on the GPU")
+NOTE(NO_MARGIN, 0,
+     "a margin must not make an allocation fail, or change what another process is told",
+     "overruns of {count} allocation{s} that filled the GPU, or came from a limited or shared pool")
+LIMIT(MULTICAST, 0,
+      "a store to a multicast address lands in other memory",
+      "The program binds memory to a multicast object, and what it writes there is not followed.")
+NOTE(MOST_STRIPS, 1 << 12,
+     "columns of an operand's triangles or bands that are followed one by one; more go in groups",
+     "some elements near the diagonal, in {count} large triangular or banded operand{s}")
 
 // MPI.
 

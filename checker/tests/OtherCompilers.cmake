@@ -17,7 +17,7 @@ if(nvcc_status EQUAL 0)
   list(APPEND nvcc -arch=${oldest} -code=${oldest},${newest} -Wno-deprecated-gpu-targets)
 
   file(GLOB cuda_sources CONFIGURE_DEPENDS *.cu "${variants}/cuda/*.cu")
-  list_variants(cuda_headers cuda/helpers.h scenario.h)
+  list_variants(cuda_headers cuda/driver.h cuda/helpers.h scenario.h)
   set(objects "")
   foreach(source IN LISTS cuda_sources ITEMS "${variants}/scenario.c")
     get_filename_component(stem "${source}" NAME_WE)
@@ -28,6 +28,7 @@ if(nvcc_status EQUAL 0)
   foreach(runtime IN ITEMS static shared)
     add_custom_command(OUTPUT "${programs}/cuda_${runtime}" DEPENDS ${objects}
       COMMAND ${nvcc} -cudart ${runtime} ${objects} ${libraries} -lcublas -lcusolver
+        -lcublasLt "${libraries}/stubs" -lcuda
         -Xlinker "-rpath=${CUDAToolkit_LIBRARY_DIR}" -o "${programs}/cuda_${runtime}" VERBATIM)
   endforeach()
   add_custom_target(cuda_scenarios ALL DEPENDS "${programs}/cuda_static" "${programs}/cuda_shared")

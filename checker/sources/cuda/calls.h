@@ -10,6 +10,7 @@
 
 // clang-format off
 #define CK_EACH_CUDA_CALL(CALL) \
+    CALL(cuArray3DGetDescriptor_v2, void *, void *) \
     CALL(cuCtxGetCurrent, void **) \
     CALL(cuCtxPopCurrent_v2, void **) \
     CALL(cuCtxPushCurrent_v2, void *) \
@@ -46,6 +47,7 @@
     CALL(cuStreamGetCaptureInfo_v3, void *, int *, uint64_t *, void **, void *const **, \
          const void **, size_t *) \
     CALL(cuStreamGetFlags, void *, unsigned *) \
+    CALL(cuStreamGetGreenCtx, void *, void **) \
     CALL(cuStreamIsCapturing, void *, int *) \
     CALL(cuStreamSynchronize, void *) \
     CALL(cuThreadExchangeStreamCaptureMode, int *)

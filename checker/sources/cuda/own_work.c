@@ -61,6 +61,17 @@ bool ck_cuda_fill(void *context, ck_range range, uint32_t word) {
     return done;
 }
 
+int64_t ck_cuda_free_bytes(ck_context *context) {
+    size_t free_bytes = 0;
+    size_t total = 0;
+    if (context->handle != NULL) {
+        const int mode = ck_own_work_begin(context);
+        (void)CK_CUDA(cuMemGetInfo_v2, &free_bytes, &total);
+        ck_own_work_end(mode);
+    }
+    return (int64_t)free_bytes;
+}
+
 bool ck_gpu_reaches_host_memory(void) {
     int shared = 0;
     const int device = ck_context_now()->device;

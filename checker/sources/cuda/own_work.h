@@ -15,6 +15,9 @@ void *ck_own_stream(ck_context *context);
 bool ck_cuda_download(void *context, void *target, int64_t source, size_t bytes);
 bool ck_cuda_fill(void *context, ck_range range, uint32_t word);
 
+// 0 if the driver doesn't tell.
+int64_t ck_cuda_free_bytes(ck_context *context);
+
 // Whether the GPU shares the CPU's page tables, as in a Grace Hopper.
 bool ck_gpu_reaches_host_memory(void);
 

@@ -7,17 +7,28 @@
 #include <unistd.h>
 
 static ck_index contexts;
+static ck_index greens;
 static ck_index streams;
+static CK_LIST(ck_stream *) doubtful;
 static void *latest_context;
 static ck_wait *waits;
 static ck_stream *held; // shaking holds one at a time
 
+ck_green *ck_green_of(void *handle) {
+    return ck_index_find(&greens, (uintptr_t)handle);
+}
+
 ck_context *ck_context_of(void *handle) {
+    const ck_green *green = ck_green_of(handle);
+    if (green != NULL) {
+        return green->primary;
+    }
     ck_context *context = ck_index_get(&contexts, (uintptr_t)handle, sizeof *context);
     if (context->marks[0] == 0) {
         context->handle = handle;
         context->marks[CK_ALL_STREAMS] = ck_new_numbers(1);
         context->marks[CK_BLOCKING_STREAMS] = ck_new_numbers(1);
+        context->start = ck_new_numbers(1);
     }
     return context;
 }
@@ -51,6 +62,73 @@ void ck_context_end(void *handle) {
     context->own_stream = NULL;
 }
 
+void ck_green_begin(void *handle, ck_context *primary) {
+    ck_green *green = ck_index_get(&greens, (uintptr_t)handle, sizeof *green);
+    green->primary = primary;
+    green->work = ck_new_numbers(1);
+    green->start = ck_new_numbers(1);
+}
+
+void ck_green_end(void *handle) {
+    ck_green *green = ck_green_of(handle);
+    if (green == NULL) {
+        return;
+    }
+    for (int i = 0; i < green->streams.count; i++) {
+        green->streams.items[i]->green = NULL;
+    }
+    ck_emit_about(CK_END, green->work);
+    ck_emit_about(CK_END, green->start);
+    free((void *)green->streams.items);
+    ck_index_remove(&greens, (uintptr_t)handle);
+}
+
+ck_timeline ck_context_work(void *handle) {
+    const ck_green *green = ck_green_of(handle);
+    if (green == NULL) {
+        return gather(ck_context_of(handle), CK_ALL_STREAMS);
+    }
+    for (int i = 0; i < green->streams.count; i++) {
+        ck_emit_join(green->streams.items[i]->timeline, green->work);
+    }
+    if (green->may_be_current) {
+        ck_emit_join(gather(green->primary, CK_BLOCKING_STREAMS), green->work);
+        ck_emit_join(ck_stream_of(green->primary, NULL)->timeline, green->work);
+    }
+    return green->work;
+}
+
+void ck_context_follow(void *handle, ck_timeline mark) {
+    ck_context *context = ck_context_of(handle);
+    const ck_green *green = ck_green_of(handle);
+    ck_emit_join(mark, green != NULL ? green->start : context->start);
+    if (green != NULL && green->may_be_current) {
+        ck_emit_join(mark, ck_stream_of(context, NULL)->timeline);
+    }
+    context->waits++;
+}
+
+static void join_green(ck_stream *stream) {
+    void *handle = NULL;
+    if (greens.root != NULL && CK_CUDA(cuStreamGetGreenCtx, stream->handle, &handle) == 0) {
+        stream->green = ck_green_of(handle);
+    }
+    if (stream->green != NULL) {
+        CK_APPEND(stream->green->streams, stream); // NOLINT(bugprone-sizeof-expression)
+    }
+}
+
+static void leave_green(ck_stream *stream) {
+    ck_green *green = stream->green;
+    for (int i = 0; green != NULL && i < green->streams.count; i++) {
+        if (green->streams.items[i] == stream) {
+            green->streams.items[i] = green->streams.items[--green->streams.count];
+            ck_emit_join(stream->timeline, green->work);
+        }
+    }
+    stream->green = NULL;
+}
+
 static uint64_t key_of(const ck_context *context, void *handle) {
     if (handle == CK_LEGACY_STREAM || handle == CK_THREADS_STREAM) {
         return sd_random_bits(context->key, handle == CK_THREADS_STREAM ? gettid() : 0);
@@ -70,7 +148,8 @@ ck_stream *ck_stream_of(ck_context *context, void *handle) {
     if (stream->timeline == 0) {
         stream->context = context;
         stream->timeline = ck_new_numbers(1);
-        stream->is_non_blocking = stream->is_doubtful = false;
+        stream->is_non_blocking = false;
+        stream->waits_seen = 0;
         stream->has_flags = handle == CK_LEGACY_STREAM || handle == CK_THREADS_STREAM;
     }
     return stream;
@@ -81,6 +160,7 @@ void ck_stream_learn_flags(ck_stream *stream) {
     if (!stream->has_flags && CK_CUDA(cuStreamGetFlags, stream->handle, &flags) == 0) {
         stream->has_flags = true;
         stream->is_non_blocking = flags & CK_CUDA_NON_BLOCKING;
+        join_green(stream);
     }
 }
 
@@ -93,6 +173,13 @@ static void put_ahead(ck_stream *stream, int which) {
 
 // The legacy stream waits for the blocking streams of its context, and they wait for it.
 static ck_timeline couple(ck_stream *stream) {
+    if (stream->waits_seen != stream->context->waits) {
+        stream->waits_seen = stream->context->waits;
+        ck_emit_join(stream->context->start, stream->timeline);
+        if (stream->green != NULL) {
+            ck_emit_join(stream->green->start, stream->timeline);
+        }
+    }
     if (stream->handle == CK_LEGACY_STREAM) {
         ck_emit_join(gather(stream->context, CK_BLOCKING_STREAMS), stream->timeline);
     } else if (!stream->is_non_blocking) {
@@ -126,6 +213,7 @@ void ck_stream_end(ck_stream *stream) {
     freeze_waits();
     gather(stream->context, CK_ALL_STREAMS);
     gather(stream->context, CK_BLOCKING_STREAMS);
+    leave_green(stream);
     ck_emit_about(CK_END, stream->timeline);
     stream->timeline = 0;
 }
@@ -157,6 +245,33 @@ ck_access ck_stream_access(ck_operation *operation, ck_stream *stream) {
                         stream->is_doubtful ? CK_DOUBTFUL : 0);
 }
 
+void ck_stream_wait_unseen(ck_stream *stream) {
+    ck_emit_about(CK_DOUBT, 0);
+    if (!stream->is_doubtful) {
+        stream->is_doubtful = true;
+        CK_APPEND(doubtful, stream); // NOLINT(bugprone-sizeof-expression)
+    }
+}
+
+// Once the host has waited for such a stream, its signal has come, from work that is known by now.
+static void settle_doubts(const ck_wait *wait) {
+    bool has_waited = doubtful.count > 0 && wait->event != NULL;
+    for (int i = doubtful.count - 1; i >= 0; i--) {
+        ck_stream *stream = doubtful.items[i];
+        if (stream == wait->stream || stream->context == wait->context) {
+            has_waited = true;
+            // Another thread may have added a wait meanwhile.
+            if (wait->frozen == 0) {
+                stream->is_doubtful = false;
+                doubtful.items[i] = doubtful.items[--doubtful.count];
+            }
+        }
+    }
+    if (has_waited) {
+        ck_emit_about(CK_DOUBT, 0);
+    }
+}
+
 ck_timeline ck_mark_of_event(void *event) {
     return ck_mark_at(CK_EVENT_MARKS, (int64_t)event);
 }
@@ -181,6 +296,7 @@ void ck_wait_end(ck_wait *wait, bool succeeded) {
     }
     *link = wait->next;
     if (succeeded) {
+        settle_doubts(wait);
         ck_emit_join(wait->frozen != 0 ? wait->frozen : target_of(wait), ck_task_now().timeline);
     }
     if (wait->frozen != 0) {

@@ -10,18 +10,21 @@
 #define CK_THREADS_STREAM ((void *)2)
 
 typedef struct ck_context ck_context;
+typedef struct ck_green ck_green;
 
 // Records are never freed. One is used again when CUDA gives its handle out again.
 typedef struct {
     uint64_t key;
     void *handle;
     ck_context *context;
+    ck_green *green;      // or NULL
     ck_timeline timeline; // 0 once it is destroyed
     int track;            // in a trace
     bool has_flags;       // until they are known, it is taken to block, which can only hide a race
     bool is_non_blocking;
-    bool is_doubtful; // it waits for things that can't be followed
-    bool is_ahead[2]; // of its context's marks
+    bool is_doubtful;    // it waits for things that can't be followed, and is not known to be idle
+    bool is_ahead[2];    // of its context's marks
+    uint64_t waits_seen; // of its context's
     sd_gate gate;
 } ck_stream;
 
@@ -37,9 +40,29 @@ struct ck_context {
     bool has_peers;
     ck_timeline marks[2]; // for the work on all its streams, and on the blocking ones
     CK_LIST(ck_stream *) ahead[2];
-    void *own_stream; // the checker's
+    ck_timeline start; // all its work follows this mark
+    uint64_t waits;    // how often that mark or a green context's has been added to
+    void *own_stream;  // the checker's
 };
 
+// A green context has some of a primary context's streams. The driver reports their work as the
+// primary's. Its default streams are taken to be the primary's, which can only hide a race.
+struct ck_green {
+    uint64_t key;
+    ck_context *primary;
+    bool may_be_current; // and so may use default streams
+    ck_timeline work;    // a mark for that of its streams that are gone
+    ck_timeline start;
+    CK_LIST(ck_stream *) streams;
+};
+
+void ck_green_begin(void *handle, ck_context *primary);
+void ck_green_end(void *handle);
+
+// NULL for any other handle.
+ck_green *ck_green_of(void *handle);
+
+// A green context's handle gives its primary.
 ck_context *ck_context_of(void *handle);
 
 // This thread's; or else the latest, which the runtime is about to make current.
@@ -47,6 +70,11 @@ ck_context *ck_context_now(void);
 
 void ck_context_begin(void *handle, int device);
 void ck_context_end(void *handle);
+
+// For a context of either kind. The first gives a mark for all of its work so far, and the second
+// puts all of its later work after `mark`.
+ck_timeline ck_context_work(void *handle);
+void ck_context_follow(void *handle, ck_timeline mark);
 
 // A handle of 0 is the legacy stream.
 ck_stream *ck_stream_of(ck_context *context, void *handle);
@@ -67,6 +95,9 @@ bool ck_stream_is_borrowed(const ck_operation *operation, const ck_stream *strea
 
 // An access of `operation` that is queued on the stream.
 ck_access ck_stream_access(ck_operation *operation, ck_stream *stream);
+
+// The stream waits for a signal that may have been queued already, or may yet be, anywhere.
+void ck_stream_wait_unseen(ck_stream *stream);
 
 // The mark of a CUDA event.
 ck_timeline ck_mark_of_event(void *event);

@@ -34,7 +34,6 @@ struct ck_api_call {
     bool is_waiting;
     ck_span written; // by a copy, for the trace
     ck_span read;
-    bool is_upload;
     ck_access launch; // its site is 0 where there was none
     struct ck_observation *observation;
     struct ck_graph_run *graph; // which it is launching
@@ -42,8 +41,6 @@ struct ck_api_call {
     ck_stream *new_stream;
     ck_context *new_context;
     int64_t new_block;
-    int64_t margin; // that was added to an allocation
-    int64_t padded_bytes;
 };
 
 // The driver's reports give 0 for both default streams.

@@ -20,6 +20,9 @@ static void (*before_runtime_call)(void);
 
 static void see_work(ck_api_call *call, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
                      const void *data) {
+    if (domain == SANITIZER_CB_DOMAIN_MEMCPY && id != SANITIZER_CBID_MEMCPY_STARTING) {
+        return; // a batch's other reports have data of another type
+    }
     if (domain == SANITIZER_CB_DOMAIN_RESOURCE) {
         ck_resource_see(call, id, data);
     } else if (domain == SANITIZER_CB_DOMAIN_GRAPHS || call->graph != NULL) {

@@ -84,12 +84,28 @@ static void see_pageable_side(ck_operation *operation, const ck_span *span, ck_m
     }
 }
 
+// A guard must not stop the checker's own look at it.
+void ck_copy_see_upload(const ck_copy *copy) {
+    const ck_range source = ck_range_of_span(&copy->source);
+    if (copy->source.dimensions > 0 || copy->target.width == 0) {
+        return;
+    }
+    ck_exemption *exemption =
+        ck_pages_matter(source) ? ck_exemption_begin(source, CK_NEEDS_READING, 0) : NULL;
+    const int64_t target = ck_block_at(copy->target.start) != NULL ? copy->target.start : 0;
+    ck_pointers_see_upload(ck_address(source.start), ck_range_size(source), target);
+    if (exemption != NULL) {
+        ck_exemption_end(exemption);
+    }
+}
+
 void ck_copy_emit(const ck_copy *copy, ck_access access, ck_author author) {
     // The end of a map copies its data back whether the program wants that or not.
     const bool is_openmp = author >= CK_FROM_LLVM;
     const bool is_within = author == CK_FROM_PROGRAM && !copy->to_host && !copy->from_host;
+    const bool has_both_sides = copy->is_whole && copy->source.width > 0 && copy->target.width > 0;
     const int flags = access.flags | (is_openmp ? ck_runtime_copy_flags : CK_SIZED) |
-                      (is_within && copy->is_whole ? CK_COPIED : 0);
+                      (is_within && has_both_sides ? CK_COPIED : 0);
     access.mode = CK_READ;
     access.flags = flags | (is_openmp ? 0 : CK_DELIBERATE);
     emit_side(access, author, &copy->source, copy->from_host);
@@ -98,6 +114,9 @@ void ck_copy_emit(const ck_copy *copy, ck_access access, ck_author author) {
     access.flags = flags & ~CK_DELIBERATE;
     emit_side(access, author, &copy->target, copy->to_host);
     see_pinned_side(access, &copy->target, copy->is_blocking);
+    if (copy->from_host && !copy->to_host && !is_openmp) {
+        ck_copy_see_upload(copy);
+    }
     if (!copy->is_whole) {
         ck_emit_escape(copy->source.start, false);
         ck_emit_escape(copy->target.start, false);
@@ -148,7 +167,6 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
         call->stream = stream;
         call->written = copy->target;
         call->read = copy->source;
-        call->is_upload = copy->from_host && !copy->to_host;
     }
 }
 
@@ -250,12 +268,21 @@ static void copy_array_to_device(ck_api_call *call) {
     submit_described(call, &(ck_copy){target, .is_whole = true});
 }
 
+static void copy_host_to_array(ck_api_call *call) {
+    const cuMemcpyHtoA_v2_params *given = call->parameters;
+    const ck_span source = ck_span_of((int64_t)given->srcHost, (int64_t)given->ByteCount);
+    submit_described(call, &(ck_copy){.source = source, .from_host = true, .is_whole = true});
+}
+
+static void copy_device_to_array(ck_api_call *call) {
+    const cuMemcpyDtoA_v2_params *given = call->parameters;
+    const ck_span source = ck_span_of((int64_t)given->srcDevice, (int64_t)given->ByteCount);
+    submit_described(call, &(ck_copy){.source = source, .is_whole = true});
+}
+
 void ck_copy_finish(ck_api_call *call) {
     if (call->written.width == 0 || call->status != CUDA_SUCCESS) {
         return;
-    }
-    if (call->is_upload && (ck_options.trace || ck_options.order_only)) {
-        ck_pointers_see_upload(ck_address(call->read.start), call->read.width, call->written.start);
     }
     if (ck_options.trace) {
         ck_traced traced = ck_trace_begin((ck_digest){0});
@@ -277,6 +304,7 @@ const ck_api_row ck_copy_rows[] = {
     QUEUED(cuMemcpyDtoHAsync_v2, NULL),
     QUEUED(cuMemcpyDtoDAsync_v2, NULL),
     QUEUED(cuMemcpyAtoHAsync_v2, copy_array_to_host),
+    QUEUED(cuMemcpyHtoAAsync_v2, copy_host_to_array),
     QUEUED(cuMemcpy2DAsync_v2, copy_plane),
     QUEUED(cuMemcpy3DAsync_v2, copy_box),
     QUEUED(cuMemcpy3DPeerAsync, copy_box),
@@ -288,6 +316,8 @@ const ck_api_row ck_copy_rows[] = {
     QUEUED(cuMemsetD2D32Async, NULL),
     {"cuMemcpyAtoH_v2", .exit = copy_array_to_host},
     {"cuMemcpyAtoD_v2", .exit = copy_array_to_device},
+    {"cuMemcpyHtoA_v2", .exit = copy_host_to_array},
+    {"cuMemcpyDtoA_v2", .exit = copy_device_to_array},
     {"cuMemcpy2D_v2", .exit = copy_plane},
     {"cuMemcpy2DUnaligned_v2", .exit = copy_plane},
     {"cuMemcpy3D_v2", .exit = copy_box},

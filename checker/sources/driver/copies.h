@@ -22,6 +22,9 @@ ck_copy ck_copy_of_memset(const Sanitizer_MemsetData *data);
 // Emits its two accesses. A library's use of its own memory gives none.
 void ck_copy_emit(const ck_copy *copy, ck_access access, ck_author author);
 
+// Looks for pointers in the source of a small one. ck_copy_emit does so too.
+void ck_copy_see_upload(const ck_copy *copy);
+
 void ck_copy_see(ck_api_call *call, const Sanitizer_MemcpyData *data);
 void ck_memset_see(ck_api_call *call, const Sanitizer_MemsetData *data);
 

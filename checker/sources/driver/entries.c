@@ -2,10 +2,15 @@
 
 #include "checker/engine/index.h"
 #include "checker/sources/cuda/notes.h"
+#include "checker/sources/driver/aliases.h"
+#include "checker/sources/driver/allocations.h"
+#include "checker/sources/driver/batches.h"
 #include "checker/sources/driver/copies.h"
 #include "checker/sources/driver/graphs.h"
 #include "checker/sources/driver/launches.h"
+#include "checker/sources/driver/margins.h"
 #include "checker/sources/driver/resources.h"
+#include "checker/sources/driver/signals.h"
 #include "checker/sources/driver/waits.h"
 #include "checker/sources/footprint/observer.h"
 #include "checker/sources/host/copies.h"
@@ -40,8 +45,9 @@ static bool matches(const char *pattern, const char *name) {
 }
 
 static const ck_api_row *row_for(const char *name, size_t length) {
-    const ck_api_row *const tables[] = {ck_launch_rows, ck_copy_rows, ck_wait_rows,
-                                        ck_resource_rows, ck_graph_rows};
+    const ck_api_row *const tables[] = {
+        ck_launch_rows,     ck_copy_rows,   ck_wait_rows,  ck_resource_rows, ck_graph_rows,
+        ck_allocation_rows, ck_margin_rows, ck_alias_rows, ck_batch_rows,    ck_signal_rows};
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
         for (const ck_api_row *row = tables[i]; row->name != NULL; row++) {
             if (strlen(row->name) == length && strncmp(row->name, name, length) == 0) {
@@ -141,6 +147,7 @@ static void exit_driver(CUresult status) {
         call->row->exit(call);
     }
     ck_copy_finish(call);
+    ck_batches_finish();
     ck_call_ends_exemptions();
     end_wait(call);
     ck_resources_finish(call);

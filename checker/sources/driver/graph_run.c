@@ -3,8 +3,8 @@
 #include "checker/ledger/ledger.h"
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
+#include "checker/sources/driver/allocations.h"
 #include "checker/sources/driver/launches.h"
-#include "checker/sources/driver/resources.h"
 #include "checker/sources/footprint/observer.h"
 
 static void emit_operands(const ck_accesses *operands, ck_access access) {

@@ -1,4 +1,4 @@
-// CUDA's contexts, streams, modules and allocations, as they come and go.
+// CUDA's contexts, streams and modules, as they come and go.
 #ifndef CK_SOURCES_DRIVER_RESOURCES_H
 #define CK_SOURCES_DRIVER_RESOURCES_H
 
@@ -10,9 +10,5 @@ void ck_resource_see(ck_api_call *call, Sanitizer_CallbackId id, const void *dat
 
 // At the exit of any call.
 void ck_resources_finish(ck_api_call *call);
-
-// An allocation or a free in a stream or a graph is a write of all of the block.
-void ck_pool_allocate(ck_range range, ck_access access, bool is_private);
-void ck_pool_free(int64_t address, ck_access access);
 
 #endif

@@ -1,11 +1,8 @@
 #include "checker/sources/driver/waits.h"
 
-#include "checker/engine/index.h"
 #include "checker/sources/cuda/host_functions.h"
 #include "checker/sources/cuda/notes.h"
-
-// Through these, another process can order this one's work.
-static ck_index shared_events;
+#include "checker/sources/driver/signals.h"
 
 static void wait_for_stream(ck_api_call *call) {
     if (ck_stream_is_borrowed(call->operation, call->stream)) {
@@ -38,43 +35,67 @@ static void call_back(ck_api_call *call) {
     }
 }
 
-// What it waits for may have been queued already, or may yet be, on any stream.
-static void wait_unseen(ck_api_call *call) {
-    call->stream->is_doubtful = true;
-    ck_emit_about(CK_DOUBT, 0);
+// A time is given only for events that have happened.
+static void wait_for_both_events(ck_api_call *call) {
+    const cuEventElapsedTime_params *given = call->parameters;
+    if (call->status == CUDA_SUCCESS) {
+        ck_api_wait(call, (ck_wait){.event = given->hStart});
+        ck_api_wait(call, (ck_wait){.event = given->hEnd});
+    }
 }
 
-// Another stream or the host may be watching for the signal.
-static void signal_unseen(ck_api_call *call) {
-    ck_emit_about(CK_DOUBT, ck_stream_queue(call->stream));
+static void record_context(void *context, void *event) {
+    ck_event_record(event, ck_context_work(context));
+    ck_emit_join(ck_task_now().timeline, ck_mark_of_event(event));
+    ck_signal_see_record(event, NULL);
 }
 
-static void share_event(ck_api_call *call) {
-    const cuIpcGetEventHandle_params *given = call->parameters;
-    ck_index_get(&shared_events, (uintptr_t)given->event, sizeof(uint64_t));
+// A green context's calls have the same parameters.
+static void record_for_context(ck_api_call *call) {
+    const cuCtxRecordEvent_params *given = call->parameters;
+    if (call->status == CUDA_SUCCESS) {
+        record_context(given->hCtx != NULL ? (void *)given->hCtx : call->context->handle,
+                       given->hEvent);
+    }
 }
 
-static void order_whole_context(ck_api_call *call) {
-    (void)call;
-    ck_emit_about(CK_DOUBT, 0);
+static void make_context_wait(ck_api_call *call) {
+    const cuCtxWaitEvent_params *given = call->parameters;
+    if (call->status == CUDA_SUCCESS) {
+        ck_context_follow(given->hCtx != NULL ? (void *)given->hCtx : call->context->handle,
+                          ck_mark_of_event(given->hEvent));
+    }
+}
+
+// For a green context's stream, the report gives that context. A row knows better.
+static void see_on_stream(ck_api_call *call, bool records, const Sanitizer_EventData *data) {
+    if (call->stream == NULL && ck_green_of(data->stream) != NULL) {
+        if (records) {
+            record_context(data->stream, data->event);
+        } else {
+            ck_context_follow(data->stream, ck_mark_of_event(data->event));
+        }
+        return;
+    }
+    const bool is_own = call->stream != NULL && ck_green_of(data->stream) != NULL;
+    ck_stream *stream = is_own ? call->stream : ck_api_stream(call, data->context, data->stream);
+    if (ck_stream_is_borrowed(call->operation, stream)) {
+        return;
+    }
+    if (records) {
+        ck_event_record(data->event, ck_stream_queue(stream));
+        ck_signal_see_record(data->event, stream);
+    } else {
+        ck_emit_join(ck_mark_of_event(data->event), ck_stream_queue(stream));
+        ck_signal_see_wait(data->event, stream);
+    }
 }
 
 void ck_event_see(ck_api_call *call, Sanitizer_CallbackId id, const Sanitizer_EventData *data) {
-    const bool on_stream =
-        id == SANITIZER_CBID_EVENTS_RECORD || id == SANITIZER_CBID_EVENTS_STREAM_WAIT;
-    ck_stream *stream = on_stream ? ck_api_stream(call, data->context, data->stream) : NULL;
-    if (on_stream && ck_stream_is_borrowed(call->operation, stream)) {
-        return;
-    }
-    if (id == SANITIZER_CBID_EVENTS_RECORD) {
-        ck_event_record(data->event, ck_stream_queue(stream));
-        if (ck_index_find(&shared_events, (uintptr_t)data->event) != NULL) {
-            ck_emit_about(CK_DOUBT, stream->timeline);
-        }
-    } else if (id == SANITIZER_CBID_EVENTS_STREAM_WAIT) {
-        ck_emit_join(ck_mark_of_event(data->event), ck_stream_queue(stream));
+    if (id == SANITIZER_CBID_EVENTS_RECORD || id == SANITIZER_CBID_EVENTS_STREAM_WAIT) {
+        see_on_stream(call, id == SANITIZER_CBID_EVENTS_RECORD, data);
     } else if (id == SANITIZER_CBID_EVENTS_DESTROYED) {
-        ck_index_remove(&shared_events, (uintptr_t)data->event);
+        ck_signal_forget(data->event);
         ck_emit_about(CK_END, ck_mark_of_event(data->event));
     } else if (id == SANITIZER_CBID_EVENTS_SYNCHRONIZE && call->row->name == NULL) {
         ck_api_wait(call, (ck_wait){.event = data->event});
@@ -110,15 +131,11 @@ const ck_api_row ck_wait_rows[] = {
     ON_STREAM(cuStreamWaitEvent, hStream, NULL),
     ON_STREAM(cuLaunchHostFunc, hStream, call_back),
     ON_STREAM(cuStreamAddCallback, hStream, call_back),
-    ON_STREAM(cuStreamWaitValue32_v2, stream, wait_unseen),
-    ON_STREAM(cuStreamWaitValue64_v2, stream, wait_unseen),
-    ON_STREAM(cuStreamBatchMemOp_v2, stream, wait_unseen),
-    ON_STREAM(cuWaitExternalSemaphoresAsync, stream, wait_unseen),
-    ON_STREAM(cuStreamWriteValue32_v2, stream, signal_unseen),
-    ON_STREAM(cuStreamWriteValue64_v2, stream, signal_unseen),
-    ON_STREAM(cuSignalExternalSemaphoresAsync, stream, signal_unseen),
-    {"cuIpcGetEventHandle", .enter = share_event},
-    {"cuCtxRecordEvent", .enter = order_whole_context},
-    {"cuCtxWaitEvent", .enter = order_whole_context},
+    {"cuEventElapsedTime", .exit = wait_for_both_events},
+    {"cuEventElapsedTime_v2", .exit = wait_for_both_events},
+    {"cuCtxRecordEvent", .exit = record_for_context},
+    {"cuGreenCtxRecordEvent", .exit = record_for_context},
+    {"cuCtxWaitEvent", .exit = make_context_wait},
+    {"cuGreenCtxWaitEvent", .exit = make_context_wait},
     {0},
 };
