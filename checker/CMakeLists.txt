@@ -11,8 +11,8 @@ list(FILTER analyses EXCLUDE REGEX "(_test|/replay|/print_ledger)\\.c$")
 add_library(check_analyses STATIC ${analyses})
 target_link_libraries(check_analyses PUBLIC shakedown_shake)
 
-set(rows blas_table.c dense_routine.c dense_rows.c dense_table.c dense_types.c returns.c
-  solver_table.c)
+set(rows blas_table.c dense_routine.c dense_rows.c dense_table.c dense_types.c matrix_part.c
+  returns.c solver_table.c)
 list(TRANSFORM rows PREPEND sources/libraries/)
 add_library(check_rows STATIC ${rows})
 target_link_libraries(check_rows PUBLIC check_analyses)
@@ -59,6 +59,9 @@ shakedown_add_test(checker.trampoline COMMAND trampoline_test NO_DEVICE)
 shakedown_add_test_program(dense_rows_test "check_rows;shakedown_offload"
   sources/libraries/dense_rows_test.c)
 shakedown_add_test(checker.rows COMMAND dense_rows_test NO_DEVICE)
+shakedown_add_test_program(matrix_part_test "check_rows;shakedown_offload"
+  sources/libraries/matrix_part_test.c)
+shakedown_add_test(checker.matrix_parts COMMAND matrix_part_test NO_DEVICE)
 
 if(SHAKEDOWN_BACKEND STREQUAL "cuda" AND compiler_major GREATER_EQUAL 19)
   shakedown_add_test_program(smooth "shakedown_openmp;CUDA::cudart;CUDA::cufft"

@@ -4,11 +4,12 @@
 
 #include <fnmatch.h>
 
-// Statuses. All but the first say how things are, and tell of no fault.
+// Statuses of CUDA and its libraries.
 enum {
     OUT_OF_MEMORY = 2,
     SHUTTING_DOWN = 4,
     NCCL_IN_PROGRESS = 7,
+    BLAS_NOT_SUPPORTED = 15,
     NOT_READY = 600,
     ILLEGAL_ADDRESS = 700,
     PEER_ALREADY_ENABLED = 704,
@@ -16,6 +17,7 @@ enum {
 
 // Programs call these to learn what works.
 static const char questions[] = "*@(Get[A-Z]*|Query|Attribute*|Occupancy*|CanAccess*|ExecUpdate*)";
+static const char products[] = "cublas@(*[Gg]emm*|LtMatmul)";
 static const char copies[] = "cublasGet@(Vector|Matrix)*";
 
 // CUDA's static runtime asks these of the driver, and can't be told from the program.
@@ -71,6 +73,13 @@ static void settle(bool handled) {
     failed.routine = NULL;
 }
 
+// Another routine computes the product that cuBLAS would not.
+static bool is_fallback(const ck_operation *operation, int64_t output) {
+    return failed.routine != NULL && failed.status == BLAS_NOT_SUPPORTED &&
+           output == failed.output && constructs == failed.constructs &&
+           matches(products, failed.routine) && matches(products, operation->activity.name);
+}
+
 // A program that repeats a failed call from another line, with no region between, has handled it.
 // So has one that asks for memory again, from any line.
 void ck_status_see(ck_operation *operation, int status, int64_t output) {
@@ -86,7 +95,14 @@ void ck_status_see(ck_operation *operation, int status, int64_t output) {
     }
     if (status != 0) {
         see_failure(operation, status, output);
+    } else if (is_fallback(operation, output)) {
+        settle(true);
     }
+}
+
+void ck_status_see_refusal(ck_operation *operation, int status) {
+    ck_emit_fact(
+        (ck_fact){CK_CALL_FAILED, ck_site_of(operation), .doubtful = true, .number = status});
 }
 
 // A runtime ends the program without saying which region it was. Any work that is pending beside

@@ -10,6 +10,9 @@ bool ck_is_crash(int status);
 // `output` is what the call writes first, by which a retry is recognised.
 void ck_status_see(ck_operation *operation, int status, int64_t output);
 
+// A library has turned down an algorithm, which the program may only have been trying.
+void ck_status_see_refusal(ck_operation *operation, int status);
+
 // A call of the driver for `operation` has told of a crash.
 void ck_status_see_crash(ck_operation *operation, int status);
 

@@ -53,6 +53,7 @@ target_compile_options(stubs PRIVATE "SHELL:-Xarch_host -fno-pie")
 add_checker_test(scenarios CROWD)
 add_checker_test(correct_programs RANKS 3 CROWD)
 add_checker_test(hazards RANKS 2 CROWD)
+include(Calls.cmake)
 include(Mpi.cmake)
 include(Tasks.cmake)
 

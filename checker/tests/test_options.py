@@ -35,8 +35,8 @@ class Reporting(CheckTest):
 
     def test_unmodelled_calls_are_named(self):
         result = self.check("scenarios", "unmodelled_call_weakens_no_finding", "repaired")
-        self.assertEqual(result["unmodelled"], {"cublasDtpmv_v2": 1})
-        self.assertIn("cublasDtpmv_v2 (1)", result["text"])
+        self.assertEqual(result["unmodelled"], {"cublasDrotm_v2": 1})
+        self.assertIn("cublasDrotm_v2 (1)", result["text"])
 
     def test_the_summary_says_what_was_checked(self):
         result = self.check(

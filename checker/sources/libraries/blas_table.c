@@ -16,7 +16,8 @@ const ck_dense_row ck_blas_rows[] = {
 
     {NAMES("[SDCZ]axpy_v2"),
      TAKES(n, alpha, x, incx, y, incy),
-     USES(SCALAR(alpha), VECTOR(IN, x, n, incx, TIMES(alpha)), VECTOR(IN_OUT, y, n, incy))},
+     USES(SCALAR(alpha), VECTOR(IN, x, n, incx, TIMES(alpha)),
+          VECTOR(IN_OUT, y, n, incy, PLUS(alpha)))},
 
     {NAMES("[SDCZ]copy_v2"),
      TAKES(n, x, incx, y, incy),
@@ -66,7 +67,7 @@ const ck_dense_row ck_blas_rows[] = {
      TAKES(n, alpha, alphaType, x, xType, incx, y, yType, incy, executiontype),
      USES(SCALAR(alpha, TYPE(alphaType)),
           VECTOR(IN, x, n, incx, TYPE(xType), TIMES(alpha)),
-          VECTOR(IN_OUT, y, n, incy, TYPE(yType)))},
+          VECTOR(IN_OUT, y, n, incy, TYPE(yType), PLUS(alpha)))},
 
     {NAMES("CopyEx"),
      TAKES(n, x, xType, incx, y, yType, incy),
@@ -118,7 +119,7 @@ const ck_dense_row ck_blas_rows[] = {
      USES(SCALAR(alpha),
           VECTOR(IN, x, m, incx, TIMES(alpha)),
           VECTOR(IN, y, n, incy, TIMES(alpha)),
-          MATRIX(IN_OUT, A, m, n, lda))},
+          MATRIX(IN_OUT, A, m, n, lda, PLUS(alpha)))},
 
     {NAMES("[SDCZ]symv_v2 [CZ]hemv_v2"),
      TAKES(uplo, n, alpha, A, lda, x, incx, beta, y, incy),
@@ -129,22 +130,67 @@ const ck_dense_row ck_blas_rows[] = {
 
     {NAMES("[SDCZ]syr_v2"),
      TAKES(uplo, n, alpha, x, incx, A, lda),
-     USES(SCALAR(alpha), VECTOR(IN, x, n, incx, TIMES(alpha)), TRIANGLE(IN_OUT, A, n, lda))},
+     USES(SCALAR(alpha), VECTOR(IN, x, n, incx, TIMES(alpha)),
+          TRIANGLE(IN_OUT, A, n, lda, PLUS(alpha)))},
 
     {NAMES("[CZ]her_v2"),
      TAKES(uplo, n, alpha, x, incx, A, lda),
-     USES(SCALAR(alpha, REAL), VECTOR(IN, x, n, incx, TIMES(alpha)), TRIANGLE(IN_OUT, A, n, lda))},
+     USES(SCALAR(alpha, REAL), VECTOR(IN, x, n, incx, TIMES(alpha)),
+          TRIANGLE(IN_OUT, A, n, lda, PLUS(alpha)))},
 
     {NAMES("[SDCZ]syr2_v2 [CZ]her2_v2"),
      TAKES(uplo, n, alpha, x, incx, y, incy, A, lda),
      USES(SCALAR(alpha),
           VECTOR(IN, x, n, incx, TIMES(alpha)),
           VECTOR(IN, y, n, incy, TIMES(alpha)),
-          TRIANGLE(IN_OUT, A, n, lda))},
+          TRIANGLE(IN_OUT, A, n, lda, PLUS(alpha)))},
 
     {NAMES("[SDCZ]trmv_v2 [SDCZ]trsv_v2"),
      TAKES(uplo, trans, diag, n, A, lda, x, incx),
      USES(TRIANGLE(IN, A, n, lda), VECTOR(IN_OUT, x, n, incx))},
+
+    // Level 2: bands.
+    {NAMES("[SDCZ]gbmv_v2"),
+     TAKES(trans, m, n, kl, ku, alpha, A, lda, x, incx, beta, y, incy),
+     USES(SCALAR(alpha), SCALAR(beta),
+          PART(BAND, IN, A, m, n, lda, TIMES(alpha)),
+          VECTOR(IN, x, trans ? m : n, incx, TIMES(alpha)),
+          VECTOR(IN_OUT, y, trans ? n : m, incy, TIMES(beta)))},
+
+    {NAMES("[SD]sbmv_v2 [CZ]hbmv_v2"),
+     TAKES(uplo, n, k, alpha, A, lda, x, incx, beta, y, incy),
+     USES(SCALAR(alpha), SCALAR(beta),
+          PART(BAND_OF_TRIANGLE, IN, A, n, n, lda, TIMES(alpha)),
+          VECTOR(IN, x, n, incx, TIMES(alpha)),
+          VECTOR(IN_OUT, y, n, incy, TIMES(beta)))},
+
+    {NAMES("[SDCZ]tbmv_v2 [SDCZ]tbsv_v2"),
+     TAKES(uplo, trans, diag, n, k, A, lda, x, incx),
+     USES(PART(BAND_OF_TRIANGLE, IN, A, n, n, lda), VECTOR(IN_OUT, x, n, incx))},
+
+    // Level 2: packed triangles.
+    {NAMES("[SD]spmv_v2 [CZ]hpmv_v2"),
+     TAKES(uplo, n, alpha, AP, x, incx, beta, y, incy),
+     USES(SCALAR(alpha), SCALAR(beta),
+          PACKED(IN, AP, n, TIMES(alpha)),
+          VECTOR(IN, x, n, incx, TIMES(alpha)),
+          VECTOR(IN_OUT, y, n, incy, TIMES(beta)))},
+
+    {NAMES("[SD]spr_v2 [CZ]hpr_v2"),
+     TAKES(uplo, n, alpha, x, incx, AP),
+     USES(SCALAR(alpha, REAL), VECTOR(IN, x, n, incx, TIMES(alpha)),
+          PACKED(IN_OUT, AP, n, PLUS(alpha)))},
+
+    {NAMES("[SD]spr2_v2 [CZ]hpr2_v2"),
+     TAKES(uplo, n, alpha, x, incx, y, incy, AP),
+     USES(SCALAR(alpha),
+          VECTOR(IN, x, n, incx, TIMES(alpha)),
+          VECTOR(IN, y, n, incy, TIMES(alpha)),
+          PACKED(IN_OUT, AP, n, PLUS(alpha)))},
+
+    {NAMES("[SDCZ]tpmv_v2 [SDCZ]tpsv_v2"),
+     TAKES(uplo, trans, diag, n, AP, x, incx),
+     USES(PACKED(IN, AP, n), VECTOR(IN_OUT, x, n, incx))},
 
     // Level 3: general products.
     {NAMES("[SDCZ]gemm_v2 [H]gemm [CZ]gemm3m"),
@@ -294,6 +340,14 @@ const ck_dense_row ck_blas_rows[] = {
 
 // An ignored `info` is in host memory. It only reports bad arguments, so the call doesn't block.
 const ck_dense_row ck_blas_solver_rows[] = {
+    {NAMES("[SDCZ]tpttr"),
+     TAKES(uplo, n, AP, A, lda),
+     USES(PACKED(IN, AP, n), TRIANGLE(OUT, A, n, lda))},
+
+    {NAMES("[SDCZ]trttp"),
+     TAKES(uplo, n, A, lda, AP),
+     USES(TRIANGLE(IN, A, n, lda), PACKED(OUT, AP, n))},
+
     {NAMES("[SDCZ]getrfBatched"),
      TAKES(n, A, lda, P, info, batchSize),
      USES(MATRIX(IN_OUT, A, n, n, lda, IN_TABLE(batchSize)),

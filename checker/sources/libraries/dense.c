@@ -1,8 +1,10 @@
 #include "checker/sources/libraries/dense.h"
 
 #include "checker/engine/index.h"
+#include "checker/policy/policy.h"
 #include "checker/process/lock.h"
 #include "checker/process/settings.h"
+#include "checker/sources/blocks.h"
 #include "checker/sources/contents/contents.h"
 #include "checker/sources/cuda/own_work.h"
 #include "checker/sources/libraries/dense_rows.h"
@@ -101,17 +103,43 @@ static void check_workspace(ck_call *call, const ck_dense_routine *routine, ck_w
     }
 }
 
-// Waiting for devInfo would undo the hold that shaking has just put on the stream.
-static void watch_info(ck_call *call, int64_t address, ck_stream *stream) {
-    if (ck_options.order_only || sd_shake_current().enabled || !ck_stream_drain(stream)) {
-        return;
+// Waiting would undo the hold that shaking puts on the stream.
+static bool may_read_data(ck_stream *stream) {
+    return !ck_options.order_only && !sd_shake_current().enabled &&
+           !ck_stream_is_capturing(stream) && ck_stream_drain(stream);
+}
+
+// A program that reads only some of a batch's statuses is most likely to miss the last failure.
+static void watch_info(ck_call *call, ck_range info, ck_stream *stream) {
+    const ck_block *block = ck_block_at(info.start);
+    if (block == NULL || block->kind == CK_PINNED || block->kind == CK_MANAGED) {
+        return; // the host may read it unseen
     }
-    int *info = ck_contents_copy((ck_range){address, address + (int64_t)sizeof(int)});
-    if (info != NULL && *info != 0) {
-        ck_emit_fact((ck_fact){CK_INFO_FAILED, ck_site_of(&call->operation), .address = address,
-                               .number = *info});
+    int *statuses = may_read_data(stream) ? ck_contents_copy(info) : NULL;
+    int64_t last = statuses != NULL ? ck_range_size(info) / (int64_t)sizeof *statuses - 1 : -1;
+    while (last >= 0 && statuses[last] == 0) {
+        last--;
     }
-    free(info);
+    if (last >= 0) {
+        ck_emit_fact((ck_fact){CK_INFO_FAILED, ck_site_of(&call->operation),
+                               .address = info.start + last * (int64_t)sizeof *statuses,
+                               .number = statuses[last]});
+    }
+    free(statuses);
+}
+
+// Factors on the device tell which operands are read. To fetch them, the stream must finish.
+static bool is_worth_fetching(ck_call *call, const ck_dense_use *use, ck_stream *stream) {
+    if (!use->has_unknown_factors || ck_stream_is_capturing(stream)) {
+        return false;
+    }
+    bool is_worth = ck_policy_is_new(ck_site_of(&call->operation), INT64_MAX);
+    const ck_timeline timeline = ck_stream_queue(stream);
+    for (const ck_dense_operand *it = use->operands; it < use->operands + use->count; it++) {
+        is_worth = is_worth || it->table_length > 0 ||
+                   ck_policy_is_at_risk(timeline, ck_range_of_span(&it->span), it->writes);
+    }
+    return is_worth;
 }
 
 // The library is asked, as another library may have set the handle up.
@@ -136,15 +164,18 @@ static void run_dense(ck_call *call) {
     call->operation.workspace = handle.workspace;
     ck_work work = {ck_stream_of(handle.context ?: ck_context_now(), stream),
                     handle.context != NULL ? handle.context->device : -1, .blocks = use.blocks};
+    if (is_worth_fetching(call, &use, work.stream) && may_read_data(work.stream)) {
+        ck_dense_describe_with_factors(row->routine, call->words, ck_contents_copy, &use);
+    }
     for (const ck_dense_operand *it = use.operands; it < use.operands + use.count; it++) {
         ck_work_add(&work, (ck_operand){it->name, it->span, it->reads, it->writes, it->partial,
                                         it->scratch ? CK_SCRATCH : 0, it->real_bytes, it->table,
-                                        it->table_length});
+                                        it->table_length, it->part});
     }
     check_workspace(call, row->routine, &work);
     const bool is_queued = ck_work_submit(call, &work);
     ck_handle_use(call, call->words[0], CK_READ);
-    if (is_queued && use.info != 0) {
+    if (is_queued && use.info.start != 0) {
         watch_info(call, use.info, work.stream);
     }
 }

@@ -79,16 +79,21 @@ static void add_parameters(ck_dense_routine *routine, const char *list) {
     }
 }
 
-static int position_of(const ck_dense_routine *routine, const char *name) {
-    if (name == NULL) {
-        return CK_ABSENT;
-    }
-    for (int i = 0; i < routine->parameter_count; i++) {
+static int find_parameter(const ck_dense_routine *routine, const char *name) {
+    for (int i = 0; name != NULL && i < routine->parameter_count; i++) {
         if (strcmp(routine->parameters[i].name, name) == 0) {
             return i;
         }
     }
-    reject(routine, name);
+    return CK_ABSENT;
+}
+
+static int position_of(const ck_dense_routine *routine, const char *name) {
+    const int position = find_parameter(routine, name);
+    if (name != NULL && position == CK_ABSENT) {
+        reject(routine, name);
+    }
+    return position;
 }
 
 // Moves past `expected`, if the text starts with it.
@@ -215,6 +220,11 @@ static void resolve_row(ck_dense_routine *routine, const ck_dense_row *row) {
     }
     add_parameters(routine, "handle");
     add_parameters(routine, row->parameters);
+    routine->uplo = find_parameter(routine, "uplo");
+    routine->diag = find_parameter(routine, "diag");
+    routine->diagonals = find_parameter(routine, "k");
+    routine->diagonals_below = find_parameter(routine, "kl");
+    routine->diagonals_above = find_parameter(routine, "ku");
     for (int i = 0; i < routine->pointer_count; i++) {
         resolve_pointer(routine, &routine->pointers[i]);
         if (row->operands[i].role == CK_ROLE_WORKSPACE) {

@@ -64,6 +64,13 @@ struct ck_dense_routine {
     ck_dense_pointer pointers[CK_MOST_ROW_OPERANDS];
     int pointer_count;
 
+    // The parameters that describe a triangle or a band. Any may be absent.
+    int uplo;
+    int diag;
+    int diagonals;
+    int diagonals_below;
+    int diagonals_above;
+
     const ck_dense_pointer *workspace; // or NULL
     int query[CK_MOST_DENSE_PARAMETERS];
     int query_count; // 0 if there is no size query

@@ -5,11 +5,19 @@
 
 #include <stdio.h>
 
+// cublasFillMode_t and cublasDiagType_t.
+enum {
+    LOWER = 0,
+    UPPER = 1,
+    UNIT = 1,
+};
+
 typedef struct {
     const ck_dense_routine *routine;
     int64_t arguments[CK_MOST_DENSE_PARAMETERS];
     bool scalars_on_device;
-    bool is_empty; // there is nothing to compute
+    void *(*fetch)(ck_range range); // for those, or NULL
+    bool is_empty;                  // there is nothing to compute
 } dense_call;
 
 static int64_t widen(int64_t word, int bytes) {
@@ -99,7 +107,8 @@ static ck_span span_of(const dense_call *call, const ck_dense_pointer *pointer, 
     const int64_t leading = times(argument_or_one(call, pointer->leading), element_bytes);
     ck_span matrix = ck_span_repeat(column, size_of(call, &pointer->columns), leading);
     if (pointer->batch_stride == CK_ABSENT) {
-        return matrix;
+        const int64_t count = pointer->entry->in_table ? 1 : argument_or_one(call, pointer->batch);
+        return ck_span_repeat(matrix, count, times(leading, size_of(call, &pointer->columns)));
     }
     const int64_t count = call->arguments[pointer->batch];
     const int64_t stride = times(call->arguments[pointer->batch_stride], element_bytes);
@@ -108,6 +117,67 @@ static ck_span span_of(const dense_call *call, const ck_dense_pointer *pointer, 
         matrix.start += times(count - 1, stride);
     }
     return ck_span_repeat(matrix, count, stride);
+}
+
+// A complex triangle may be Hermitian, and then only half of each diagonal element need be set.
+static ck_matrix_part part_of(const dense_call *call, const ck_dense_pointer *pointer,
+                              ck_dense_type type) {
+    const ck_dense_routine *routine = call->routine;
+    const ck_dense_elements elements = pointer->entry->elements;
+    ck_matrix_part part = {
+        .storage = elements == CK_PACKED_TRIANGLE ? CK_STORED_PACKED : CK_STORED_IN_FULL,
+        .element = type.parts * type.part_bytes,
+        .rows = size_of(call, &pointer->rows),
+        .columns = size_of(call, &pointer->columns),
+        .leading = argument_or_one(call, pointer->leading),
+        .matrices = pointer->entry->in_table ? 1 : argument_or_one(call, pointer->batch),
+    };
+    int64_t outer = part.rows;
+    if (elements == CK_BAND || elements == CK_BAND_OF_TRIANGLE) {
+        part.storage = CK_STORED_AS_BAND;
+        outer = argument_or_one(call, routine->diagonals);
+    }
+    if (elements == CK_BAND) {
+        part.below = call->arguments[routine->diagonals_below];
+        part.above = call->arguments[routine->diagonals_above];
+    } else if (elements == CK_BELOW_DIAGONAL) {
+        part.below = outer;
+        part.above = -1;
+    } else {
+        const bool is_unit = routine->diag != CK_ABSENT && call->arguments[routine->diag] == UNIT;
+        const bool is_upper = call->arguments[routine->uplo] == UPPER;
+        part.below = is_upper ? -is_unit : outer;
+        part.above = is_upper ? outer : -is_unit;
+        part.has_real_diagonal = type.parts == 2 && routine->diag == CK_ABSENT;
+    }
+    return part;
+}
+
+// The library will refuse other sizes.
+static bool is_possible(const ck_matrix_part *part) {
+    const int64_t sizes[] = {part->rows,  part->columns, part->leading,
+                             part->below, part->above,   part->matrices};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        if (sizes[i] < -1 || sizes[i] > INT32_MAX) {
+            return false;
+        }
+    }
+    const int64_t column = part->storage == CK_STORED_PACKED ? part->rows : part->leading;
+    return times(times(column, part->columns), part->matrices) < (int64_t)1 << 48;
+}
+
+static void narrow_to_part(const dense_call *call, const ck_dense_pointer *pointer,
+                           ck_dense_type type, ck_dense_operand *operand) {
+    const ck_matrix_part part = part_of(call, pointer, type);
+    const int uplo = call->routine->uplo;
+    const bool has_side =
+        uplo == CK_ABSENT || call->arguments[uplo] == LOWER || call->arguments[uplo] == UPPER;
+    if (has_side && is_possible(&part)) {
+        operand->part = part;
+        operand->span = ck_matrix_part_bounds(&part, operand->span.start);
+    } else {
+        operand->partial = true;
+    }
 }
 
 static bool is_used(const dense_call *call, const ck_dense_pointer *pointer) {
@@ -128,20 +198,26 @@ static bool is_on_host(const dense_call *call, ck_dense_role role) {
 
 // A factor on the device may be zero for all we know. What it multiplies is then not required to
 // have been written: an output counts as only written, and an input as partial.
-static bool apply_factor(const dense_call *call, const ck_dense_pointer *factor,
-                         ck_dense_operand *operand) {
-    if (call->scalars_on_device) {
-        operand->reads = !operand->writes;
-        operand->partial |= !operand->writes;
-        return true;
-    }
-    const ck_dense_type type = type_of(call, factor);
+static bool apply_factor(const dense_call *call, const ck_dense_pointer *pointer,
+                         ck_dense_operand *operand, ck_dense_use *use) {
+    const ck_dense_type type = type_of(call, pointer->factor);
+    const int64_t address = call->arguments[pointer->factor->position];
     if (type.part_bytes == 0) {
         return false;
     }
+    const ck_range range = {address, address + (int64_t)type.parts * type.part_bytes};
+    void *copy = call->fetch != NULL ? call->fetch(range) : NULL;
+    if (call->scalars_on_device && copy == NULL) {
+        operand->reads = !operand->writes;
+        operand->partial |= !operand->writes;
+        use->has_unknown_factors = true;
+        return true;
+    }
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the argument is a pointer
-    const void *number = (const void *)call->arguments[factor->position];
+    const void *number = copy != NULL ? copy : (const void *)address;
     operand->reads = number == NULL || !ck_dense_is_zero(number, type);
+    operand->writes &= operand->reads || !pointer->entry->is_added_to;
+    free(copy);
     return true;
 }
 
@@ -153,7 +229,7 @@ static void list_table(const dense_call *call, const ck_dense_pointer *pointer,
         .name = behind->name,
         .span = ck_span_of(behind->table, times(behind->table_length, sizeof(void *))),
         .reads = true,
-        .partial = pointer->factor != NULL && call->scalars_on_device && !behind->writes,
+        .partial = behind->partial && !behind->writes,
     };
 }
 
@@ -176,7 +252,10 @@ static bool list_operand(const dense_call *call, const ck_dense_pointer *pointer
         .scratch = role == CK_ROLE_WORKSPACE,
         .real_bytes = type.floating && type.part_bytes >= 4 ? type.part_bytes : 0,
     };
-    if (pointer->factor != NULL && !apply_factor(call, pointer->factor, &operand)) {
+    if (entry->elements != CK_ALL_ELEMENTS && operand.span.width > 0) {
+        narrow_to_part(call, pointer, type, &operand);
+    }
+    if (pointer->factor != NULL && !apply_factor(call, pointer, &operand, use)) {
         return false;
     }
     if (operand.span.width == 0 || !(operand.reads || operand.writes)) {
@@ -186,18 +265,17 @@ static bool list_operand(const dense_call *call, const ck_dense_pointer *pointer
         list_table(call, pointer, &operand, use);
     }
     use->operands[use->count++] = operand;
-    if (role == CK_ROLE_INFO && entry->rows == NULL) {
-        use->info = address;
+    if (role == CK_ROLE_INFO) {
+        use->info = ck_range_of_span(&operand.span);
     }
     return true;
 }
 
-bool ck_dense_describe_call(const ck_dense_routine *routine, const int64_t *words,
-                            bool scalars_on_device, ck_dense_use *use) {
+static bool describe(dense_call call, const int64_t *words, ck_dense_use *use) {
+    const ck_dense_routine *routine = call.routine;
     use->count = 0;
-    use->blocks = false;
-    use->info = 0;
-    dense_call call = {.routine = routine, .scalars_on_device = scalars_on_device};
+    use->blocks = use->has_unknown_factors = false;
+    use->info = (ck_range){0};
     if (!read_arguments(&call, words)) {
         return false;
     }
@@ -213,6 +291,16 @@ bool ck_dense_describe_call(const ck_dense_routine *routine, const int64_t *word
         }
     }
     return true;
+}
+
+bool ck_dense_describe_call(const ck_dense_routine *routine, const int64_t *words,
+                            bool scalars_on_device, ck_dense_use *use) {
+    return describe((dense_call){routine, .scalars_on_device = scalars_on_device}, words, use);
+}
+
+bool ck_dense_describe_with_factors(const ck_dense_routine *routine, const int64_t *words,
+                                    void *(*fetch)(ck_range range), ck_dense_use *use) {
+    return describe((dense_call){routine, .scalars_on_device = true, .fetch = fetch}, words, use);
 }
 
 bool ck_dense_describe_size_query(const ck_dense_routine *routine, const int64_t *words,

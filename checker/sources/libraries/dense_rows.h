@@ -3,8 +3,8 @@
 #ifndef CK_SOURCES_LIBRARIES_DENSE_ROWS_H
 #define CK_SOURCES_LIBRARIES_DENSE_ROWS_H
 
-#include "checker/engine/span.h"
 #include "checker/sources/libraries/dense_routine.h"
+#include "checker/sources/libraries/matrix_part.h"
 
 enum {
     CK_MOST_DENSE_OPERANDS = 16
@@ -15,9 +15,10 @@ typedef struct {
     ck_span span;
     int64_t table_length; // if not 0, `span` starts at 0, and lies behind each pointer of a table
     int64_t table;        // the device address of that table
+    ck_matrix_part part;  // of the span, if only a triangle or a band is used
     bool reads;
     bool writes;
-    bool partial;   // only some of the span may be used, as in a triangular matrix
+    bool partial;   // which of those bytes are used is not known
     bool scratch;   // a workspace
     int real_bytes; // 4 or 8; 0 for integers and other types
 } ck_dense_operand;
@@ -27,8 +28,9 @@ typedef struct {
 typedef struct {
     ck_dense_operand operands[CK_MOST_DENSE_OPERANDS];
     int count;
-    bool blocks;  // a result goes to host memory
-    int64_t info; // the device address of a single devInfo, or 0
+    bool blocks;   // a result goes to host memory
+    ck_range info; // the device's statuses
+    bool has_unknown_factors;
 } ck_dense_use;
 
 // How to ask for the size of a call's device workspace. It points into itself, so don't copy it.
@@ -48,6 +50,11 @@ typedef struct {
 // alpha, from host memory.
 bool ck_dense_describe_call(const ck_dense_routine *routine, const int64_t *words,
                             bool scalars_on_device, ck_dense_use *use);
+
+// Describes a call with unknown factors anew. `fetch` gives a copy of device memory, which is to be
+// freed, or NULL.
+bool ck_dense_describe_with_factors(const ck_dense_routine *routine, const int64_t *words,
+                                    void *(*fetch)(ck_range range), ck_dense_use *use);
 
 // Returns false if the routine takes no workspace, or if its size can't be asked for with `words`.
 // Where `given` is -1, the workspace's operand covers one element.

@@ -28,6 +28,8 @@ enum {
     LEFT = 0,
     RIGHT = 1,
     LOWER = 0,
+    UPPER = 1,
+    UNIT = 1,
     NO_VECTORS = 0,
     VECTORS = 1,
     RANGE_BY_INDEX = 1002,
@@ -51,6 +53,7 @@ enum {
     UPDATED = READ | WRITTEN,
     IN_PART = 4,
     SCRATCH = 8 | WRITTEN,
+    SHAPED = 16,
 };
 
 static const double zero[2] = {0, 0};
@@ -114,6 +117,7 @@ static bool is(const ck_dense_operand *operand, int access, ck_span span) {
     return ck_span_equal(&operand->span, &span) && operand->reads == ((access & READ) != 0) &&
            operand->writes == ((access & WRITTEN) != 0) &&
            operand->partial == ((access & IN_PART) != 0) &&
+           (operand->part.storage != CK_NO_PART) == ((access & SHAPED) != 0) &&
            operand->scratch == ((access & SCRATCH) == SCRATCH);
 }
 
@@ -137,7 +141,7 @@ static void test_symbols(void) {
         "cublasDdot",
         "cublasDgemm",
         "cublasDgemm_64",
-        "cublasDtpmv_v2",
+        "cublasDrotm_v2",
         "cublasDherk_v2",
         "cublasDgemm_v2_64_64",
         "cublasDgetrfBatched_64",
@@ -155,7 +159,7 @@ static void test_symbols(void) {
 
 static void test_vectors(void) {
     CALL("cublasDaxpy_v2", i32(10), at(one), X, i32(-3), Y, i32(1));
-    EXPECT(use.count == 2 && !use.blocks && use.info == 0);
+    EXPECT(use.count == 2 && !use.blocks && use.info.start == 0);
     EXPECT(has("x", READ, runs(X, 8, 10, 24)) && has("y", UPDATED, run(Y, 80)));
     EXPECT(named("x")->real_bytes == 8);
 
@@ -210,11 +214,11 @@ static void test_transposes_and_sides(void) {
 
     CALL("cublasDsymm_v2", i32(RIGHT), i32(LOWER), i32(2), i32(3), at(one), A, i32(4), B, i32(2),
          at(one), C, i32(2));
-    EXPECT(has("A", READ | IN_PART, runs(A, 24, 3, 32)) && has("B", READ, run(B, 48)));
+    EXPECT(has("A", READ | SHAPED, runs(A, 24, 3, 32)) && has("B", READ, run(B, 48)));
 
     CALL("cublasZherk_v2", i32(LOWER), i32(ADJOINT), i32(2), i32(5), at(one), A, i32(6), at(one), C,
          i32(3));
-    EXPECT(has("A", READ, runs(A, 80, 2, 96)) && has("C", UPDATED | IN_PART, runs(C, 32, 2, 48)));
+    EXPECT(has("A", READ, runs(A, 80, 2, 96)) && has("C", UPDATED | SHAPED, runs(C, 32, 2, 48)));
 
     CALL("cublasSdgmm", i32(LEFT), i32(2), i32(3), A, i32(2), X, i32(1), C, i32(2));
     EXPECT(has("x", READ, run(X, 8)) && has("C", WRITTEN, run(C, 24)));
@@ -249,6 +253,50 @@ static void test_factors(void) {
     EXPECT(has("A", READ | IN_PART, run(A, 40)) && has("C", WRITTEN, run(C, 24)));
 }
 
+static void *fetch_one_for_beta(ck_range range) {
+    double *factor = ck_allocated(calloc(2, sizeof *factor));
+    *factor = range.start == BETA;
+    return factor;
+}
+
+static void test_fetched_factors(void) {
+    const int64_t *words = WORDS(PLAIN, 2, 3, ALPHA, A, 2, X, 1, BETA, Y, 1);
+    EXPECT(ck_dense_describe_call(find("cublasDgemv_v2"), words, true, &use));
+    EXPECT(use.has_unknown_factors && use.count == 5 && has("y", WRITTEN, run(Y, 16)));
+    EXPECT(ck_dense_describe_with_factors(find("cublasDgemv_v2"), words, fetch_one_for_beta, &use));
+    EXPECT(!use.has_unknown_factors && use.count == 3 && has("y", UPDATED, run(Y, 16)));
+
+    CALL("cublasDaxpy_v2", i32(10), at(zero), X, i32(1), Y, i32(1));
+    EXPECT(use.count == 0);
+}
+
+static bool has_diagonals(const char *name, int below, int above) {
+    return named(name)->part.below == below && named(name)->part.above == above;
+}
+
+static void test_triangles_and_bands(void) {
+    CALL("cublasZtrsv_v2", i32(UPPER), i32(PLAIN), i32(UNIT), i32(3), A, i32(4), X, i32(1));
+    EXPECT(has_diagonals("A", -1, 3) && !named("A")->part.has_real_diagonal);
+
+    CALL("cublasZhbmv_v2", i32(LOWER), i32(5), i32(2), at(one), A, i32(4), X, i32(1), at(one), Y,
+         i32(1));
+    EXPECT(has("A", READ | SHAPED, runs(A, 48, 5, 64)) && has_diagonals("A", 2, 0));
+    EXPECT(named("A")->part.has_real_diagonal);
+
+    CALL("cublasDgbmv_v2", i32(PLAIN), i32(4), i32(5), i32(1), i32(2), at(one), A, i32(6), X,
+         i32(1), at(one), Y, i32(1));
+    EXPECT(has("A", READ | SHAPED, runs(A, 32, 5, 48)) && has_diagonals("A", 1, 2));
+
+    CALL("cublasDspr_v2", i32(UPPER), i32(4), at(one), X, i32(1), A);
+    EXPECT(has("AP", UPDATED | SHAPED, run(A, 80)) && has_diagonals("AP", 0, 4));
+
+    CALL("cusolverDnDorgqr", i32(5), i32(3), i32(2), A, i32(5), X, WORK, i32(9), INFO);
+    EXPECT(is(use.operands, READ | SHAPED, run(A, 80)) && has("A", WRITTEN, run(A, 120)));
+
+    CALL("cublasDtrsv_v2_64", i32(UPPER), i32(PLAIN), i32(0), INT64_MAX - 1, A, 4, X, 1);
+    EXPECT(named("A")->partial && named("A")->part.storage == CK_NO_PART);
+}
+
 static void test_extreme_sizes(void) {
     CALL("cublasDgemm_v2", i32(PLAIN), i32(PLAIN), i32(0), i32(3), i32(5), at(one), A, i32(1), B,
          i32(5), at(one), C, i32(1));
@@ -258,7 +306,7 @@ static void test_extreme_sizes(void) {
     EXPECT(use.count == 1 && has("C", UPDATED, run(C, 48)));
 
     CALL("cusolverDnDpotrf", i32(LOWER), i32(-1), A, i32(1), WORK, i32(9), INFO);
-    EXPECT(use.count == 1 && use.info == INFO);
+    EXPECT(use.count == 1 && use.info.start == INFO);
 
     CALL("cublasZgeru_v2_64", INT64_MAX, INT64_MAX, at(one), X, INT64_MIN, Y, 1, A, INT64_MAX);
     for (int i = 0; i < 3; i++) {
@@ -293,14 +341,14 @@ static void test_tables_of_pointers(void) {
 
     CALL("cublasSgetrfBatched", i32(3), A, i32(3), X, INFO, i32(7));
     EXPECT(has_behind("A", UPDATED, run(0, 36), A, 7) && has("P", WRITTEN, run(X, 84)));
-    EXPECT(has("info", WRITTEN, run(INFO, 28)) && use.info == 0);
+    EXPECT(has("info", WRITTEN, run(INFO, 28)) && use.info.end == INFO + 28);
 
     CALL("cublasCgeqrfBatched", i32(5), i32(3), A, i32(5), X, HOST, i32(7));
     EXPECT(use.count == 4 && !use.blocks && has_behind("TauArray", WRITTEN, run(0, 24), X, 7));
 
     CALL("cusolverDnDpotrsBatched", i32(LOWER), i32(3), i32(1), A, i32(3), B, i32(3), INFO, i32(7));
-    EXPECT(has_behind("A", READ | IN_PART, run(0, 72), A, 7));
-    EXPECT(has("d_info", WRITTEN, run(INFO, 4)) && use.info == INFO);
+    EXPECT(has_behind("A", READ | SHAPED, run(0, 72), A, 7));
+    EXPECT(has("d_info", WRITTEN, run(INFO, 4)) && use.info.start == INFO);
 }
 
 static bool describe_gemm_ex(int input, int output, int compute) {
@@ -334,7 +382,7 @@ static void test_types_as_arguments(void) {
 
 static void test_factorizations(void) {
     CALL("cusolverDnZgetrf", i32(5), i32(3), A, i32(6), WORK, X, INFO);
-    EXPECT(use.count == 4 && use.info == INFO && has("devInfo", WRITTEN, run(INFO, 4)));
+    EXPECT(use.count == 4 && use.info.start == INFO && has("devInfo", WRITTEN, run(INFO, 4)));
     EXPECT(has("A", UPDATED, runs(A, 80, 3, 96)) && has("devIpiv", WRITTEN, run(X, 12)));
     EXPECT(has("Workspace", SCRATCH, run(WORK, 16)));
 
@@ -345,23 +393,24 @@ static void test_factorizations(void) {
 
     CALL("cusolverDnDormqr", i32(RIGHT), i32(PLAIN), i32(5), i32(3), i32(2), A, i32(4), X, C,
          i32(5), WORK, i32(9), INFO);
-    EXPECT(has("A", READ | IN_PART, runs(A, 24, 2, 32)) && has("tau", READ, run(X, 16)));
+    EXPECT(has("A", READ | SHAPED, runs(A, 24, 2, 32)) && has("tau", READ, run(X, 16)));
     EXPECT(has("C", UPDATED, run(C, 120)) && has("work", SCRATCH, run(WORK, 72)));
 }
 
 static void test_eigenvalues(void) {
     CALL("cusolverDnZhegvd", i32(1), i32(VECTORS), i32(LOWER), i32(3), A, i32(3), B, i32(4), X,
          WORK, i32(9), INFO);
-    EXPECT(has("B", UPDATED | IN_PART, runs(B, 48, 3, 64)) && has("W", WRITTEN, run(X, 24)));
+    EXPECT(has("B", UPDATED | SHAPED, runs(B, 48, 3, 64)) && has("W", WRITTEN, run(X, 24)));
     EXPECT(!use.blocks);
 
     CALL("cusolverDnCheevdx", i32(VECTORS), i32(RANGE_BY_INDEX), i32(LOWER), i32(3), A, i32(3),
          i32(1), i32(2), HOST, X, WORK, i32(9), INFO);
-    EXPECT(use.count == 4 && use.blocks && has("W", WRITTEN | IN_PART, run(X, 12)));
+    EXPECT(use.count == 5 && use.blocks && has("W", WRITTEN | IN_PART, run(X, 12)));
 
     CALL("cusolverDnDsyevjBatched", i32(VECTORS), i32(LOWER), i32(3), A, i32(4), X, WORK, i32(9),
          INFO, PARAMS, i32(7));
-    EXPECT(has("A", UPDATED | IN_PART, runs(A, 24, 21, 32)) && has("W", WRITTEN, run(X, 168)));
+    EXPECT(is(use.operands, UPDATED | SHAPED, runs(A, 24, 21, 32)));
+    EXPECT(has("A", WRITTEN | IN_PART, runs(A, 24, 21, 32)) && has("W", WRITTEN, run(X, 168)));
 }
 
 // m = 5 and n = 3.
@@ -426,6 +475,8 @@ int main(void) {
     test_results();
     test_transposes_and_sides();
     test_factors();
+    test_fetched_factors();
+    test_triangles_and_bands();
     test_extreme_sizes();
     test_strided_batches();
     test_tables_of_pointers();

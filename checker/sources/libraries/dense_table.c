@@ -14,7 +14,7 @@ const char *const ck_dense_names_of_kind[CK_PARAMETER_KINDS] = {
     [CK_TAKES_POINTER] = "",
     [CK_TAKES_HANDLE] = "handle params",
     [CK_TAKES_EXTENT] = "m n nrhs batchCount batchSize",
-    [CK_TAKES_SIZE] = "k il iu incx incy lda lda_inv ldb ldc ldu ldv ldvt lwork Lwork",
+    [CK_TAKES_SIZE] = "k kl ku il iu incx incy lda lda_inv ldb ldc ldu ldv ldvt lwork Lwork",
     [CK_TAKES_INT32] = ("trans transa transb side mode uplo diag algo itype jobz range econ "
                         "alphaType xType yType csType resultType Atype Btype Ctype "
                         "dataTypeA dataTypeB dataTypeS dataTypeTau dataTypeU dataTypeV dataTypeVT "

@@ -27,6 +27,16 @@ typedef enum {
     CK_HOLDS_BYTES,
 } ck_dense_contents;
 
+// Which elements of a matrix are used. The routine's `uplo` and `diag` say which triangle.
+typedef enum {
+    CK_ALL_ELEMENTS,
+    CK_TRIANGLE,
+    CK_PACKED_TRIANGLE,
+    CK_BAND_OF_TRIANGLE, // with `k` diagonals beside the main one
+    CK_BAND,             // with `kl` below it, and `ku` above
+    CK_BELOW_DIAGONAL,
+} ck_dense_elements;
+
 // A batch of column-major matrices. A vector has one row, and its increment for a leading
 // dimension. A size is `a`, `min(a, b)`, `a * b` or `flag ? one : other`, and 1 if it is left out.
 typedef struct {
@@ -36,7 +46,8 @@ typedef struct {
     const char *columns;
     const char *leading;
     const char *batch;
-    const char *batch_stride;
+    const char *batch_stride; // without one, or a table, the matrices follow one another
+    ck_dense_elements elements;
     bool in_table; // `pointer` leads to a table, with a pointer to each matrix of the batch
     bool partial;
 
@@ -46,6 +57,7 @@ typedef struct {
     bool real_part;
 
     const char *factor;    // a scalar; where it is 0, this operand is not read
+    bool is_added_to;      // the product, so that it is not written then either
     const char *condition; // `a > 0` or `a == 'X'`; where it fails, this operand is not used
 } ck_dense_row_operand;
 
@@ -103,7 +115,11 @@ extern const ck_dense_table ck_dense_tables[];
 #define VECTOR(role, name, n, increment, ...)                                                      \
     OPERAND(role, name, .columns = #n, .leading = #increment, __VA_ARGS__)
 #define MATRIX(role, name, m, n, ld, ...) VECTOR(role, name, n, ld, .rows = #m, __VA_ARGS__)
-#define TRIANGLE(role, name, n, ld, ...) MATRIX(role, name, n, n, ld, PARTIAL, __VA_ARGS__)
+#define PART(which, role, name, m, n, ld, ...)                                                     \
+    MATRIX(role, name, m, n, ld, .elements = CK_##which, __VA_ARGS__)
+#define TRIANGLE(role, name, n, ld, ...) PART(TRIANGLE, role, name, n, n, ld, __VA_ARGS__)
+#define PACKED(role, name, n, ...)                                                                 \
+    ARRAY(role, name, n, .columns = #n, .elements = CK_PACKED_TRIANGLE, __VA_ARGS__)
 #define SCALAR(name, ...) OPERAND(SCALAR, name, __VA_ARGS__)
 #define RESULT(name, ...) OPERAND(RESULT, name, __VA_ARGS__)
 #define HOST_RESULT(name) OPERAND(HOST_RESULT, name, )
@@ -117,7 +133,9 @@ extern const ck_dense_table ck_dense_tables[];
 #define PARTIAL .partial = true
 #define STRIDED(stride, count) .batch_stride = #stride, .batch = #count
 #define IN_TABLE(count) .in_table = true, .batch = #count
+#define IN_SEQUENCE(count) .batch = #count
 #define TIMES(scalar) .factor = #scalar
+#define PLUS(scalar) TIMES(scalar), .is_added_to = true
 #define WHEN(test) .condition = #test
 #define TYPE(data_type) .type = #data_type
 #define PRECISION(compute) .compute_type = #compute

@@ -20,9 +20,11 @@ const ck_dense_row ck_typed_solver_rows[] = {
      USES(TRIANGLE(IN_OUT, A, n, lda), WORKSPACE(work, lwork), INFO(devInfo)),
      SIZED_BY(uplo, n, A, lda, &size)},
 
+    // The manual says that the other triangle is a workspace.
     {NAMES("[SDCZ]potrfBatched"),
      TAKES(uplo, n, Aarray, lda, infoArray, batchSize),
-     USES(TRIANGLE(IN_OUT, Aarray, n, lda, IN_TABLE(batchSize)), INFOS(infoArray, batchSize))},
+     USES(TRIANGLE(IN_OUT, Aarray, n, lda, IN_TABLE(batchSize)),
+          MATRIX(OUT, Aarray, n, n, lda, IN_TABLE(batchSize), PARTIAL), INFOS(infoArray, batchSize))},
 
     // One status serves the whole batch.
     {NAMES("[SDCZ]potrsBatched"),
@@ -58,54 +60,61 @@ const ck_dense_row ck_typed_solver_rows[] = {
 
     {NAMES("[SD]ormqr [CZ]unmqr"),
      TAKES(side, trans, m, n, k, A, lda, tau, C, ldc, work, lwork, devInfo),
-     USES(MATRIX(IN, A, side ? n : m, k, lda, PARTIAL), ARRAY(IN, tau, k),
+     USES(PART(BELOW_DIAGONAL, IN, A, side ? n : m, k, lda), ARRAY(IN, tau, k),
           MATRIX(IN_OUT, C, m, n, ldc), WORKSPACE(work, lwork), INFO(devInfo)),
      SIZED_BY(side, trans, m, n, k, A, lda, tau, C, ldc, &size)},
 
     {NAMES("[SD]orgqr [CZ]ungqr"),
      TAKES(m, n, k, A, lda, tau, work, lwork, info),
-     USES(MATRIX(IN_OUT, A, m, n, lda, PARTIAL), ARRAY(IN, tau, k),
-          WORKSPACE(work, lwork), INFO(info)),
+     USES(PART(BELOW_DIAGONAL, IN, A, m, k, lda), MATRIX(OUT, A, m, n, lda),
+          ARRAY(IN, tau, k), WORKSPACE(work, lwork), INFO(info)),
      SIZED_BY(m, n, k, A, lda, tau, &size)},
 
-    // Eigenvalues.
+    // Eigenvalues. The vectors replace all of A. Jacobi's method writes both triangles in any case.
     {NAMES("[SD]syevd [CZ]heevd"),
      TAKES(jobz, uplo, n, A, lda, W, work, lwork, info),
-     USES(TRIANGLE(IN_OUT, A, n, lda), ARRAY(OUT, W, n, REAL), WORKSPACE(work, lwork), INFO(info)),
+     USES(TRIANGLE(IN_OUT, A, n, lda), MATRIX(OUT, A, n, n, lda, WHEN(jobz > 0)),
+          ARRAY(OUT, W, n, REAL), WORKSPACE(work, lwork), INFO(info)),
      SIZED_BY(jobz, uplo, n, A, lda, W, &size)},
 
     {NAMES("[SD]syevj [CZ]heevj"),
      TAKES(jobz, uplo, n, A, lda, W, work, lwork, info, params),
-     USES(TRIANGLE(IN_OUT, A, n, lda), ARRAY(OUT, W, n, REAL), WORKSPACE(work, lwork), INFO(info)),
+     USES(TRIANGLE(IN_OUT, A, n, lda), MATRIX(OUT, A, n, n, lda, PARTIAL),
+          ARRAY(OUT, W, n, REAL), WORKSPACE(work, lwork), INFO(info)),
      SIZED_BY(jobz, uplo, n, A, lda, W, &size, params)},
 
     {NAMES("[SD]syevjBatched [CZ]heevjBatched"),
      TAKES(jobz, uplo, n, A, lda, W, work, lwork, info, params, batchSize),
-     USES(MATRIX(IN_OUT, A, n, n * batchSize, lda, PARTIAL), ARRAY(OUT, W, n * batchSize, REAL),
+     USES(TRIANGLE(IN_OUT, A, n, lda, IN_SEQUENCE(batchSize)),
+          MATRIX(OUT, A, n, n * batchSize, lda, PARTIAL), ARRAY(OUT, W, n * batchSize, REAL),
           WORKSPACE(work, lwork), INFOS(info, batchSize)),
      SIZED_BY(jobz, uplo, n, A, lda, W, &size, params, batchSize)},
 
     {NAMES("[SD]sygvd [CZ]hegvd"),
      TAKES(itype, jobz, uplo, n, A, lda, B, ldb, W, work, lwork, info),
-     USES(TRIANGLE(IN_OUT, A, n, lda), TRIANGLE(IN_OUT, B, n, ldb), ARRAY(OUT, W, n, REAL),
+     USES(TRIANGLE(IN_OUT, A, n, lda), MATRIX(OUT, A, n, n, lda, WHEN(jobz > 0)),
+          TRIANGLE(IN_OUT, B, n, ldb), ARRAY(OUT, W, n, REAL),
           WORKSPACE(work, lwork), INFO(info)),
      SIZED_BY(itype, jobz, uplo, n, A, lda, B, ldb, W, &size)},
 
     {NAMES("[SD]sygvj [CZ]hegvj"),
      TAKES(itype, jobz, uplo, n, A, lda, B, ldb, W, work, lwork, info, params),
-     USES(TRIANGLE(IN_OUT, A, n, lda), TRIANGLE(IN_OUT, B, n, ldb), ARRAY(OUT, W, n, REAL),
+     USES(TRIANGLE(IN_OUT, A, n, lda), MATRIX(OUT, A, n, n, lda, PARTIAL),
+          TRIANGLE(IN_OUT, B, n, ldb), ARRAY(OUT, W, n, REAL),
           WORKSPACE(work, lwork), INFO(info)),
      SIZED_BY(itype, jobz, uplo, n, A, lda, B, ldb, W, &size, params)},
 
     // These two take floating-point bounds, which a size query has no way to pass on.
     {NAMES("[SD]syevdx [CZ]heevdx"),
      TAKES(jobz, range, uplo, n, A, lda, il, iu, meig, W, work, lwork, info),
-     USES(TRIANGLE(IN_OUT, A, n, lda), HOST_RESULT(meig), ARRAY(OUT, W, n, REAL, PARTIAL),
+     USES(TRIANGLE(IN_OUT, A, n, lda), MATRIX(OUT, A, n, n, lda, PARTIAL),
+          HOST_RESULT(meig), ARRAY(OUT, W, n, REAL, PARTIAL),
           WORKSPACE(work, lwork), INFO(info))},
 
     {NAMES("[SD]sygvdx [CZ]hegvdx"),
      TAKES(itype, jobz, range, uplo, n, A, lda, B, ldb, il, iu, meig, W, work, lwork, info),
-     USES(TRIANGLE(IN_OUT, A, n, lda), TRIANGLE(IN_OUT, B, n, ldb), HOST_RESULT(meig),
+     USES(TRIANGLE(IN_OUT, A, n, lda), MATRIX(OUT, A, n, n, lda, PARTIAL),
+          TRIANGLE(IN_OUT, B, n, ldb), HOST_RESULT(meig),
           ARRAY(OUT, W, n, REAL, PARTIAL), WORKSPACE(work, lwork), INFO(info))},
 
     // Singular values. `rwork` has a meaning only if the iteration fails.
@@ -183,7 +192,9 @@ const ck_dense_row ck_generic_solver_rows[] = {
     {NAMES("Xsyevd"),
      TAKES(params, jobz, uplo, n, dataTypeA, A, lda, dataTypeW, W, computeType,
            bufferOnDevice, workspaceInBytesOnDevice, bufferOnHost, workspaceInBytesOnHost, info),
-     USES(TRIANGLE(IN_OUT, A, n, lda, TYPE(dataTypeA)), ARRAY(OUT, W, n, TYPE(dataTypeW)),
+     USES(TRIANGLE(IN_OUT, A, n, lda, TYPE(dataTypeA)),
+          MATRIX(OUT, A, n, n, lda, TYPE(dataTypeA), WHEN(jobz > 0)),
+          ARRAY(OUT, W, n, TYPE(dataTypeW)),
           BUFFERS, INFO(info)),
      SIZED_BY(params, jobz, uplo, n, dataTypeA, A, lda, dataTypeW, W, computeType, &size, &unused)},
 
@@ -191,7 +202,8 @@ const ck_dense_row ck_generic_solver_rows[] = {
      TAKES(params, jobz, uplo, n, dataTypeA, A, lda, dataTypeW, W, computeType,
            bufferOnDevice, workspaceInBytesOnDevice, bufferOnHost, workspaceInBytesOnHost, info,
            batchSize),
-     USES(MATRIX(IN_OUT, A, n, n * batchSize, lda, TYPE(dataTypeA), PARTIAL),
+     USES(TRIANGLE(IN_OUT, A, n, lda, TYPE(dataTypeA), IN_SEQUENCE(batchSize)),
+          MATRIX(OUT, A, n, n * batchSize, lda, TYPE(dataTypeA), PARTIAL),
           ARRAY(OUT, W, n * batchSize, TYPE(dataTypeW)),
           BUFFERS, INFOS(info, batchSize)),
      SIZED_BY(params, jobz, uplo, n, dataTypeA, A, lda, dataTypeW, W, computeType, &size, &unused,
@@ -202,7 +214,9 @@ const ck_dense_row ck_generic_solver_rows[] = {
      TAKES(params, jobz, range, uplo, n, dataTypeA, A, lda, vl, vu, il, iu, meig64, dataTypeW, W,
            computeType,
            bufferOnDevice, workspaceInBytesOnDevice, bufferOnHost, workspaceInBytesOnHost, info),
-     USES(TRIANGLE(IN_OUT, A, n, lda, TYPE(dataTypeA)), IGNORED(vl), IGNORED(vu),
+     USES(TRIANGLE(IN_OUT, A, n, lda, TYPE(dataTypeA)),
+          MATRIX(OUT, A, n, n, lda, TYPE(dataTypeA), PARTIAL),
+          IGNORED(vl), IGNORED(vu),
           HOST_RESULT(meig64), ARRAY(OUT, W, n, TYPE(dataTypeW), PARTIAL), BUFFERS, INFO(info)),
      SIZED_BY(params, jobz, range, uplo, n, dataTypeA, A, lda, vl, vu, il, iu, &unused, dataTypeW,
               W, computeType, &size, &unused)},

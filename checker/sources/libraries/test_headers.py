@@ -162,11 +162,12 @@ class Headers(unittest.TestCase):
                 self.assertIn(operand["element"], ["any", ELEMENTS[parameter.type]])
 
     def test_just_the_pointers_without_const_are_written(self):
+        written = {(symbol, it["name"]) for symbol, _, it in self.operands() if it["written"]}
         for symbol, declared, operand in self.operands():
             name = operand["name"]
             with self.subTest(symbol, operand=name):
                 is_input = declared[name].const or INPUTS_WITHOUT_CONST.match(f"{symbol} {name}")
-                self.assertEqual(operand["written"], not is_input)
+                self.assertEqual((symbol, name) in written, not is_input)
 
     def test_the_layout_of_an_operand_follows_its_pointer(self):
         for symbol, declared, operand in self.operands():

@@ -11,12 +11,12 @@
 #include "checker/sources/cuda/calls.h"
 #include "checker/sources/cuda/own_work.h"
 #include "checker/sources/host/copies.h"
+#include "checker/sources/libraries/refusals.h"
 #include "checker/sources/openmp/mappings.h"
-#include "checker/sources/statuses.h"
 
 bool ck_library_call_succeeds(ck_call *call) {
     const bool succeeded = ck_forward(call);
-    ck_status_see(&call->operation, (int)call->result, call->words[0]);
+    ck_library_see_status(call, call->words[0]);
     return succeeded;
 }
 
@@ -24,10 +24,20 @@ void ck_library_call(ck_call *call) {
     ck_library_call_succeeds(call);
 }
 
+// A routine that updates a Hermitian matrix writes more of its diagonal than it reads.
 void ck_work_add(ck_work *work, ck_operand operand) {
-    if (operand.span.width > 0 && (operand.span.start != 0 || operand.table_length > 0)) {
-        work->operands[work->count++] = operand;
+    if (operand.span.width == 0 || (operand.span.start == 0 && operand.table_length == 0)) {
+        return;
     }
+    if (operand.part.has_real_diagonal && operand.writes) {
+        ck_operand input = operand;
+        input.writes = operand.reads = operand.part.has_real_diagonal = false;
+        if (input.reads) {
+            ck_work_add(work, input);
+        }
+    }
+    CK_ASSERT(work->count < CK_MOST_OPERANDS);
+    work->operands[work->count++] = operand;
 }
 
 static ck_mode mode_of(const ck_operand *operand) {
@@ -67,7 +77,8 @@ static void check_fill(ck_call *call, const ck_work *work) {
     }
     for (int i = 0; i < work->count; i++) {
         const ck_operand *operand = &work->operands[i];
-        if (needs_values(operand) && ck_digest_of(&operand->span, operand->real_bytes).has_poison) {
+        if (needs_values(operand) && operand->part.storage == CK_NO_PART &&
+            ck_digest_of(&operand->span, operand->real_bytes).has_poison) {
             ck_emit_fact((ck_fact){CK_FILL_READ, site, CK_READ, .address = operand->span.start});
         }
     }
@@ -85,21 +96,27 @@ static bool find_bytes(const ck_operand *operand, ck_stream *stream, ck_bytes *b
             return false;
         }
     }
-    // A triangle that is both read and written is at least touched at its corner.
-    const bool has_corner = operand->partial && operand->reads && operand->writes;
-    ck_piece *pieces = ck_allocated(calloc(2 * count, sizeof *pieces));
-    int used = 0;
+    const ck_matrix_part *part = &operand->part;
+    const bool has_part = part->storage != CK_NO_PART && !operand->partial;
+    const int64_t strips = has_part ? ck_greatest(CK_MOST_STRIPS / count / part->matrices, 1) : 0;
+    if (has_part && strips < part->columns) {
+        ck_give_up(CK_ROW_MOST_STRIPS);
+    }
+    ck_piece_list pieces = {0};
     for (int64_t i = 0; i < count; i++) {
         ck_span span = operand->span;
         span.start += starts != NULL ? starts[i] : 0;
-        pieces[used++] = (ck_piece){span, operand->partial};
-        if (has_corner) {
-            pieces[used++] = (ck_piece){.span = ck_span_of(span.start, 1)};
+        if (has_part) {
+            ck_matrix_part_add(&pieces, part, span.start, strips);
+        } else {
+            CK_APPEND(pieces, ((ck_piece){span, operand->partial}));
         }
     }
     free(starts);
-    ck_pieces_sort(pieces, used);
-    *bytes = (ck_bytes){pieces, used};
+    if (pieces.count > 1) {
+        ck_pieces_sort(pieces.items, pieces.count);
+    }
+    *bytes = (ck_bytes){pieces.items, pieces.count};
     return true;
 }
 
@@ -111,11 +128,11 @@ static int flags_of(const ck_operand *operand) {
 }
 
 // The matrices of a batch may lie in many buffers, and each buffer gets an access of its own.
-static void add_accesses(ck_accesses *accesses, ck_access access, ck_bytes bytes) {
+static void add_accesses(ck_accesses *accesses, ck_access access, ck_bytes bytes, bool is_batch) {
     for (int first = 0, end = 0; first < bytes.count; first = end) {
         const ck_block *block = ck_block_at(bytes.items[first].span.start);
         const int64_t limit = block != NULL ? block->range.end : bytes.items[first].span.start + 1;
-        while (end < bytes.count && bytes.items[end].span.start < limit) {
+        while (end < bytes.count && (bytes.items[end].span.start < limit || !is_batch)) {
             end++;
         }
         access.bytes = ck_bytes_copy((ck_bytes){bytes.items + first, end - first});
@@ -132,7 +149,7 @@ static bool list_accesses(ck_call *call, const ck_work *work, ck_accesses *acces
         }
         ck_access access = ck_access_by(&call->operation, 0, mode_of(operand), flags_of(operand));
         snprintf(access.operand, sizeof access.operand, "%s", operand->name);
-        add_accesses(accesses, access, bytes);
+        add_accesses(accesses, access, bytes, operand->table_length > 0);
         free((void *)bytes.items);
     }
     return true;
@@ -145,7 +162,7 @@ static void add_workspace(ck_operation *operation, ck_accesses *accesses) {
     ck_access access = ck_access_by(operation, 0, CK_WRITE, flags);
     snprintf(access.operand, sizeof access.operand, "workspace");
     if (whole.span.width > 0) {
-        add_accesses(accesses, access, (ck_bytes){&whole, 1});
+        add_accesses(accesses, access, (ck_bytes){&whole, 1}, false);
     }
 }
 
@@ -183,7 +200,7 @@ static int64_t first_output(const ck_work *work) {
 static bool forward(ck_call *call, const ck_work *work, ck_accesses *accesses) {
     call->operation.author = CK_FROM_ROW;
     const bool succeeded = ck_forward(call);
-    ck_status_see(&call->operation, (int)call->result, first_output(work));
+    ck_library_see_status(call, first_output(work));
     add_workspace(&call->operation, accesses);
     return succeeded;
 }

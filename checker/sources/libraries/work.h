@@ -4,6 +4,7 @@
 
 #include "checker/sources/call.h"
 #include "checker/sources/cuda/notes.h"
+#include "checker/sources/libraries/matrix_part.h"
 
 enum {
     CK_MOST_OPERANDS = 20
@@ -21,6 +22,8 @@ typedef struct {
     // With a length, `span` lies behind each of the pointers in this table.
     int64_t table;
     int64_t table_length;
+
+    ck_matrix_part part; // of `span`, if only a triangle or a band is used
 } ck_operand;
 
 typedef struct {

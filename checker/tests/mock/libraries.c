@@ -10,6 +10,7 @@
 
 enum {
     BLAS_INVALID_VALUE = 7,
+    BLAS_NOT_SUPPORTED = 15,
     LONGEST_WITHOUT_WORK_AREA = 4096,
 };
 
@@ -100,6 +101,49 @@ int cublasDnrm2_v2(void *handle, int n, const double *x, int step, double *norm)
 int cublasDtpmv_v2(void *handle, int triangle, int transpose, int unit, int n, const double *packed,
                    double *x, int step) {
     mock_launch(((state *)handle)->stream, packed, x);
+    return 0;
+}
+
+int cublasDtrmv_v2(void *handle, int triangle, int transpose, int unit, int n, const double *a,
+                   int leading, double *x, int step) {
+    return cublasDtpmv_v2(handle, triangle, transpose, unit, n, a, x, step);
+}
+
+int cublasDtbmv_v2(void *handle, int triangle, int transpose, int unit, int n, int diagonals,
+                   const double *a, int leading, double *x, int step) {
+    return cublasDtpmv_v2(handle, triangle, transpose, unit, n, a, x, step);
+}
+
+int cublasDsyrk_v2(void *handle, int triangle, int transpose, int n, int k, const double *alpha,
+                   const double *a, int a_leading, const double *beta, double *c, int c_leading) {
+    mock_launch(((state *)handle)->stream, a, c);
+    return 0;
+}
+
+int cublasDrotm_v2(void *handle, int n, double *x, int x_step, double *y, int y_step,
+                   const double *rotation) {
+    mock_launch(((state *)handle)->stream, x, NULL);
+    return 0;
+}
+
+int cublasGemmEx(void *handle, int transpose_a, int transpose_b, int m, int n, int k,
+                 const void *alpha, const void *a, int a_type, int a_leading, const void *b,
+                 int b_type, int b_leading, const void *beta, void *c, int c_type, int c_leading,
+                 int precision, int algorithm) {
+    if (a_type != b_type) {
+        return BLAS_NOT_SUPPORTED;
+    }
+    mock_launch(((state *)handle)->stream, a, c);
+    return 0;
+}
+
+// It finds a matrix singular if that starts with 0.
+int cublasDgetrfBatched(void *handle, int n, double *const *matrices, int leading, int *pivots,
+                        int *statuses, int count) {
+    mock_launch(((state *)handle)->stream, matrices, statuses);
+    for (int i = 0; i < count; i++) {
+        statuses[i] = matrices[i][0] == 0;
+    }
     return 0;
 }
 

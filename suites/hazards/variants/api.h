@@ -14,6 +14,12 @@ enum {
     TO_HOST = 2,
     WITHIN_DEVICE = 3,
     SCALARS_ON_DEVICE = 1,
+    LOWER = 0,
+    UPPER = 1,
+    REAL_32 = 0,
+    REAL_64 = 1,
+    COMPUTE_64 = 70,
+    DEFAULT_ALGORITHM = -1,
 };
 
 int cudaStreamCreateWithFlags(void **stream, unsigned flags);
@@ -44,8 +50,22 @@ int cublasDnrm2_v2(void *handle, int n, const double *x, int step, double *norm)
 int cublasDgemm_v2(void *handle, int transpose_a, int transpose_b, int m, int n, int k,
                    const double *alpha, const double *a, int a_leading, const double *b,
                    int b_leading, const double *beta, double *c, int c_leading);
+int cublasDrotm_v2(void *handle, int n, double *x, int x_step, double *y, int y_step,
+                   const double *rotation);
+int cublasDtrmv_v2(void *handle, int triangle, int transpose, int unit, int n, const double *a,
+                   int leading, double *x, int step);
+int cublasDtbmv_v2(void *handle, int triangle, int transpose, int unit, int n, int diagonals,
+                   const double *a, int leading, double *x, int step);
 int cublasDtpmv_v2(void *handle, int triangle, int transpose, int unit, int n, const double *packed,
                    double *x, int step);
+int cublasDsyrk_v2(void *handle, int triangle, int transpose, int n, int k, const double *alpha,
+                   const double *a, int a_leading, const double *beta, double *c, int c_leading);
+int cublasGemmEx(void *handle, int transpose_a, int transpose_b, int m, int n, int k,
+                 const void *alpha, const void *a, int a_type, int a_leading, const void *b,
+                 int b_type, int b_leading, const void *beta, void *c, int c_type, int c_leading,
+                 int precision, int algorithm);
+int cublasDgetrfBatched(void *handle, int n, double *const *matrices, int leading, int *pivots,
+                        int *statuses, int count);
 
 // The legacy interface.
 int cublasInit(void);

@@ -177,14 +177,14 @@ SCENARIO(call_in_a_task_between_deferred_regions) {
 SCENARIO(unmodelled_call_weakens_no_finding) {
     double *y = ones(N);
     copy(blas[0], N, ones(N), y); // earlier
-    cublasDtpmv_v2(blas[0], 0, 0, 0, 4, on_device(ones(N)), on_device(ones(N)), 1);
+    cublasDrotm_v2(blas[0], 4, on_device(ones(N)), 1, on_device(ones(N)), 1, (double[5]){-1});
     wait_unless_faulty();
 #pragma omp target update from(y[0 : N]) // missing-wait
 }
 
 SCENARIO(unmodelled_call_is_judged_by_its_arguments) {
     double *y = ones(N);
-    cublasDtpmv_v2(blas[0], 0, 0, 0, 4, on_device(ones(N)), on_device(y), 1); // earlier
+    cublasDrotm_v2(blas[0], 4, on_device(y), 2, on_device(y) + 1, 2, (double[5]){-1}); // earlier
     wait_unless_faulty();
 #pragma omp target update from(y[0 : N]) // possible missing-wait
 }

@@ -1,0 +1,11 @@
+# The scenarios of libraries' operands and statuses, and on a GPU those of CUDA's less usual calls.
+list_variants(sources openmp.c operands.c scenario.c)
+shakedown_add_test_program(operand_scenarios "shakedown_openmp;MPI::MPI_C" ${sources})
+if(SHAKEDOWN_BACKEND STREQUAL "cuda")
+  target_link_libraries(operand_scenarios PRIVATE CUDA::cudart CUDA::cufft CUDA::cublas)
+  add_checker_test(cuda_calls CROWD)
+else()
+  target_link_libraries(operand_scenarios PRIVATE mock_libraries)
+endif()
+set_property(TARGET operand_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
+add_checker_test(operands CROWD)
