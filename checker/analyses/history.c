@@ -70,8 +70,8 @@ void ck_history_see_access(const ck_access *access) {
 
 void ck_history_see_possible_write(const ck_access *access) {
     ck_buffer *buffer = ck_buffer_at(access->bytes.items[0].span.start);
-    if (buffer != NULL) {
-        see_write(access, &buffer->history);
+    if (buffer != NULL && meets(access, buffer->history.destroyed) != CK_APART) {
+        buffer->history.destroyed = (ck_span){0};
     }
 }
 
