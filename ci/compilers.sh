@@ -13,7 +13,7 @@ unpack_packages() {
     local folder=$1 package
     rm -rf "$folder.part"
     mkdir -p "$folder.part"
-    ((EUID != 0)) || quietly "Updating the package lists" apt-get update
+    ((EUID != 0)) || update_package_lists
     quietly "Downloading ${*:2}" env -C "$folder.part" apt-get download "${@:2}"
     for package in "$folder.part"/*.deb; do
         dpkg -x "$package" "$folder.part"

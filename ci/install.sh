@@ -38,14 +38,20 @@ stop() {
     exit "$1"
 }
 
-# quietly TITLE COMMAND...: shows the command's output only if it fails.
+# quietly TITLE COMMAND...: shows the command's output only if it fails, and its time if it is long.
 quietly() {
     echo "$1..." >&2
-    local log
+    local log start=$SECONDS
     if ! log=$("${@:2}" 2>&1); then
         echo "$log" >&2
         stop 3 "this failed: ${*:2}"
     fi
+    ((SECONDS - start < 10)) || echo "  $((SECONDS - start)) s" >&2
+}
+
+update_package_lists() {
+    [[ -v lists_are_fresh ]] || quietly "Updating the package lists" apt-get update
+    lists_are_fresh=1
 }
 
 install_packages() {
@@ -68,7 +74,7 @@ Then build with 'cmake --preset host' or 'cmake --preset cuda'; see docs/buildin
         stop 3 "packages are missing, and installing them needs root. Run this, then try again:
   sudo apt-get update && sudo apt-get install --no-install-recommends ${missing[*]}"
     fi
-    quietly "Updating the package lists" apt-get update
+    update_package_lists
     quietly "Installing ${missing[*]}" \
         env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
 }

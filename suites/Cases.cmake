@@ -20,7 +20,12 @@ configure_file("${PROJECT_SOURCE_DIR}/suites/known-issues.txt"
 
 shakedown_add_scripts(harness/verdict)
 
+# As one target, since Make builds several in turn, and pwmini's long link would leave cores idle.
 add_custom_target(smoke COMMENT "Built the programs of the smoke tests")
+add_dependencies(smoke probe)
+if(TARGET pwmini)
+  add_dependencies(smoke pwmini)
+endif()
 
 # Builds libexec/cases/NAME, if this compiler and back end can run it.
 function(shakedown_case_program name source)
