@@ -24,7 +24,7 @@ foreach(part IN ITEMS chance doctor exiting generator gpus hunt hunt_check hunt_
     own_tests report sanitizer scratch triage)
   shakedown_add_test(command.${part} COMMAND python-test test_${part})
 endforeach()
-foreach(part IN ITEMS Running Reducing Scoring)
+foreach(part IN ITEMS Running Reducing Scoring Comparing)
   string(TOLOWER ${part} name)
   shakedown_add_test(command.fuzz.${name} COMMAND python-test test_fuzz.${part})
 endforeach()

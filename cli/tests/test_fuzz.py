@@ -195,12 +195,14 @@ class Reducing(FuzzTest):
         self.assertEqual({path: path.read_bytes() for path in old}, old)
 
 
-class Scoring(FuzzTest):
+class CheckerTest(FuzzTest):
     def setUp(self):
         super().setUp()
         if not ((ROOT / "libexec/libshakedown_check.so").exists() and shutil.which("addr2line")):
             self.skipTest("this needs the checker, and binutils")
 
+
+class Scoring(CheckerTest):
     def test_the_checker_names_a_right_line_of_each_fault(self):
         families = [f"--family={name}" for name in ("maps", "tasks", "interop", "mixed")]
         self.fuzz(0, "-n", 32, "--faulty", "--build-only", *families, *STEERED)
@@ -213,6 +215,16 @@ class Scoring(FuzzTest):
         self.assertLessEqual(missed, {"tasks-122-faulty"})
         self.assertEqual(fuzz.returncode, 1 if missed else 0)
 
+    def test_a_finding_elsewhere_is_a_miss(self):
+        self.fuzz(0, "-n", 2, "--faulty", "--family", "maps", "--build-only", *STEERED)
+        (path,) = self.folder.glob("r/batches/*.json")
+        batch = json.loads(path.read_text())
+        batch["entries"][0]["lines"] = [1]
+        path.write_text(json.dumps(batch))
+        self.assertIn("1 of 2 programs got", self.fuzz(1))
+
+
+class Comparing(CheckerTest):
     def test_correct_programs_get_no_certain_finding(self):
         output = self.fuzz(0, "-n", 30, "--check", "--compare", *STEERED)
         self.assertIn("30 of 30 programs passed", output)
@@ -233,11 +245,3 @@ class Scoring(FuzzTest):
         self.assertIn("maps-1-faulty-thorough: only with --thorough: nowait-unfinished", output)
         self.assertIn("1 of 1 program got a certain finding on a right line", output)
         self.assertIn("0 of 1 program got the same certain findings", output)
-
-    def test_a_finding_elsewhere_is_a_miss(self):
-        self.fuzz(0, "-n", 2, "--faulty", "--family", "maps", "--build-only", *STEERED)
-        (path,) = self.folder.glob("r/batches/*.json")
-        batch = json.loads(path.read_text())
-        batch["entries"][0]["lines"] = [1]
-        path.write_text(json.dumps(batch))
-        self.assertIn("1 of 2 programs got", self.fuzz(1))

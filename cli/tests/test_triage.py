@@ -1,8 +1,11 @@
+import os
 import re
 import unittest
+from unittest import mock
 
 from shakedown.hunting.triage_advice import Evidence, Step, advice
 from shakedown.reports.tally import Count
+from shakedown.runs import builds
 from support import HUNTED, ROOT, TWO_CARDS, CommandTest
 
 
@@ -80,3 +83,11 @@ class Advice(unittest.TestCase):
             self.assertNotIn("unlikely", words)
         self.assertIn("chance: launches serialised. Try -n 100.", advised(2, SERIALISED=0))
         self.assertNotIn("unlikely", advised(20, SERIALISED=8))
+
+
+class Variants(CommandTest):
+    def test_a_build_keeps_other_triages_out(self):
+        self.script("cmake", 'flock --nonblock "$2/.lock" true; echo $? >"$2/refused"')
+        with mock.patch.dict(os.environ, PATH=self.environment["PATH"]):
+            builds.make(self.folder)
+        self.assertEqual(self.read("refused"), "1\n")
