@@ -17,7 +17,7 @@ cuda_library_packages=(cuda-nvcc-impl libcufft-dev libcublas-dev libcusolver-dev
 # conda-forge has no NVTX headers for that version.
 nvtx_wheel=nvidia-nvtx-cu12==12.6.77
 # The checker's view of the driver, and the cuda.h that its headers include.
-sanitizer_wheels=(nvidia-cuda-sanitizer-api==13.0.85 nvidia-cuda-runtime==13.0.96)
+sanitizer_wheels=(nvidia-cuda-sanitizer-api==13.5.76 nvidia-cuda-runtime==13.5.76)
 gpu_aware_mpi_packages=(openmpi=5.0 ucx)
 
 downloads=$root/build/downloads
@@ -144,9 +144,9 @@ install_cuda() {
     fi
 }
 
-# Sets sanitizer_root. The library in it serves where the user's toolkit has none.
+# Sets sanitizer_root. The library in it serves where the user's toolkit has none, or an older one.
 install_sanitizer_api() {
-    local folder=$downloads/sanitizer-api
+    local folder=$downloads/sanitizer-api-13.5
     sanitizer_root=$folder/nvidia/cu13
     install_once fetch_wheels "$folder" "${sanitizer_wheels[@]}"
 }

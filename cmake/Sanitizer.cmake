@@ -1,8 +1,8 @@
 # What the checker needs of NVIDIA's Sanitizer API. Defines the target sanitizer_headers if they are
-# found. The library itself is loaded at run time, from the user's toolkit.
+# found. The library itself is loaded at run time, and may be of another version.
 
 set(SHAKEDOWN_SANITIZER_ROOT "" CACHE PATH
-    "Folder with the Sanitizer API's include/ and lib/; empty for the CUDA toolkit's")
+    "Folder with cuda.h in include/, and the Sanitizer API; empty for the CUDA toolkit's")
 set(places "${SHAKEDOWN_SANITIZER_ROOT}" "${CUDAToolkit_BIN_DIR}/.." ENV CUDA_HOME /usr/local/cuda)
 find_path(sanitizer_include sanitizer.h HINTS ${places}
   PATH_SUFFIXES include compute-sanitizer/include NO_CACHE)
@@ -23,7 +23,7 @@ else()
     "or set SHAKEDOWN_SANITIZER_ROOT.")
 endif()
 
-# The command looks here last. Packages and bundles leave it out, as the licence asks.
+# The command looks here too. Packages and bundles leave it out, as the licence asks.
 if(SHAKEDOWN_SANITIZER_ROOT)
   file(CREATE_LINK "${SHAKEDOWN_SANITIZER_ROOT}" "${PROJECT_BINARY_DIR}/sanitizer-api" SYMBOLIC)
 endif()
