@@ -53,6 +53,9 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     sources/pages/instruction.c)
   shakedown_add_test(checker.instructions COMMAND instruction_test NO_DEVICE)
 endif()
+shakedown_add_test_program(machine_code_test shakedown_offload
+  sources/footprint/machine_code_test.c sources/footprint/machine_code.c)
+shakedown_add_test(checker.machine_code COMMAND machine_code_test NO_DEVICE)
 shakedown_add_test_program(trampoline_test shakedown_shake interpose/trampoline_test.c
   interpose/trampoline.S)
 shakedown_add_test(checker.trampoline COMMAND trampoline_test NO_DEVICE)

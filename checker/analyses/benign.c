@@ -27,7 +27,8 @@ static bool needs_no_mapping(const ck_access *region, const ck_access *end) {
 // Races in the host's own code are another tool's. Only a footprint shows whether a kernel uses
 // pinned memory in a way that the host may poll.
 static bool is_beyond_scope(const ck_access *code, const ck_access *other) {
-    const bool may_be_flag = other->mode == CK_ATOMIC || other->mode == CK_MAY_USE;
+    const bool may_be_flag =
+        other->mode == CK_ATOMIC || other->mode == CK_MAY_USE || (other->flags & CK_BEFORE_SWAP);
     return code->actor == CK_BY_CODE &&
            (other->actor == CK_BY_CODE || (other->actor == CK_BY_STREAM && may_be_flag));
 }
@@ -54,7 +55,9 @@ bool ck_is_benign(const ck_access *later, ck_conflict conflict) {
     const bool both_unknown = earlier->mode == CK_MAY_USE && later->mode == CK_MAY_USE;
     if (is_construct(earlier) && is_construct(later)) {
         return both_unknown || is_runtimes_affair(later, conflict) ||
-               needs_no_mapping(earlier, later) || is_beside_section(earlier, later, conflict.meeting) || is_beside_section(later, earlier, conflict.meeting);
+               needs_no_mapping(earlier, later) ||
+               is_beside_section(earlier, later, conflict.meeting) ||
+               is_beside_section(later, earlier, conflict.meeting);
     }
     return is_beyond_scope(earlier, later) || is_beyond_scope(later, earlier) ||
            (both_unknown && start_of(earlier) != start_of(later));

@@ -81,11 +81,51 @@ LIMIT(NO_PROBE, 0,
       "This build has no probe for the GPU, so no kernel was observed. Build the cuda preset with "
       "the GPU among SHAKEDOWN_GPU_ARCHITECTURES, or pass --order-only.")
 LIMIT(PATCHING, 0,
-      "the Sanitizer API refused a module, or the GPU had no memory for the probe",
-      "Some kernels could not be prepared for observing. Try --order-only.")
-LIMIT(STALLED, 0,
-      "the collector's wait for room in its ring is bounded",
+      "the Sanitizer API refused a module, a library's call loaded it, or the GPU had no memory "
+      "for the probe",
+      "Some kernels could not be prepared for observing. Try --observe-libraries or --order-only.")
+NOTE(OLDER_SANITIZER, 0,
+     "only version 13.5 and later can patch on demand, and show volatile accesses and tensor loads",
+     "volatile accesses, which look plain to a Sanitizer API older than 13.5. It is also slower, "
+     "and `shakedown doctor` says how to get a newer one")
+TUNABLE(UNOBSERVED_MEGABYTES, 2048,
+        "of a module's launches in a row, after which it is unpatched; being patched has then cost "
+        "about as much as two changes do")
+TUNABLE(BYTES_OF_A_THREAD, 1024,
+        "the most that count towards those, for a kernel that can reach more")
+LIMIT(BUSY_SECONDS, 10,
+      "that the checker waits for the GPU, which may be waiting for the program",
+      "The GPU stayed busy for 10 s, so {count} kernel{s} could not be patched. Try --thorough.")
+TUNABLE(BRIEF_WAIT_MILLISECONDS, 20,
+        "for the footprint of a kernel that can reach the host's memory, and so may wait for it")
+TUNABLE(POLL_MICROSECONDS, 50,
+        "between looks at whether a module is being changed, or may be")
+TUNABLE(BUSY_READING_MILLISECONDS, 1,
+        "between looks for footprints, while some are due")
+TUNABLE(IDLE_READING_MILLISECONDS, 20,
+        "likewise, while none are")
+LIMIT(MOST_HELD_EVENTS, 500000,
+      "events that queue up behind a kernel whose footprint has not arrived",
+      "{count} footprint{s} did not arrive, as a kernel crashed or did not end.")
+LIMIT(TABLE_SHARE, 32,
+      "the probe's table takes one part in so many of the GPU's free memory, and 4 GB at most",
+      "Kernels touched more memory than the probe can record, {count} time{s}. Try a smaller case.")
+TUNABLE(RUNS_PER_PAGE, 2047,
+        "of an irregular footprint that are listed; the rest is known by its ends")
+TUNABLE(RUNS_PER_LAUNCH, 16384,
+        "likewise, shared among all its pages")
+LIMIT(STALLED, 10000000,
+      "polls of the collector for room in its ring, which take several seconds",
       "The GPU gave up waiting to deliver footprints, so later kernels went unobserved.")
+NOTE(UNSEEN_COPIES, 0,
+     "the Sanitizer API doesn't show tensor stores, nor bulk copies before version 13.0",
+     "the tensor stores or bulk copies of {count} kernel{s}, judged only by arguments")
+NOTE(LAUNCHED_BY_KERNELS, 0,
+     "the driver doesn't report what a graph's kernel launches",
+     "what kernels launched in {count} run{s} of a graph")
+LIMIT(GRAPH_TOO_LARGE, 0,
+      "the probe tells a graph's kernels apart by 15 bits of their numbers",
+      "A graph had too many kernels to tell apart, so it went unobserved {count} time{s}.")
 NOTE(GRAPH_IN_TURN, 0,
      "the driver doesn't give the edges of every graph",
      "the order within {count} run{s} of a graph")

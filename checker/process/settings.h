@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *folder;    // for the logs; without one, the checker does nothing
-    const char *sanitizer; // the file of NVIDIA's Sanitizer API, or empty
+    const char *sanitizer; // the files of NVIDIA's Sanitizer API: RECENT:OLDER
     const char *probes;    // the folder of the device-side code
     bool order_only;
     bool thorough;

@@ -14,7 +14,9 @@ if(nvcc_status EQUAL 0)
   list(GET SHAKEDOWN_GPU_ARCHITECTURES 0 oldest)
   list(GET SHAKEDOWN_GPU_ARCHITECTURES -1 newest)
   string(REPLACE sm_ compute_ oldest "${oldest}")
-  list(APPEND nvcc -arch=${oldest} -code=${oldest},${newest} -Wno-deprecated-gpu-targets)
+  string(REPLACE sm_ compute_ newest_source "${newest}")
+  list(APPEND nvcc -gencode=arch=${oldest},code=${oldest}
+    -gencode=arch=${newest_source},code=${newest} -Wno-deprecated-gpu-targets)
 
   file(GLOB cuda_sources CONFIGURE_DEPENDS *.cu "${variants}/cuda/*.cu")
   list_variants(cuda_headers cuda/driver.h cuda/helpers.h scenario.h)

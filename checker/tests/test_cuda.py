@@ -16,13 +16,18 @@ class Cuda(CheckTest):
     def test_graphs(self):
         self.judge_all("graphs.cu")
 
+    def test_bulk_copies_and_dependent_launches(self):
+        if self.run_plainly("cuda_static", "architecture", "repaired").stdout != "900\n":
+            self.skipTest("this needs a GPU of compute capability 9.0, and code for it")
+        self.judge_all("hopper.cu")
+
     def test_libraries(self):
         self.judge_all("libraries.cu")
 
     def test_no_harm(self):
         self.for_each(
             lambda name, _: self.leaves_unchanged("cuda_static", name, "repaired"),
-            scenarios("harmless.cu", True),
+            {**scenarios("harmless.cu", True), **scenarios("patching.cu", True)},
         )
 
     def test_a_finding_names_the_kernel_and_the_bytes(self):

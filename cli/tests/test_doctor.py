@@ -3,6 +3,7 @@ from pathlib import Path
 
 from shakedown.doctor import doctor_node
 from shakedown.node import programs
+from shakedown.node.sanitizer_api import SIGN_OF_RECENT
 from support import ROOT, TWO_CARDS, CommandTest
 
 
@@ -45,10 +46,21 @@ class Doctor(CommandTest):
         library = self.folder / "toolkit/compute-sanitizer/libsanitizer-public.so"
         self.assertIn("Sanitizer API is missing", self.doctor(0, SHAKEDOWN_SANITIZER=str(library)))
         library.parent.mkdir(parents=True)
-        library.touch()
+        library.write_bytes(SIGN_OF_RECENT)
         self.assertIn(
             f"is there: {library}", self.doctor(0, CUDA_HOME=str(self.folder / "toolkit"))
         )
+
+    def test_a_recent_sanitizer_api_is_preferred_and_recommended(self):
+        older, recent = (self.folder / name / "lib/libsanitizer-public.so" for name in "ab")
+        for library, content in ((older, b""), (recent, SIGN_OF_RECENT)):
+            library.parent.mkdir(parents=True)
+            library.write_bytes(content)
+        output = self.doctor(0, CUDA_HOME=str(self.folder / "a"), CUDA_PATH=str(self.folder / "b"))
+        self.assertIn(f"is there: {recent}", output)
+        self.assertNotIn("older than 13.5", output)
+        output = self.doctor(0, SHAKEDOWN_SANITIZER=str(older))
+        self.assertRegex(output, "older than 13.5.*pip install")
 
     def about_copy(self, status, source, old=b"", new=b"", appended=b""):
         """What the doctor says first of an edited copy of a program."""

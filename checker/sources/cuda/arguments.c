@@ -1,65 +1,77 @@
 #include "checker/sources/cuda/arguments.h"
 
 #include "checker/engine/index.h"
-#include "checker/sources/blocks.h"
 #include "checker/sources/cuda/calls.h"
+#include "offload/random.h"
 
 #include <cuda.h>
 #include <string.h>
 
-enum {
-    MOST_PARAMETERS = 256
-};
+// The checker must hear of a module that such a call loads.
+#define ASK(name, ...)                                                                             \
+    (ck_cuda.name != NULL ? CK_UNLOCKED(ck_cuda.name(__VA_ARGS__)) : CK_CUDA_NOT_SUPPORTED)
 
 typedef struct {
-    uint64_t function;
-    int count;
-    uint16_t sizes[MOST_PARAMETERS];
+    uint64_t key;
+    void *module;
+    const char *name;
+    bool has_sizes;
+    CK_LIST(size_t) sizes;
 } signature;
 
 static ck_index signatures;
 
-// A launch takes either kind of handle.
-static signature ask_for_signature(void *function) {
-    signature found = {.function = (uintptr_t)function};
+static signature ask_for_signature(void *handle) {
+    signature found = {0};
+    void *function = handle;
+    if (ASK(cuFuncGetModule, &found.module, function) != 0 &&
+        ASK(cuKernelGetFunction, &function, handle) == 0) {
+        (void)ASK(cuFuncGetModule, &found.module, function);
+    }
+    (void)ASK(cuFuncGetName, &found.name, function);
     size_t offset = 0;
     size_t size = 0;
-    const bool is_kernel = CK_CUDA(cuFuncGetParamInfo, function, 0, &offset, &size) != 0;
-    while (found.count < MOST_PARAMETERS) {
-        const int status =
-            is_kernel ? CK_CUDA(cuKernelGetParamInfo, function, found.count, &offset, &size)
-                      : CK_CUDA(cuFuncGetParamInfo, function, found.count, &offset, &size);
-        if (status != 0) {
-            break;
-        }
-        found.sizes[found.count++] = size;
+    int status = 0;
+    while ((status = ASK(cuFuncGetParamInfo, function, found.sizes.count, &offset, &size)) == 0) {
+        CK_APPEND(found.sizes, size);
     }
+    found.has_sizes = status == CK_CUDA_INVALID_VALUE;
     return found;
 }
 
-static const signature *signature_of(void *function) {
-    if (ck_index_find(&signatures, (uintptr_t)function) == NULL) {
-        const signature found = ask_for_signature(function);
-        *(signature *)ck_index_get(&signatures, found.function, sizeof found) = found;
+// A CUkernel has a module in each context.
+static const signature *signature_of(void *context, void *handle) {
+    const uint64_t key = sd_random_bits((uintptr_t)context, (uintptr_t)handle);
+    signature *known = ck_index_find(&signatures, key);
+    if (known == NULL) {
+        const signature found = ask_for_signature(handle);
+        known = ck_index_get(&signatures, key, sizeof found);
+        free(known->sizes.items); // another thread's
+        *known = found;
+        known->key = key;
     }
-    return ck_index_find(&signatures, (uintptr_t)function);
+    return known;
+}
+
+static void free_sizes(void *record, void *unused) {
+    (void)unused;
+    free(((signature *)record)->sizes.items);
 }
 
 void ck_arguments_forget_functions(void) {
+    ck_index_each(&signatures, free_sizes, NULL);
     ck_index_clear(&signatures);
 }
 
-static void scan(ck_addresses *found, const char *data, size_t size) {
-    for (size_t at = 0; at + sizeof(int64_t) <= size; at += sizeof(int64_t)) {
+static void add_words(ck_kernel_call *call, const char *data, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(int64_t)) {
         int64_t word = 0;
-        memcpy(&word, data + at, sizeof word);
-        if (word > INT32_MAX && word < (int64_t)1 << 48) {
-            CK_APPEND(*found, word);
-        }
+        memcpy(&word, data + at, size - at < sizeof word ? size - at : sizeof word);
+        CK_APPEND(call->arguments, word);
     }
 }
 
-static void scan_packed(ck_addresses *found, void **extra) {
+static void add_packed_words(ck_kernel_call *call, void **extra) {
     const char *data = NULL;
     size_t size = 0;
     for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
@@ -69,39 +81,18 @@ static void scan_packed(ck_addresses *found, void **extra) {
             size = *(size_t *)extra[1];
         }
     }
-    scan(found, data, data != NULL ? size : 0);
+    add_words(call, data, data != NULL ? size : 0);
 }
 
-ck_addresses ck_arguments_scan(void *function, void **parameters, void **extra) {
-    ck_addresses found = {0};
-    if (parameters != NULL) {
-        const signature *known = signature_of(function);
-        for (int i = 0; i < known->count; i++) {
-            scan(&found, parameters[i], known->sizes[i]);
-        }
-    } else if (extra != NULL) {
-        scan_packed(&found, extra);
+ck_kernel_call ck_kernel_call_of(void *context, void *handle, void **parameters, void **extra) {
+    const signature *known = signature_of(context, handle);
+    ck_kernel_call call = {known->module, known->name, parameters == NULL || known->has_sizes};
+    for (int i = 0; parameters != NULL && i < known->sizes.count; i++) {
+        // The driver refuses such a launch.
+        add_words(&call, parameters[i], parameters[i] != NULL ? known->sizes.items[i] : 0);
     }
-    return found;
-}
-
-ck_reach ck_arguments_reach(ck_addresses addresses) {
-    ck_reach reach = {0};
-    for (int i = 0; i < addresses.count; i++) {
-        const ck_block *block = ck_block_at(addresses.items[i]);
-        if (block != NULL && !block->is_private) {
-            CK_APPEND(reach, ((ck_range){addresses.items[i], block->range.end}));
-        }
+    if (parameters == NULL && extra != NULL) {
+        add_packed_words(&call, extra);
     }
-    return reach;
-}
-
-void ck_reach_emit(ck_reach reach, ck_access kernel, ck_place *place) {
-    kernel.mode = CK_MAY_USE;
-    for (int i = 0; i < reach.count; i++) {
-        const ck_piece piece = {.span = ck_span_of_range(reach.items[i])};
-        kernel.bytes = (ck_bytes){&piece, 1};
-        ck_place_add(place, &(ck_event){CK_ACCESS, .access = kernel});
-    }
-    ck_place_add(place, &(ck_event){.kind = CK_ESCAPE});
+    return call;
 }

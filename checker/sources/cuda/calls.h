@@ -14,6 +14,7 @@
     CALL(cuCtxGetCurrent, void **) \
     CALL(cuCtxPopCurrent_v2, void **) \
     CALL(cuCtxPushCurrent_v2, void *) \
+    CALL(cuCtxRecordEvent, void *, void *) \
     CALL(cuCtxSetCurrent, void *) \
     CALL(cuDeviceGetAttribute, int *, int, int) \
     CALL(cuDeviceGetCount, int *) \
@@ -21,6 +22,8 @@
     CALL(cuEventDestroy_v2, void *) \
     CALL(cuEventQuery, void *) \
     CALL(cuEventRecord, void *, void *) \
+    CALL(cuFuncGetModule, void **, void *) \
+    CALL(cuFuncGetName, const char **, void *) \
     CALL(cuFuncGetParamInfo, void *, size_t, size_t *, size_t *) \
     CALL(cuGraphChildGraphNodeGetGraph, void *, void **) \
     CALL(cuGraphGetEdges_v2, void *, void **, void **, void *, size_t *) \
@@ -29,7 +32,7 @@
     CALL(cuGraphNodeFindInClone, void **, void *, void *) \
     CALL(cuGraphNodeGetType, void *, int *) \
     CALL(cuGraphUpload, void *, void *) \
-    CALL(cuKernelGetParamInfo, void *, size_t, size_t *, size_t *) \
+    CALL(cuKernelGetFunction, void **, void *) \
     CALL(cuLaunchHostFunc, void *, void (*)(void *), void *) \
     CALL(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
          unsigned, void *, void **, void **) \

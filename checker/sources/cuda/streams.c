@@ -187,6 +187,7 @@ static ck_timeline couple(ck_stream *stream) {
         put_ahead(stream, CK_BLOCKING_STREAMS);
     }
     put_ahead(stream, CK_ALL_STREAMS);
+    stream->turn = ++stream->context->turns;
     return stream->timeline;
 }
 

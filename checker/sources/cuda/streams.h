@@ -25,6 +25,7 @@ typedef struct {
     bool is_doubtful;    // it waits for things that can't be followed, and is not known to be idle
     bool is_ahead[2];    // of its context's marks
     uint64_t waits_seen; // of its context's
+    uint64_t turn;       // its latest among its context's
     sd_gate gate;
 } ck_stream;
 
@@ -38,6 +39,7 @@ struct ck_context {
     void *handle;
     int device;
     bool has_peers;
+    uint64_t turns;       // that work and waits have taken on its streams
     ck_timeline marks[2]; // for the work on all its streams, and on the blocking ones
     CK_LIST(ck_stream *) ahead[2];
     ck_timeline start; // all its work follows this mark

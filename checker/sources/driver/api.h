@@ -14,6 +14,7 @@ typedef struct {
     void (*exit)(ck_api_call *call);
     size_t stream_at; // one more than the offset of a stream among its parameters, or 0
     bool queues_work;
+    void (*prepare)(ck_api_call *call); // last at the entry, when all that it follows is known
 } ck_api_row;
 
 #define CK_STREAM_AT(name, member) .stream_at = (offsetof(name##_params, member) + 1)
@@ -23,6 +24,7 @@ struct ck_api_call {
     bool is_announced;     // or else it has no exit
     const ck_api_row *row; // an empty one for most
     const void *parameters;
+    const char *kernel_name; // of a launch
     ck_operation *operation;
     ck_context *context;
     void *default_stream; // what a stream of 0 means in it
@@ -34,8 +36,6 @@ struct ck_api_call {
     bool is_waiting;
     ck_span written; // by a copy, for the trace
     ck_span read;
-    ck_access launch; // its site is 0 where there was none
-    struct ck_observation *observation;
     struct ck_graph_run *graph; // which it is launching
     Sanitizer_GraphExecData new_graph;
     ck_stream *new_stream;

@@ -7,12 +7,14 @@
 #include "checker/sources/driver/entries.h"
 #include "checker/sources/driver/graphs.h"
 #include "checker/sources/driver/launches.h"
+#include "checker/sources/driver/layouts.h"
 #include "checker/sources/driver/resources.h"
 #include "checker/sources/driver/waits.h"
 #include "checker/sources/footprint/observer.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <string.h>
 
 ck_sanitizer_calls ck_sanitizer;
 
@@ -35,7 +37,8 @@ static void see_work(ck_api_call *call, Sanitizer_CallbackDomain domain, Sanitiz
         ck_memset_see(call, data);
     } else if (domain == SANITIZER_CB_DOMAIN_EVENTS) {
         ck_event_see(call, id, data);
-    } else if (domain == SANITIZER_CB_DOMAIN_SYNCHRONIZE) {
+    } else if (domain == SANITIZER_CB_DOMAIN_SYNCHRONIZE &&
+               id <= SANITIZER_CBID_SYNCHRONIZE_CONTEXT_SYNCHRONIZED) {
         ck_synchronisation_see(call, id, data);
     }
 }
@@ -55,6 +58,8 @@ static void on_callback(void *unused, Sanitizer_CallbackDomain domain, Sanitizer
     }
     ck_lock();
     ck_cuda_is_heard = true;
+    ck_report_copy copy;
+    data = ck_report_for_headers(domain, id, data, &copy);
     if (domain == SANITIZER_CB_DOMAIN_RUNTIME_API || domain == SANITIZER_CB_DOMAIN_DRIVER_API) {
         ck_api_see(domain == SANITIZER_CB_DOMAIN_DRIVER_API, id, data);
     } else if (ck_api_call_now() != NULL) {
@@ -72,28 +77,56 @@ static void on_callback(void *unused, Sanitizer_CallbackDomain domain, Sanitizer
     ck_sanitizer.name = (__typeof__(ck_sanitizer.name))dlsym(library, #name);                      \
     whole &= ck_sanitizer.name != NULL;
 
-// Returns what went wrong, or NULL.
-static const char *subscribe(void) {
-    if (ck_options.sanitizer[0] == '\0') {
-        return "it was not found";
+// Each callback costs time, even if nothing is done in it.
+static bool enable_reports(Sanitizer_SubscriberHandle subscriber) {
+    if (ck_sanitizer.sanitizerEnableAllDomains(1, subscriber) != SANITIZER_SUCCESS) {
+        return false;
     }
-    void *library = dlopen(ck_options.sanitizer, RTLD_NOW);
+    (void)ck_sanitizer.sanitizerEnableCallback(0, subscriber, SANITIZER_CB_DOMAIN_LAUNCH,
+                                               SANITIZER_CBID_LAUNCH_AFTER_SYSCALL_SETUP);
+    (void)ck_sanitizer.sanitizerEnableCallback(0, subscriber, SANITIZER_CB_DOMAIN_LAUNCH,
+                                               SANITIZER_CBID_LAUNCH_END);
+    return true;
+}
+
+// Returns what went wrong, or NULL.
+static const char *subscribe_to(const char *file) {
+    void *library = dlopen(file, RTLD_NOW);
     if (library == NULL) {
         return dlerror();
     }
     bool whole = true;
     CK_EACH_SANITIZER_CALL(FIND_CALL)
     if (!whole) {
-        return dlerror();
+        return "it lacks a routine";
     }
     Sanitizer_SubscriberHandle subscriber = NULL;
     const SanitizerResult result = ck_sanitizer.sanitizerSubscribe(&subscriber, on_callback, NULL);
     if (result == SANITIZER_ERROR_MAX_LIMIT_REACHED) {
         return "another tool has it";
     }
-    const bool enabled = result == SANITIZER_SUCCESS &&
-                         ck_sanitizer.sanitizerEnableAllDomains(1, subscriber) == SANITIZER_SUCCESS;
-    return enabled ? NULL : "it refuses this driver";
+    if (result == SANITIZER_SUCCESS) {
+        ck_layouts_learn(subscriber);
+    }
+    return result == SANITIZER_SUCCESS && enable_reports(subscriber) ? NULL
+                                                                     : "it refuses this driver";
+}
+
+// The command names a recent library and then, after a colon, an older one. Either may be missing.
+static const char *subscribe(void) {
+    const char *problem = "it was not found";
+    char *recent = ck_allocated(strdup(ck_options.sanitizer));
+    char *older = recent;
+    strsep(&older, ":");
+    if (recent[0] != '\0') {
+        problem = subscribe_to(recent);
+    }
+    ck_sanitizer.is_recent = problem == NULL;
+    if (problem != NULL && older != NULL && older[0] != '\0') {
+        problem = subscribe_to(older);
+    }
+    free(recent);
+    return problem;
 }
 
 void ck_driver_attach(void (*between_calls)(void)) {

@@ -13,6 +13,7 @@
 #include "checker/sources/driver/signals.h"
 #include "checker/sources/driver/waits.h"
 #include "checker/sources/footprint/observer.h"
+#include "checker/sources/footprint/pauses.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/statuses.h"
@@ -26,6 +27,7 @@ typedef struct {
     bool per_thread;
     bool polls;
     bool uses_memory;
+    bool launches;
     bool gives_status;
     bool gives_last_error;
 } description;
@@ -66,6 +68,7 @@ static const description *describe(bool of_driver, Sanitizer_CallbackId id, cons
         known->row = row_for(name, strlen(name) - (known->per_thread ? strlen("_ptsz") : 0));
         known->polls = matches("*@(Query|LastError|GetCurrent|GetDevice)*", name);
         known->uses_memory = matches("cu@(Launch|GraphLaunch|Memcpy|Memset)*", name);
+        known->launches = matches("cuLaunch*Kernel*", name);
         known->gives_last_error = matches("cuda*LastError*", name);
         known->gives_status = !matches("*@(Error|ChannelDesc|CallConfiguration)*", name);
     }
@@ -117,6 +120,7 @@ static void enter_driver(const description *routine, const Sanitizer_CallbackDat
         .is_announced = true,
         .row = routine->row,
         .parameters = data->functionParams,
+        .kernel_name = routine->launches ? data->symbolName : NULL,
         .operation = ck_operation_now(),
         .context = ck_context_of(data->context),
         .default_stream = routine->per_thread ? CK_THREADS_STREAM : CK_LEGACY_STREAM,
@@ -130,13 +134,16 @@ static void enter_driver(const description *routine, const Sanitizer_CallbackDat
     }
     if (call->row->queues_work) {
         call->is_capturing = ck_stream_is_capturing(call->stream);
-        if (!call->is_capturing) {
-            hold_back(call);
-        }
     }
     if (routine->uses_memory && ck_runtime_copy_flags == 0 && ck_copies_are_followed() &&
         call->operation->author != CK_FROM_ROW) {
         ck_copies_prepare();
+    }
+    if (call->row->prepare != NULL) {
+        call->row->prepare(call);
+    }
+    if (call->row->queues_work && !call->is_capturing) {
+        hold_back(call);
     }
 }
 
@@ -180,6 +187,7 @@ void ck_api_see(bool of_driver, Sanitizer_CallbackId id, const Sanitizer_Callbac
     if (data->callbackSite == SANITIZER_API_ENTER) {
         open_operation((ck_activity){data->functionName, .polls = routine->polls});
         if (of_driver && thread.driver_depth++ == 0) {
+            ck_driver_call_begin();
             enter_driver(routine, data);
         }
         return;
@@ -191,6 +199,7 @@ void ck_api_see(bool of_driver, Sanitizer_CallbackId id, const Sanitizer_Callbac
     if (of_driver && --thread.driver_depth == 0) {
         const CUresult *status = data->functionReturnValue;
         exit_driver(status != NULL ? *status : CUDA_SUCCESS);
+        ck_driver_call_end();
     }
     if (thread.depth == 1 && thread.owns_operation) {
         see_status(routine, data);

@@ -4,6 +4,7 @@
 
 #include "checker/sources/driver/copies.h"
 #include "checker/sources/driver/graph_shape.h"
+#include "checker/sources/footprint/observer.h"
 
 typedef struct {
     uint64_t executable;
@@ -12,6 +13,8 @@ typedef struct {
     ck_timeline finished;        // for its launches follow one another
     CK_LIST(int) order_of_steps; // node numbers, as the driver reports them
     bool is_updated;             // so the arguments and operands of its nodes are out of date
+    bool is_for_kernels; // which launch it with the probe's argument of its last run or upload
+    bool launches_graphs;
 } ck_graph;
 
 // What the driver reports of a node as it launches it.
@@ -19,7 +22,9 @@ typedef struct {
     int node; // -1 where it is not known
     int type;
     const char *kernel;
-    struct ck_observation *observation;
+    void *module;
+    unsigned part; // of the observation
+    bool is_seen;
     ck_copy copy;
     ck_range allocated;
     int64_t freed;
@@ -28,10 +33,15 @@ typedef struct {
 
 typedef struct ck_graph_run {
     ck_graph *graph;
-    bool is_upload;
     bool uses_places; // to tell its nodes
     CK_LIST(ck_step) steps;
+    ck_launch *launches; // for each node; NULL for an upload
+    bool is_sampled_out;
+    ck_observation *observation;
 } ck_graph_run;
+
+// The kernels of a graph share the probe's argument. So all are observed, if the policy wants one.
+void ck_graph_run_prepare(ck_graph_run *run, ck_operation *launch, ck_stream *stream);
 
 void ck_graph_run_emit(const ck_graph_run *run, ck_operation *launch, ck_stream *stream);
 

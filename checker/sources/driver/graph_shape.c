@@ -3,6 +3,7 @@
 #include "checker/sources/cuda/calls.h"
 
 #include <cuda.h>
+#include <string.h>
 
 typedef struct {
     uint64_t handle;
@@ -39,18 +40,27 @@ static void *child_of(void *node) {
     return child;
 }
 
-static void add_edge(ck_graph_shape *shape, int from, int to) {
-    CK_APPEND(shape->nodes.items[from].successors, to);
-    shape->nodes.items[to].predecessors++;
+static void add_edge(ck_graph_shape *shape, int from, int to, ck_edge_kind kind) {
+    CK_APPEND(shape->nodes.items[from].successors, ((ck_edge){to, kind}));
+    CK_APPEND(shape->nodes.items[to].predecessors, ((ck_edge){from, kind}));
 }
 
-static ck_addresses arguments_of(void *node) {
-    CUDA_KERNEL_NODE_PARAMS_v2 kernel = {0};
-    if (CK_CUDA(cuGraphKernelNodeGetParams_v2, node, &kernel) != 0) {
-        return (ck_addresses){0};
+static ck_edge_kind kind_of(CUgraphEdgeData edge) {
+    if (edge.type == CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC) {
+        return CK_AFTER_TRIGGER;
     }
-    void *function = kernel.func != NULL ? (void *)kernel.func : (void *)kernel.kern;
-    return ck_arguments_scan(function, kernel.kernelParams, kernel.extra);
+    return edge.from_port == CU_GRAPH_KERNEL_NODE_PORT_LAUNCH_ORDER ? CK_AFTER_START : CK_AFTER_END;
+}
+
+static void read_kernel(ck_node *node, void *handle) {
+    CUDA_KERNEL_NODE_PARAMS_v2 given = {0};
+    if (CK_CUDA(cuGraphKernelNodeGetParams_v2, handle, &given) != 0) {
+        return;
+    }
+    void *function = given.func != NULL ? (void *)given.func : (void *)given.kern;
+    node->kernel =
+        ck_kernel_call_of(ck_context_now()->handle, function, given.kernelParams, given.extra);
+    node->grid = CK_GRID_OF(&given);
 }
 
 static void add_graph(ck_graph_shape *shape, void *graph);
@@ -58,7 +68,7 @@ static void add_graph(ck_graph_shape *shape, void *graph);
 static void add_node(ck_graph_shape *shape, void *handle) {
     ck_node node = {.type = type_of(handle)};
     if (node.type == CU_GRAPH_NODE_TYPE_KERNEL) {
-        node.arguments = arguments_of(handle);
+        read_kernel(&node, handle);
     }
     node.note = ck_note_of(handle);
     shape->has_conditions |= node.type == CU_GRAPH_NODE_TYPE_CONDITIONAL;
@@ -71,10 +81,10 @@ static void add_node(ck_graph_shape *shape, void *handle) {
         add_graph(shape, child);
         const int exit = shape->nodes.count;
         CK_APPEND(shape->nodes, ((ck_node){.type = CU_GRAPH_NODE_TYPE_EMPTY}));
-        add_edge(shape, entry, exit);
+        add_edge(shape, entry, exit, CK_AFTER_END);
         for (int inner = entry + 1; inner < exit; inner++) {
-            add_edge(shape, entry, inner);
-            add_edge(shape, inner, exit);
+            add_edge(shape, entry, inner, CK_AFTER_END);
+            add_edge(shape, inner, exit, CK_AFTER_END);
         }
     }
     *(node_ends *)ck_index_get(&shape->by_handle, (uintptr_t)handle, sizeof(node_ends)) =
@@ -97,7 +107,7 @@ static void add_edges(ck_graph_shape *shape, void *graph) {
         const node_ends *target = ck_index_find(&shape->by_handle, (uintptr_t)to[i]);
         shape->is_whole &= source != NULL && target != NULL;
         if (shape->is_whole) {
-            add_edge(shape, source->exit, target->entry);
+            add_edge(shape, source->exit, target->entry, kind_of(details[i]));
         }
     }
     free((void *)ends);
@@ -116,15 +126,15 @@ static void add_graph(ck_graph_shape *shape, void *graph) {
 static void sort(ck_graph_shape *shape) {
     int *reached = ck_allocated(calloc(shape->nodes.count + 1, sizeof *reached));
     for (int i = 0; i < shape->nodes.count; i++) {
-        if (shape->nodes.items[i].predecessors == 0) {
+        if (shape->nodes.items[i].predecessors.count == 0) {
             CK_APPEND(shape->sorted, i);
         }
     }
     for (int i = 0; i < shape->sorted.count; i++) {
         const ck_node *node = &shape->nodes.items[shape->sorted.items[i]];
         for (int k = 0; k < node->successors.count; k++) {
-            const int next = node->successors.items[k];
-            if (++reached[next] == shape->nodes.items[next].predecessors) {
+            const int next = node->successors.items[k].node;
+            if (++reached[next] == shape->nodes.items[next].predecessors.count) {
                 CK_APPEND(shape->sorted, next);
             }
         }
@@ -137,6 +147,28 @@ ck_graph_shape ck_graph_shape_of(void *graph) {
     add_graph(&shape, graph);
     sort(&shape);
     return shape;
+}
+
+static bool is_twin(const ck_node *node, const ck_node *other) {
+    const int count = node->predecessors.count;
+    return node->type == other->type && count == other->predecessors.count &&
+           (count == 0 || memcmp(node->predecessors.items, other->predecessors.items,
+                                 count * sizeof(ck_edge)) == 0);
+}
+
+bool ck_graph_shape_update(ck_graph_shape *shape, void *graph) {
+    ck_graph_shape next = ck_graph_shape_of(graph);
+    bool fits = next.nodes.count == shape->nodes.count;
+    for (int i = 0; fits && i < next.nodes.count; i++) {
+        fits = is_twin(&shape->nodes.items[i], &next.nodes.items[i]);
+    }
+    if (fits) {
+        const __auto_type old_nodes = shape->nodes;
+        shape->nodes = next.nodes;
+        next.nodes = old_nodes;
+    }
+    ck_graph_shape_free(&next);
+    return fits;
 }
 
 void ck_graph_copy_notes(void *original, void *clone) {
@@ -165,7 +197,7 @@ void ck_graph_forget_notes(void *graph) {
 static bool has_edge(const ck_node *from, int to) {
     bool found = false;
     for (int i = 0; i < from->successors.count; i++) {
-        found |= from->successors.items[i] == to;
+        found |= from->successors.items[i].node == to;
     }
     return found;
 }
@@ -188,7 +220,8 @@ void ck_graph_shape_free(ck_graph_shape *shape) {
     for (int i = 0; i < shape->nodes.count; i++) {
         ck_node *node = &shape->nodes.items[i];
         ck_accesses_free(&node->note.operands);
-        free(node->arguments.items);
+        free(node->kernel.arguments.items);
+        free(node->predecessors.items);
         free(node->successors.items);
     }
     free(shape->nodes.items);

@@ -1,10 +1,12 @@
 #include "checker/sources/driver/graphs.h"
 
 #include "checker/interpose/modules.h"
+#include "checker/ledger/ledger.h"
 #include "checker/sources/cuda/calls.h"
 #include "checker/sources/cuda/own_work.h"
 #include "checker/sources/driver/graph_run.h"
-#include "checker/sources/footprint/observer.h"
+#include "checker/sources/footprint/patches.h"
+#include "checker/sources/footprint/table.h"
 
 static ck_index graphs; // by their executables
 static _Thread_local ck_graph *uploading;
@@ -37,9 +39,15 @@ static int node_number(ck_graph_run *run, const Sanitizer_GraphNodeLaunchData *d
 }
 
 void ck_graph_see_own_upload(Sanitizer_CallbackId id, const void *data) {
-    if (uploading != NULL && id == SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN) {
-        const Sanitizer_GraphNodeLaunchData *step = data;
-        CK_APPEND(uploading->order_of_steps, ck_graph_node_number(&uploading->shape, step->node));
+    const Sanitizer_GraphNodeLaunchData *step = data;
+    if (uploading == NULL || id != SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN) {
+        return;
+    }
+    CK_APPEND(uploading->order_of_steps, ck_graph_node_number(&uploading->shape, step->node));
+    if (step->nodeType == CU_GRAPH_NODE_TYPE_KERNEL) {
+        const Sanitizer_LaunchData *kernel = &step->launchData;
+        (void)ck_sanitizer.sanitizerSetLaunchCallbackData(kernel->hLaunch, kernel->function,
+                                                          kernel->hStream, NULL);
     }
 }
 
@@ -72,6 +80,8 @@ void ck_graphs_finish(ck_api_call *call) {
     forget(call->new_graph.graphExec);
     ck_graph *graph = graph_of(call->new_graph.graphExec);
     graph->shape = shape;
+    graph->is_for_kernels = call->new_graph.isDeviceLaunch;
+    graph->launches_graphs = call->new_graph.containsDeviceGraphLaunches;
     graph->timelines = ck_new_numbers(shape.nodes.count);
     learn_order(graph, call->context);
 }
@@ -82,9 +92,11 @@ static void destroy(ck_api_call *call) {
 
 static void see_node(ck_graph_run *run, const Sanitizer_GraphNodeLaunchData *data) {
     ck_step step = {node_number(run, data), .type = (int)data->nodeType};
-    if (data->nodeType == CU_GRAPH_NODE_TYPE_KERNEL && !run->is_upload) {
+    if (data->nodeType == CU_GRAPH_NODE_TYPE_KERNEL) {
         step.kernel = data->launchData.functionName;
-        step.observation = ck_observation_begin(&data->launchData);
+        step.module = data->launchData.module;
+        step.part = data->launchData.gridId % CK_PARTS;
+        step.is_seen = ck_observation_attach(run->observation, &data->launchData);
     } else if (data->nodeType == CU_GRAPH_NODE_TYPE_MEMCPY) {
         step.copy = ck_copy_of(&data->memcpyData);
     } else if (data->nodeType == CU_GRAPH_NODE_TYPE_MEMSET) {
@@ -119,13 +131,20 @@ void ck_graph_see(ck_api_call *call, Sanitizer_CallbackDomain domain, Sanitizer_
         call->new_graph = *(const Sanitizer_GraphExecData *)data;
     } else if (id == SANITIZER_CBID_GRAPHS_GRAPHEXEC_DESTROYING) {
         forget(((const Sanitizer_GraphExecData *)data)->graphExec);
+    } else if (id == SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN) {
+        const Sanitizer_GraphNodeLaunchData *step = data; // of an upload as it is instantiated
+        if (step->nodeType == CU_GRAPH_NODE_TYPE_KERNEL) {
+            ck_observation_attach(NULL, &step->launchData);
+        }
     }
 }
 
 static void begin_run(ck_api_call *call) {
     call->graph = CK_NEW(ck_graph_run);
     call->graph->graph = graph_of(((const cuGraphLaunch_params *)call->parameters)->hGraph);
-    call->graph->is_upload = !call->row->queues_work;
+    if (call->row->queues_work && !call->is_capturing) {
+        ck_graph_run_prepare(call->graph, call->operation, call->stream);
+    }
 }
 
 // With another number of reports, their places no longer tell the nodes.
@@ -135,30 +154,57 @@ static void check_places(ck_graph_run *run) {
             run->steps.items[i].node = -1;
         }
     }
+    for (int i = 0; i < run->steps.count; i++) {
+        run->graph->shape.is_whole &= run->steps.items[i].node >= 0;
+    }
+}
+
+// The probe tells kernels apart by the lowest bits of their numbers.
+static void check_parts(ck_graph_run *run) {
+    ck_index parts = {0};
+    bool is_clear = true;
+    for (int i = 0; i < run->steps.count; i++) {
+        if (run->steps.items[i].is_seen) {
+            is_clear &= ck_index_find(&parts, run->steps.items[i].part) == NULL;
+            ck_index_get(&parts, run->steps.items[i].part, sizeof(uint64_t));
+        }
+    }
+    ck_index_clear(&parts);
+    if (!is_clear) {
+        ck_give_up(CK_ROW_GRAPH_TOO_LARGE);
+        for (int i = 0; i < run->steps.count; i++) {
+            run->steps.items[i].is_seen = false;
+            run->steps.items[i].module = NULL;
+        }
+    }
 }
 
 static void end_run(ck_api_call *call) {
     ck_graph_run *run = call->graph;
-    if (!run->is_upload && run->steps.count > 0) {
+    if (run->launches != NULL && run->steps.count > 0) {
         check_places(run);
+        check_parts(run);
         ck_graph_run_emit(run, call->operation, call->stream);
     }
-    CK_LIST(ck_observation *) observations = {0};
-    for (int i = 0; i < run->steps.count; i++) {
-        if (run->steps.items[i].observation != NULL) {
-            // NOLINTNEXTLINE(bugprone-sizeof-expression)
-            CK_APPEND(observations, run->steps.items[i].observation);
-        }
+    for (int i = 0; run->launches != NULL && i < run->graph->shape.nodes.count; i++) {
+        ck_launch_free(&run->launches[i]);
     }
-    ck_observations_collect(observations.items, observations.count, call->stream);
-    free((void *)observations.items);
+    if (run->observation != NULL) {
+        ck_observation_collect(run->observation, call->stream);
+    }
+    free(run->launches);
     free(run->steps.items);
     free(run);
     call->graph = NULL;
 }
 
-static void begin_capture(ck_api_call *call) {
+static void begin_graph(ck_api_call *call) {
     (void)call;
+    ck_patches_keep();
+}
+
+static void begin_capture(ck_api_call *call) {
+    begin_graph(call);
     ck_capture_may_begin();
 }
 
@@ -189,6 +235,14 @@ static void destroy_node(ck_api_call *call) {
     ck_note_forget(((const cuGraphDestroyNode_params *)call->parameters)->hNode);
 }
 
+static void update_from_graph(ck_api_call *call) {
+    const cuGraphExecUpdate_v2_params *given = call->parameters;
+    if (call->status == CUDA_SUCCESS) {
+        ck_graph *graph = graph_of(given->hGraphExec);
+        graph->is_updated = !ck_graph_shape_update(&graph->shape, given->hGraph);
+    }
+}
+
 // Each of these has the executable for its first parameter.
 static void update(ck_api_call *call) {
     if (call->status == CUDA_SUCCESS) {
@@ -197,8 +251,10 @@ static void update(ck_api_call *call) {
 }
 
 const ck_api_row ck_graph_rows[] = {
-    {"cuGraphLaunch", begin_run, end_run, CK_STREAM_AT(cuGraphLaunch, hStream), true},
-    {"cuGraphUpload", begin_run, end_run, CK_STREAM_AT(cuGraphUpload, hStream), false},
+    {"cuGraphLaunch", .exit = end_run, CK_STREAM_AT(cuGraphLaunch, hStream), .queues_work = true,
+     .prepare = begin_run},
+    {"cuGraphUpload", begin_run, end_run, CK_STREAM_AT(cuGraphUpload, hStream)},
+    {"cuGraphCreate", .enter = begin_graph},
     {"cuGraphDestroy", .enter = destroy},
     {"cuGraphDestroyNode", .enter = destroy_node},
     {"cuGraphClone", .exit = clone_graph},
@@ -215,7 +271,7 @@ const ck_api_row ck_graph_rows[] = {
     {"cuGraphAddMemFreeNode", .exit = add_node},
     {"cuGraphAddChildGraphNode", .exit = add_child},
     {"cuGraphExecUpdate", .exit = update},
-    {"cuGraphExecUpdate_v2", .exit = update},
+    {"cuGraphExecUpdate_v2", .exit = update_from_graph},
     {"cuGraphExecNodeSetParams", .exit = update},
     {"cuGraphExecKernelNodeSetParams", .exit = update},
     {"cuGraphExecKernelNodeSetParams_v2", .exit = update},

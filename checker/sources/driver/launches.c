@@ -1,91 +1,222 @@
 #include "checker/sources/driver/launches.h"
 
-#include "checker/ledger/ledger.h"
-#include "checker/process/settings.h"
+#include "checker/process/lock.h"
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
+#include "checker/sources/driver/kernels.h"
+#include "checker/sources/driver/overlaps.h"
 #include "checker/sources/footprint/observer.h"
-#include "checker/sources/host/host.h"
+#include "checker/sources/footprint/patches.h"
+#include "checker/sources/footprint/table.h"
 
-void ck_launch_judge_unobserved(ck_access kernel, ck_author author, ck_addresses arguments) {
-    if (author != CK_FROM_LIBRARY) {
-        ck_give_up(CK_ROW_JUDGED_BY_ARGUMENTS);
+typedef struct {
+    void *handle;
+    ck_grid grid;
+    void **parameters;
+    void **extra;
+    bool may_start_early;
+} request;
+
+typedef struct {
+    bool is_described;
+    ck_launch launch;
+    bool has_arguments;
+    ck_sight sight; // as intended
+    ck_kernel_traits traits;
+    ck_timeline early; // for what may overlap the previous kernel, or 0
+    unsigned division;
+    bool is_reported;
+    ck_observation *observation;
+} plan;
+
+// For this thread's call.
+static _Thread_local plan planned;
+
+static ck_access access_of(ck_operation *operation, ck_stream *stream, const char *name) {
+    ck_access access = ck_stream_access(operation, stream);
+    if (ck_author_of(operation) != CK_FROM_LIBRARY && name != NULL) {
+        access.site = ck_site_of_kernel(access.site, name);
     }
+    return access;
+}
+
+static void look_for_workspace(ck_operation *operation, const ck_kernel_call *kernel) {
+    for (int i = 0; i < kernel->arguments.count; i++) {
+        operation->uses_workspace |= ck_range_has(operation->workspace, kernel->arguments.items[i]);
+    }
+}
+
+// The probe knows the prologue by the place of the wait.
+static unsigned division_at_wait(void *module, const char *name) {
+    uint64_t start = 0;
+    uint64_t bytes = 0;
+    if (CK_IGNORED(ck_sanitizer.sanitizerGetFunctionPcAndSize(module, name, &start, &bytes)) != 0) {
+        return 0;
+    }
+    const uint64_t place = start / CK_INSTRUCTION_BYTES + planned.traits.prologue;
+    return CK_PARTS_BY_PLACE | place % CK_PLACES << CK_PLACE_SHIFT;
+}
+
+static void decide(ck_api_call *call, const ck_kernel_call *kernel, ck_grid grid) {
+    for (int i = 0; i < call->operation->named_count; i++) {
+        ck_launch_add_reach(&planned.launch, call->operation->named[i]);
+    }
+    const bool is_observed = ck_policy_observes(&planned.launch) || !kernel->has_arguments;
+    planned.sight = is_observed ? CK_WAS_OBSERVED : CK_WAS_SAMPLED_OUT;
+    if (is_observed) {
+        ck_patches_need(kernel->module);
+    } else if (!ck_observer_is_behind()) {
+        ck_patches_count_unobserved(kernel->module, ck_kernel_bytes(&planned.launch, grid));
+    }
+    if (is_observed && planned.early != 0 && planned.traits.prologue > 0) {
+        planned.division = division_at_wait(kernel->module, call->kernel_name);
+    }
+}
+
+static void describe(ck_api_call *call, const ck_kernel_call *kernel, request asked) {
+    planned.traits = ck_traits_of(kernel->module, call->kernel_name);
+    const bool ignores_previous = planned.traits.ignores_previous_grid;
+    if (asked.may_start_early && (ignores_previous || planned.traits.prologue > 0)) {
+        planned.early = ck_overlap_begin(call->stream);
+    }
+    planned.launch.access = access_of(call->operation, call->stream, call->kernel_name);
+    if (planned.early != 0 && ignores_previous) {
+        planned.launch.access.timeline = planned.early;
+    }
+    planned.is_described = true;
+    planned.has_arguments = kernel->has_arguments;
+    planned.sight = CK_WAS_UNSEEN;
+    ck_kernel_describe(&planned.launch, asked.grid, kernel);
+    if (ck_is_observable(kernel->module)) {
+        decide(call, kernel, asked.grid);
+    }
+}
+
+static void prepare(ck_api_call *call, request asked) {
+    const bool is_judged = !call->is_capturing && ck_author_of(call->operation) != CK_FROM_ROW;
+    if (!is_judged && call->operation->workspace.end == 0) {
+        return;
+    }
+    const ck_kernel_call kernel =
+        ck_kernel_call_of(call->context->handle, asked.handle, asked.parameters, asked.extra);
+    look_for_workspace(call->operation, &kernel);
+    if (is_judged) {
+        describe(call, &kernel, asked);
+    }
+    free(kernel.arguments.items);
+}
+
+static void emit_unseen(const ck_launch *launch, bool has_arguments, ck_author author) {
     // The map clauses say more of a region than its arguments do.
     if (author != CK_FROM_LLVM) {
-        const ck_reach reach = ck_arguments_reach(arguments);
-        ck_place *place = ck_place_keep();
-        ck_reach_emit(reach, kernel, place);
-        ck_place_close(place);
-        free(reach.items);
+        ck_kernel_emit_unseen(launch, has_arguments);
     }
 }
 
-void ck_launch_see(ck_api_call *call, const Sanitizer_LaunchData *data) {
+static void emit_prologue(ck_api_call *call) {
+    ck_launch prologue = {.access = planned.launch.access};
+    prologue.access.timeline = planned.early;
+    ck_observation_add(planned.observation, 1, CK_PROLOGUE, &prologue);
+    ck_emit_join(planned.early, call->stream->timeline);
+    ck_stream_queue_for(call->operation, call->stream);
+}
+
+// Other threads may have queued work since the entry, so the launch takes its turn again.
+static void emit(ck_api_call *call, bool is_seen, void *module) {
     ck_operation *operation = call->operation;
-    ck_stream *stream = ck_api_stream(call, data->context, data->stream);
-    const ck_author author = ck_author_of(operation);
+    ck_stream_queue_for(operation, call->stream);
+    if (operation->author == CK_FROM_PROGRAM) {
+        ck_overlap_see_kernel(call->stream);
+        ck_kernel_guard(&planned.launch);
+    }
+    if (planned.early != 0) {
+        ck_emit_join(ck_task_now().timeline, planned.early);
+    }
+    if (is_seen && planned.division != 0) {
+        emit_prologue(call);
+    }
+    if (is_seen) {
+        const bool is_partial = planned.traits.has_unseen_copies;
+        ck_observation_add(planned.observation, 0,
+                           is_partial ? CK_KERNEL_WITH_UNSEEN_COPIES : CK_KERNEL, &planned.launch);
+    } else if (planned.sight == CK_WAS_SAMPLED_OUT) {
+        ck_launch_emit(&planned.launch, CK_WAS_SAMPLED_OUT, NULL);
+    } else {
+        ck_kernel_give_up(operation->author, module);
+        emit_unseen(&planned.launch, planned.has_arguments, operation->author);
+    }
+    operation->observed |= is_seen || planned.sight == CK_WAS_SAMPLED_OUT;
+}
+
+static void count(ck_operation *operation, bool is_first) {
+    ck_count(CK_LAUNCHES_SEEN);
+    if (operation->author == CK_FROM_LIBRARY && is_first) {
+        ck_count(CK_LIBRARY_CALLS);
+        ck_count_unmodelled(ck_site_routine(ck_site_of(operation)));
+    }
+}
+
+// The driver may split a launch, and then reports each piece.
+void ck_launch_see(ck_api_call *call, const Sanitizer_LaunchData *data) {
+    const bool is_described = planned.is_described;
+    if (is_described && !planned.is_reported && planned.sight == CK_WAS_OBSERVED) {
+        planned.observation = ck_observation_begin(data->context, planned.division);
+    }
+    const bool is_seen =
+        ck_is_patched(data->module) && ck_observation_attach(planned.observation, data);
+    if (planned.is_reported) {
+        return;
+    }
+    planned.is_reported = is_described;
+
+    ck_operation *operation = call->operation;
     const bool is_first = !operation->launched;
     operation->launched = true;
-    if (author == CK_FROM_ROW) {
-        ck_stream_queue_for(operation, stream);
+    if (ck_author_of(operation) == CK_FROM_ROW) {
+        ck_stream_queue_for(operation, ck_api_stream(call, data->context, data->stream));
         return;
     }
-    ck_count(CK_LAUNCHES_SEEN);
-    call->launch = ck_stream_access(operation, stream);
-    if (author != CK_FROM_LIBRARY) {
-        call->launch.site = ck_site_of_kernel(call->launch.site, data->functionName);
-    } else if (is_first) {
-        ck_count(CK_LIBRARY_CALLS);
-        ck_count_unmodelled(ck_site_routine(call->launch.site));
-    }
-
-    // The collector can be queued only at the exit of a call.
-    if (call->row->exit == NULL) {
-        ck_launch_judge_unobserved(call->launch, author, (ck_addresses){0});
+    count(operation, is_first);
+    if (is_described) {
+        emit(call, is_seen, data->module);
         return;
     }
-    call->observation = ck_observation_begin(data);
-    if (call->observation != NULL) {
-        operation->observed = true;
-        ck_observation_place(call->observation, call->launch);
-    }
+    ck_stream *stream = ck_api_stream(call, data->context, data->stream);
+    const ck_launch launch = {.access = access_of(operation, stream, data->functionName)};
+    ck_kernel_give_up(operation->author, NULL);
+    emit_unseen(&launch, false, operation->author);
 }
 
-static void look_for_workspace(ck_operation *operation, ck_addresses arguments) {
-    for (int i = 0; i < arguments.count; i++) {
-        operation->uses_workspace |= arguments.items[i] >= operation->workspace.start &&
-                                     arguments.items[i] < operation->workspace.end;
+static void finish(ck_api_call *call) {
+    if (planned.early != 0) {
+        ck_emit_join(planned.early, call->stream->timeline);
+        ck_emit_about(CK_END, planned.early);
     }
+    if (planned.observation != NULL) {
+        ck_observation_collect(planned.observation, call->stream);
+    }
+    ck_launch_free(&planned.launch);
+    planned = (plan){0};
 }
 
-// Before the launch, asking for the kernel's signature could load its module unseen.
-static void finish(ck_api_call *call, void *function, void **parameters, void **extra) {
-    ck_operation *operation = call->operation;
-    const bool is_judged = call->launch.site != 0;
-    const bool is_needed = operation->workspace.end != 0 || call->observation != NULL ||
-                           (is_judged && operation->author != CK_FROM_LLVM);
-    const ck_addresses arguments = is_needed && call->status == CUDA_SUCCESS
-                                       ? ck_arguments_scan(function, parameters, extra)
-                                       : (ck_addresses){0};
-    look_for_workspace(operation, arguments);
-    if (call->observation != NULL) {
-        ck_observation_set_reach(call->observation, ck_arguments_reach(arguments));
-        ck_observations_collect(&call->observation, 1, call->stream);
-    } else if (is_judged) {
-        ck_launch_judge_unobserved(call->launch, operation->author, arguments);
-    }
-    free(arguments.items);
-}
-
-static void finish_plain(ck_api_call *call) {
+static void prepare_plain(ck_api_call *call) {
     const cuLaunchKernel_params *given = call->parameters;
-    finish(call, given->f, given->kernelParams, given->extra);
+    prepare(call, (request){given->f, CK_GRID_OF(given), given->kernelParams, given->extra});
 }
 
-static void finish_cooperative(ck_api_call *call) {
+static void prepare_cooperative(ck_api_call *call) {
     const cuLaunchCooperativeKernel_params *given = call->parameters;
-    finish(call, given->f, given->kernelParams, NULL);
+    prepare(call, (request){given->f, CK_GRID_OF(given), given->kernelParams});
+}
+
+static const CUlaunchAttributeValue *attribute_of(const ck_api_call *call, CUlaunchAttributeID id) {
+    const CUlaunchConfig *config = ((const cuLaunchKernelEx_params *)call->parameters)->config;
+    for (unsigned i = 0; config != NULL && config->attrs != NULL && i < config->numAttrs; i++) {
+        if (config->attrs[i].id == id) {
+            return &config->attrs[i].value;
+        }
+    }
+    return NULL;
 }
 
 static void begin_configured(ck_api_call *call) {
@@ -93,23 +224,33 @@ static void begin_configured(ck_api_call *call) {
     ck_api_use_stream(call, given->config != NULL ? given->config->hStream : NULL);
 }
 
-static void finish_configured(ck_api_call *call) {
+static void prepare_configured(ck_api_call *call) {
     const cuLaunchKernelEx_params *given = call->parameters;
-    finish(call, given->f, given->kernelParams, given->extra);
-    // Such an event is recorded from within the kernel.
-    for (unsigned i = 0; given->config != NULL && i < given->config->numAttrs; i++) {
-        const CUlaunchAttribute *attribute = &given->config->attrs[i];
-        if (attribute->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT && !call->is_capturing) {
-            ck_event_record(attribute->value.programmaticEvent.event, call->stream->timeline);
-        }
+    const CUlaunchAttributeValue *early =
+        attribute_of(call, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION);
+    if (given->config != NULL) {
+        prepare(call,
+                (request){given->f, CK_GRID_OF(given->config), given->kernelParams, given->extra,
+                          early != NULL && early->programmaticStreamSerializationAllowed});
+    }
+}
+
+// Such an event is recorded from within the kernel.
+static void finish_configured(ck_api_call *call) {
+    finish(call);
+    const CUlaunchAttributeValue *event =
+        attribute_of(call, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT);
+    if (event != NULL && !call->is_capturing) {
+        ck_event_record(event->programmaticEvent.event, call->stream->timeline);
     }
 }
 
 const ck_api_row ck_launch_rows[] = {
-    {"cuLaunchKernel", .exit = finish_plain, CK_STREAM_AT(cuLaunchKernel, hStream),
-     .queues_work = true},
-    {"cuLaunchCooperativeKernel", .exit = finish_cooperative,
-     CK_STREAM_AT(cuLaunchCooperativeKernel, hStream), .queues_work = true},
-    {"cuLaunchKernelEx", begin_configured, finish_configured, .queues_work = true},
+    {"cuLaunchKernel", .exit = finish, CK_STREAM_AT(cuLaunchKernel, hStream), .queues_work = true,
+     .prepare = prepare_plain},
+    {"cuLaunchCooperativeKernel", .exit = finish, CK_STREAM_AT(cuLaunchCooperativeKernel, hStream),
+     .queues_work = true, .prepare = prepare_cooperative},
+    {"cuLaunchKernelEx", begin_configured, finish_configured, .queues_work = true,
+     .prepare = prepare_configured},
     {0},
 };

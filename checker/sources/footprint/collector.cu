@@ -1,22 +1,19 @@
 // The kernel that runs behind patched ones. It sends their pages to the host as runs of bytes, and
 // frees the pages. It needs no CUDA header.
-#include "checker/sources/footprint/shadow.h"
+#include "checker/ledger/ledger.h"
+#include "checker/sources/footprint/table.h"
 
 #define DEVICE __attribute__((device))
 #define SHARED __attribute__((shared))
 
 enum {
     WORDS_PER_THREAD = CK_PAGE_WORDS / CK_COLLECTOR_THREADS,
-    // An irregular page is listed run by run up to these limits, and the rest is given by its ends.
-    RUNS_PER_PAGE = 2047,
-    RUNS_PER_LAUNCH = 16384,
-    MOST_POLLS = 10000000, // of host memory, which makes several seconds
 };
 
 // An edge is the offset in the page at which a run starts or ends.
 struct page_edges {
     unsigned of_thread[CK_COLLECTOR_THREADS];
-    unsigned first[2 * RUNS_PER_PAGE + 2];
+    unsigned first[2 * CK_RUNS_PER_PAGE + 2];
     unsigned last[2];
     bool irregular;
 };
@@ -66,7 +63,7 @@ static DEVICE unsigned find_runs(const unsigned *page) {
     unsigned number = before;
     if (own > 0) {
         each_edge(page, [&](unsigned edge) {
-            if (number < 2 * RUNS_PER_PAGE + 2) {
+            if (number < 2 * CK_RUNS_PER_PAGE + 2) {
                 edges.first[number] = edge;
             }
             if (number + 2 >= total) {
@@ -93,13 +90,13 @@ static DEVICE unsigned find_runs(const unsigned *page) {
 }
 
 // All threads of the block call this, and get the number of the first record.
-static DEVICE ck_word reserve(ck_shadow *shadow, volatile ck_ring *ring, unsigned count) {
+static DEVICE ck_word reserve(ck_table *table, volatile ck_ring *ring, unsigned count) {
     static SHARED ck_word first;
     if (thread() == 0) {
-        first = __atomic_fetch_add(&shadow->records_reserved, count, __ATOMIC_RELAXED);
+        first = __atomic_fetch_add(&table->records_reserved, count, __ATOMIC_RELAXED);
         int polls = 0;
         while (first + count - ring->records_read > CK_RING_RECORDS && !ring->stalled) {
-            if (++polls == MOST_POLLS) {
+            if (++polls == CK_STALLED) {
                 ring->stalled = 1;
             }
         }
@@ -125,16 +122,16 @@ static DEVICE ck_record record_of(ck_word key, unsigned kind, unsigned start, un
     return record;
 }
 
-// The first runs one by one, then one record for those in the middle, and then the last run.
-static DEVICE void send_page(ck_shadow *shadow, volatile ck_ring *ring, ck_word key, unsigned runs,
+// The part, the first runs one by one, then one record for those in the middle, and the last run.
+static DEVICE void send_page(ck_table *table, volatile ck_ring *ring, ck_word key, unsigned runs,
                              bool opens_slot) {
-    const unsigned share = RUNS_PER_LAUNCH / shadow->launches[key >> CK_LAUNCH_SHIFT].pages + 1;
+    const unsigned share = CK_RUNS_PER_LAUNCH / table->launches[key >> CK_LAUNCH_SHIFT].pages + 1;
     const bool periodic = runs >= 4 && !edges.irregular;
-    const unsigned most = periodic ? 1 : share < RUNS_PER_PAGE ? share : RUNS_PER_PAGE;
+    const unsigned most = periodic ? 1 : share < CK_RUNS_PER_PAGE ? share : CK_RUNS_PER_PAGE;
     const unsigned listed = runs - 1 < most ? runs - 1 : most;
     const unsigned middle = runs - 1 - listed;
 
-    const ck_word first = reserve(shadow, ring, listed + (middle > 0) + 1);
+    const ck_word first = reserve(table, ring, 1 + listed + (middle > 0) + 1) + 1;
     for (unsigned run = thread(); run < listed; run += CK_COLLECTOR_THREADS) {
         send(ring, first + run,
              record_of(key, CK_RECORD_EXACT, edges.first[2 * run], edges.first[2 * run + 1]));
@@ -142,6 +139,7 @@ static DEVICE void send_page(ck_shadow *shadow, volatile ck_ring *ring, ck_word 
     if (thread() != 0) {
         return;
     }
+    send(ring, first - 1, record_of(key, CK_RECORD_PART, 0, (key >> CK_PART_SHIFT) % CK_PARTS));
     if (periodic) {
         ck_record record = record_of(key, CK_RECORD_EXACT, edges.first[2], edges.first[3]);
         record.fields.stride = edges.first[4] - edges.first[2];
@@ -157,11 +155,11 @@ static DEVICE void send_page(ck_shadow *shadow, volatile ck_ring *ring, ck_word 
 }
 
 // Returns whether the page had any byte.
-static DEVICE bool collect_page(ck_shadow *shadow, volatile ck_ring *ring, unsigned *page,
+static DEVICE bool collect_page(ck_table *table, volatile ck_ring *ring, unsigned *page,
                                 ck_word key, bool opens_slot) {
     const unsigned runs = find_runs(page);
     if (runs > 0) {
-        send_page(shadow, ring, key, runs, opens_slot);
+        send_page(table, ring, key, runs, opens_slot);
         for (unsigned word = thread(); word < CK_PAGE_WORDS; word += CK_COLLECTOR_THREADS) {
             page[word] = 0;
         }
@@ -170,21 +168,16 @@ static DEVICE bool collect_page(ck_shadow *shadow, volatile ck_ring *ring, unsig
     return runs > 0;
 }
 
-static DEVICE void collect_slot(ck_shadow *shadow, volatile ck_ring *ring, unsigned slot,
+static DEVICE void collect_slot(ck_table *table, volatile ck_ring *ring, unsigned slot,
                                 ck_word key) {
-    unsigned *page = (unsigned *)(shadow + 1) + slot * CK_SLOT_WORDS;
-    if (key >> CK_MODE_SHIFT & CK_SHADOW_ATOMIC) {
-        collect_page(shadow, ring, page + CK_PAGE_WORDS, key, false);
-    } else {
-        const bool has_reads = collect_page(shadow, ring, page, key, true);
-        collect_page(shadow, ring, page + CK_PAGE_WORDS,
-                     key | (ck_word)CK_SHADOW_WRITE << CK_MODE_SHIFT, !has_reads);
-    }
+    unsigned *page = (unsigned *)(table + 1) + slot * CK_SLOT_WORDS;
+    const bool has_reads = collect_page(table, ring, page, key, true);
+    collect_page(table, ring, page + CK_PAGE_WORDS, key | 1ULL << CK_MODE_SHIFT, !has_reads);
     // Another stream's kernel may take the slot at once.
     __nvvm_membar_gl();
     __syncthreads();
     if (thread() == 0) {
-        *(volatile ck_word *)&shadow->keys[slot] = 0;
+        *(volatile ck_word *)&table->keys[slot] = 0;
     }
 }
 
@@ -199,29 +192,29 @@ static DEVICE bool is_last_block(ck_launch_state *launch) {
     return last;
 }
 
-// For `count` launches from `first` on, with one block for each CK_SLOTS_PER_BLOCK slots.
-extern "C" __attribute__((global)) void collect(ck_shadow *shadow, volatile ck_ring *ring,
-                                                unsigned first, unsigned count) {
+// With one block for each CK_SLOTS_PER_BLOCK slots.
+extern "C" __attribute__((global)) void collect(ck_table *table, volatile ck_ring *ring,
+                                                unsigned number) {
     static SHARED ck_word keys[CK_SLOTS_PER_BLOCK];
     const unsigned first_slot = __nvvm_read_ptx_sreg_ctaid_x() * CK_SLOTS_PER_BLOCK;
     if (thread() < CK_SLOTS_PER_BLOCK) {
-        keys[thread()] = *(volatile ck_word *)&shadow->keys[first_slot + thread()];
+        keys[thread()] = *(volatile ck_word *)&table->keys[first_slot + thread()];
     }
     __syncthreads();
     for (unsigned i = 0; i < CK_SLOTS_PER_BLOCK; i++) {
-        if ((keys[i] >> CK_LAUNCH_SHIFT) - first < count) {
-            collect_slot(shadow, ring, first_slot + i, keys[i]);
+        if (keys[i] >> CK_LAUNCH_SHIFT == number) {
+            collect_slot(table, ring, first_slot + i, keys[i]);
         }
     }
 
-    if (!is_last_block(&shadow->launches[first])) {
+    ck_launch_state *launch = &table->launches[number];
+    if (!is_last_block(launch)) {
         return;
     }
-    const ck_word number = reserve(shadow, ring, count);
-    for (unsigned i = thread(); i < count; i += CK_COLLECTOR_THREADS) {
-        ck_launch_state *launch = &shadow->launches[first + i];
+    const ck_word last = reserve(table, ring, 1);
+    if (thread() == 0) {
         const unsigned kind = launch->overflows > 0 ? CK_RECORD_OVERFLOWED : CK_RECORD_DONE;
         *launch = {};
-        send(ring, number + i, record_of((ck_word)(first + i) << CK_LAUNCH_SHIFT, kind, 0, 0));
+        send(ring, last, record_of((ck_word)number << CK_LAUNCH_SHIFT, kind, 0, 0));
     }
 }

@@ -1,23 +1,52 @@
 #include "checker/sources/footprint/patches.h"
 
 #include "checker/engine/index.h"
+#include "checker/interpose/modules.h"
 #include "checker/ledger/ledger.h"
 #include "checker/process/settings.h"
 #include "checker/sources/cuda/calls.h"
 #include "checker/sources/cuda/streams.h"
+#include "checker/sources/footprint/cubin.h"
+#include "checker/sources/footprint/pauses.h"
 
 #include <pthread.h>
 #include <unistd.h>
 
+// Sanitizer_InstructionId, some of which older headers lack.
+enum {
+    BULK_LOAD = 30,
+    BULK_STORE = 35,
+    BULK_REDUCTION = 37,
+    TENSOR_LOAD = 43,
+};
+
 typedef struct {
     uint64_t device;
+    int major;
     char *probe;
     char *collector;
 } device_code;
 
+typedef struct {
+    uint64_t name;
+    ck_code_traits traits;
+} function_record;
+
+typedef struct {
+    uint64_t module;
+    void *context;
+    const device_code *code;
+    bool is_patched;
+    bool shows_bulk_copies;
+    int64_t unobserved_bytes; // since its last observed launch
+    ck_index functions;
+    ck_code_traits of_any_function;
+} module_record;
+
 static ck_index devices;
 static ck_index contexts_with_probe;
-static ck_index patched_modules;
+static ck_index modules;
+static bool are_kept;
 
 static char *file_for(const char *name, int architecture) {
     char *path = NULL;
@@ -34,6 +63,7 @@ static void choose_for(int device) {
     (void)CK_CUDA(cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
                   device);
     device_code *code = ck_index_get(&devices, device, sizeof *code);
+    code->major = major;
     for (; minor >= 0 && code->probe == NULL; minor--) {
         char *probe = file_for("probe", 10 * major + minor);
         if (access(probe, R_OK) == 0) {
@@ -54,53 +84,176 @@ void ck_patches_choose(void) {
     }
 }
 
-const char *ck_probe_file(int device) {
-    const device_code *code = ck_index_find(&devices, device);
-    return code != NULL ? code->probe : NULL;
-}
-
 const char *ck_collector_file(int device) {
     const device_code *code = ck_index_find(&devices, device);
     return code != NULL ? code->collector : NULL;
 }
 
+static module_record *record_of(void *module) {
+    return ck_index_find(&modules, (uintptr_t)module);
+}
+
 // The API wants these calls one thread at a time. Only this touches `contexts_with_probe`.
 static pthread_mutex_t patching = PTHREAD_MUTEX_INITIALIZER;
 
-static bool patch(const Sanitizer_ResourceModuleData *data, const char *probe) {
+static bool add_callback(const module_record *own, int instruction, const char *callback) {
+    return ck_sanitizer.sanitizerPatchInstructions(instruction, ck_address((int64_t)own->module),
+                                                   callback) == 0;
+}
+
+static bool add_callbacks(module_record *own) {
+    if (own->code->major >= 9) {
+        own->shows_bulk_copies = add_callback(own, BULK_LOAD, "on_bulk_load") &&
+                                 add_callback(own, BULK_STORE, "on_bulk_store") &&
+                                 add_callback(own, BULK_REDUCTION, "on_bulk_reduction");
+    }
+    if (own->code->major == 9 && ck_sanitizer.is_recent) {
+        add_callback(own, TENSOR_LOAD, "on_tensor_load");
+    }
+    return add_callback(own, SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, "on_access") &&
+           add_callback(own, SANITIZER_INSTRUCTION_MEMCPY_ASYNC, "on_copy_to_shared");
+}
+
+static bool patch(module_record *own) {
     pthread_mutex_lock(&patching);
-    const uint64_t context = (uintptr_t)data->context;
+    const uint64_t context = (uintptr_t)own->context;
     bool done = ck_index_find(&contexts_with_probe, context) != NULL;
-    if (!done && ck_sanitizer.sanitizerAddPatchesFromFile(probe, data->context) == 0) {
+    if (!done && ck_sanitizer.sanitizerAddPatchesFromFile(own->code->probe, own->context) == 0) {
         done = ck_index_get(&contexts_with_probe, context, sizeof context);
     }
-    done = done &&
-           ck_sanitizer.sanitizerPatchInstructions(SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS,
-                                                   data->module, "on_access") == 0 &&
-           ck_sanitizer.sanitizerPatchInstructions(SANITIZER_INSTRUCTION_MEMCPY_ASYNC, data->module,
-                                                   "on_copy_to_shared") == 0 &&
-           ck_sanitizer.sanitizerPatchModule(data->module) == 0;
+    done = done && add_callbacks(own) &&
+           ck_sanitizer.sanitizerPatchModule(ck_address((int64_t)own->module)) == 0;
     pthread_mutex_unlock(&patching);
     return done;
 }
 
-void ck_patches_apply(const Sanitizer_ResourceModuleData *data) {
-    const char *probe = ck_probe_file(ck_context_of(data->context)->device);
-    if (probe == NULL) {
-        ck_give_up(CK_ROW_NO_PROBE);
-    } else if (CK_IGNORED(patch(data, probe))) {
-        ck_index_get(&patched_modules, (uintptr_t)data->module, sizeof(uint64_t));
-    } else {
-        ck_give_up(CK_ROW_PATCHING);
+static void read_functions(module_record *own, const ck_cubin *cubin) {
+    for (int i = 0; i < cubin->count; i++) {
+        const char *name = ck_section_name_after(cubin, i, ".text.");
+        if (name == NULL) {
+            continue;
+        }
+        const Elf64_Shdr *section = &cubin->sections[i];
+        const ck_code_traits traits =
+            ck_machine_code_traits(cubin->image + section->sh_offset, section->sh_size);
+        function_record *function =
+            ck_index_get(&own->functions, ck_key_of_text(0, name), sizeof *function);
+        function->traits = traits;
+        own->of_any_function.waits_for_grid |= traits.waits_for_grid;
+        own->of_any_function.stores_tensors |= traits.stores_tensors;
+        own->of_any_function.copies_in_bulk |= traits.copies_in_bulk;
     }
 }
 
+void ck_patches_apply(const Sanitizer_ResourceModuleData *data) {
+    const device_code *code = ck_index_find(&devices, ck_context_of(data->context)->device);
+    if (code == NULL || code->probe == NULL) {
+        ck_give_up(CK_ROW_NO_PROBE);
+        return;
+    }
+    module_record made = {(uintptr_t)data->module, data->context, code, .is_patched = true};
+    if (!CK_IGNORED(patch(&made))) {
+        ck_give_up(CK_ROW_PATCHING);
+        return;
+    }
+    if (!ck_sanitizer.is_recent) {
+        ck_give_up(CK_ROW_OLDER_SANITIZER);
+    }
+    if (ck_machine_code_is_known(code->major)) {
+        const ck_cubin cubin = ck_cubin_of(data);
+        read_functions(&made, &cubin);
+    }
+    *(module_record *)ck_index_get(&modules, made.module, sizeof made) = made;
+}
+
+bool ck_is_observable(void *module) {
+    return record_of(module) != NULL;
+}
+
 bool ck_is_patched(void *module) {
-    return ck_index_find(&patched_modules, (uintptr_t)module) != NULL;
+    const module_record *own = record_of(module);
+    return own != NULL && own->is_patched;
+}
+
+// Meanwhile another thread may have changed or unloaded the module, or begun a graph. A GPU that
+// doesn't become idle may be waiting for the program, so nothing is changed after that.
+static void change(void *module, bool is_patched) {
+    const bool is_alone = ck_driver_pause();
+    module_record *own = record_of(module);
+    if (own != NULL && own->is_patched != is_patched && !are_kept) {
+        if (!is_alone || !ck_context_becomes_idle(own->context)) {
+            are_kept = true;
+        } else if (is_patched) {
+            own->is_patched = CK_IGNORED(patch(own));
+        } else {
+            own->is_patched = CK_IGNORED(ck_sanitizer.sanitizerUnpatchModule(module)) != 0;
+        }
+        are_kept |= own->is_patched != is_patched;
+    }
+    ck_driver_resume();
+}
+
+void ck_patches_need(void *module) {
+    module_record *own = record_of(module);
+    if (own == NULL) {
+        return;
+    }
+    own->unobserved_bytes = 0;
+    if (!own->is_patched && !are_kept) {
+        change(module, true);
+    }
+}
+
+void ck_patches_count_unobserved(void *module, int64_t bytes) {
+    module_record *own = record_of(module);
+    if (own == NULL || !own->is_patched || are_kept || !ck_sanitizer.is_recent) {
+        return;
+    }
+    own->unobserved_bytes += bytes;
+    if (own->unobserved_bytes >> 20 >= CK_UNOBSERVED_MEGABYTES) {
+        change(module, false);
+    }
+}
+
+static void find_unpatched(void *record, void *found) {
+    if (!((module_record *)record)->is_patched) {
+        *(module_record **)found = record;
+    }
+}
+
+void ck_patches_keep(void) {
+    while (!are_kept) {
+        module_record *unpatched = NULL;
+        ck_index_each(&modules, find_unpatched, (void *)&unpatched);
+        if (unpatched != NULL) {
+            change(ck_address((int64_t)unpatched->module), true);
+        } else {
+            are_kept = true;
+        }
+    }
+}
+
+ck_kernel_traits ck_traits_of(void *module, const char *kernel) {
+    const module_record *own = record_of(module);
+    const function_record *function =
+        own != NULL && kernel != NULL ? ck_index_find(&own->functions, ck_key_of_text(0, kernel))
+                                      : NULL;
+    if (function == NULL) {
+        return (ck_kernel_traits){0};
+    }
+    const ck_code_traits code =
+        function->traits.calls_out ? own->of_any_function : function->traits;
+    return (ck_kernel_traits){!code.waits_for_grid, code.prologue,
+                              code.stores_tensors ||
+                                  (code.copies_in_bulk && !own->shows_bulk_copies)};
 }
 
 void ck_patches_forget(void *module) {
-    ck_index_remove(&patched_modules, (uintptr_t)module);
+    module_record *own = record_of(module);
+    if (own != NULL) {
+        ck_index_clear(&own->functions);
+        ck_index_remove(&modules, own->module);
+    }
 }
 
 void ck_patches_close(void *context) {

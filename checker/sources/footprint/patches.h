@@ -1,20 +1,40 @@
-// Puts the probe into the program's modules as they are loaded.
+// Puts the probe into the program's modules as they are loaded. A patched kernel is slow even when
+// nobody observes it. So where the Sanitizer API can do that, a module is unpatched after much
+// unobserved work, and patched again for the next launch that is observed.
 #ifndef CK_SOURCES_FOOTPRINT_PATCHES_H
 #define CK_SOURCES_FOOTPRINT_PATCHES_H
 
 #include "checker/sources/cuda/sanitizer.h"
-
-#include <stdbool.h>
+#include "checker/sources/footprint/machine_code.h"
 
 // Finds the device-side code for each GPU. It calls the driver.
 void ck_patches_choose(void);
 
-// The file of the probe or the collector for that GPU, or NULL.
-const char *ck_probe_file(int device);
+// The collector's file for that GPU, or NULL.
 const char *ck_collector_file(int device);
 
+// For a module whose kernels are to be observed.
 void ck_patches_apply(const Sanitizer_ResourceModuleData *data);
+bool ck_is_observable(void *module);
 bool ck_is_patched(void *module);
+
+// One of these comes before each launch from such a module, at the entry of the driver's call.
+// They let go of the lock.
+void ck_patches_need(void *module);
+void ck_patches_count_unobserved(void *module, int64_t bytes);
+
+// Before a graph is built, likewise. A change would end a capture, and a node that is made from
+// unpatched code crashes in patched code. So all modules are patched, and stay so.
+void ck_patches_keep(void);
+
+// Where nothing is known, it may wait for the previous grid, and the probe sees all that it does.
+typedef struct {
+    bool ignores_previous_grid;
+    int prologue; // as in ck_code_traits
+    bool has_unseen_copies;
+} ck_kernel_traits;
+
+ck_kernel_traits ck_traits_of(void *module, const char *kernel);
 
 void ck_patches_forget(void *module);
 void ck_patches_close(void *context);

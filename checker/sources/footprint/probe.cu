@@ -1,5 +1,6 @@
 // What a patched kernel calls for each access to global memory. It needs no CUDA header.
-#include "checker/sources/footprint/shadow.h"
+#include "checker/sources/footprint/table.h"
+#include "checker/sources/footprint/tensor_map.h"
 
 #define INLINE static __attribute__((device, always_inline))
 #define GLOBAL __attribute__((address_space(1)))
@@ -10,20 +11,24 @@ enum {
     READS = 1,
     WRITES = 2,
     PREFETCHES = 8,
+    IS_STRONG = 0x40 | 0x80, // with the scope of the GPU or the system. Older versions don't say.
+    ONLY_WRITES = 0x100,     // an atomic exchange whose result is dropped
 };
 
 enum {
     PAGE_BYTES = 1 << CK_PAGE_BITS,
     SECOND_PLANE_SHIFT = 24,
     TRIES_SHIFT = 25,
+    BULK_UNIT = 16,
+    LOADS_A_TILE = 0, // Sanitizer_LoadMode
 };
 
 constexpr ck_word BELOW_LAUNCH = (1ULL << CK_LAUNCH_SHIFT) - 1;
 
 // Every register beyond the first 16 would be saved at each access, observed or not. So the search
 // keeps little: the table is aligned, and follows from the address of any of its keys.
-INLINE GLOBAL ck_shadow *table_of(GLOBAL ck_word *entry) {
-    return (GLOBAL ck_shadow *)((ck_word)entry & ~(ck_word)(CK_TABLE_ALIGNMENT - 1));
+INLINE GLOBAL ck_table *table_of(GLOBAL ck_word *entry) {
+    return (GLOBAL ck_table *)((ck_word)entry & ~(ck_word)(CK_TABLE_ALIGNMENT - 1));
 }
 
 INLINE GLOBAL ck_word *first_entry(ck_word launch_data, ck_word key) {
@@ -56,13 +61,23 @@ INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &stat
     }
 }
 
+INLINE unsigned part_of(ck_word launch_data, ck_word pc) {
+    const unsigned choices = launch_data;
+    unsigned grid = 0;
+    asm("{ .reg .u64 id; mov.u64 id, %%gridid; cvt.u32.u64 %0, id; }" : "=r"(grid));
+    const unsigned to_go =
+        ((choices >> CK_PLACE_SHIFT) - (unsigned)pc / CK_INSTRUCTION_BYTES) % CK_PLACES;
+    const bool is_early = (choices & CK_PARTS_BY_PLACE) != 0 && to_go < CK_PLACES / 2;
+    return (choices & CK_PARTS_BY_GRID) != 0 ? grid % CK_PARTS : is_early;
+}
+
 // The bytes must lie within one word of the bitmap, as those of an aligned access do.
-INLINE void mark(ck_word launch_data, ck_word address, unsigned size, unsigned given_mode) {
+INLINE void mark(ck_word launch_data, ck_word pc, ck_word address, unsigned size, unsigned mode) {
     ck_word key = (launch_data & ~BELOW_LAUNCH) |
-                  (ck_word)(given_mode & CK_SHADOW_ATOMIC) << CK_MODE_SHIFT |
-                  address >> CK_PAGE_BITS;
-    unsigned state = (unsigned)address % PAGE_BYTES | size << CK_PAGE_BITS |
-                     (given_mode != CK_SHADOW_READ) << SECOND_PLANE_SHIFT;
+                  (ck_word)part_of(launch_data, pc) << CK_PART_SHIFT |
+                  (ck_word)(mode & ~1) << CK_MODE_SHIFT | (address & BELOW_LAUNCH) >> CK_PAGE_BITS;
+    unsigned state =
+        (unsigned)address % PAGE_BYTES | size << CK_PAGE_BITS | (mode & 1) << SECOND_PLANE_SHIFT;
     GLOBAL ck_word *entry = first_entry(launch_data, key);
     asm(""
         : "+r"(state), "+l"(key), "+l"(entry)); // keeps the compiler from holding on to the parts
@@ -92,7 +107,7 @@ INLINE void mark(ck_word launch_data, ck_word address, unsigned size, unsigned g
         }
     } else {
         word += CK_PAGE_WORDS;
-        if ((key >> CK_MODE_SHIFT & CK_SHADOW_ATOMIC) != 0 && (*word & bits) == bits) {
+        if ((key >> CK_MODE_SHIFT) % 8 != CK_MARK_READ && (*word & bits) == bits) {
             return;
         }
     }
@@ -105,18 +120,91 @@ INLINE void mark(ck_word launch_data, ck_word address, unsigned size, unsigned g
     }
 }
 
-CALLBACK on_access(ck_word launch_data, ck_word, ck_word address, unsigned bytes, unsigned flags,
+CALLBACK on_access(ck_word launch_data, ck_word pc, ck_word address, unsigned bytes, unsigned flags,
                    const void *) {
-    const unsigned direction = flags & (READS | WRITES);
-    if (launch_data != 0 && direction != 0 && (flags & PREFETCHES) == 0) {
-        mark(launch_data, address, bytes, direction - 1);
+    const unsigned direction = flags & ONLY_WRITES ? WRITES : flags & (READS | WRITES);
+    if (launch_data == 0 || direction == 0 || (flags & PREFETCHES) != 0) {
+        return 0;
+    }
+    const unsigned load = flags & (IS_STRONG | ONLY_WRITES) ? CK_MARK_STRONG_READ : CK_MARK_READ;
+    mark(launch_data, pc, address, bytes,
+         direction == (READS | WRITES) ? CK_MARK_UPDATE : load + (direction == WRITES));
+    return 0;
+}
+
+CALLBACK on_copy_to_shared(ck_word launch_data, ck_word pc, ck_word source, unsigned,
+                           unsigned bytes) {
+    if (launch_data != 0 && source != 0 && bytes != 0) {
+        mark(launch_data, pc, source, bytes, CK_MARK_READ);
     }
     return 0;
 }
 
-CALLBACK on_copy_to_shared(ck_word launch_data, ck_word, ck_word source, unsigned, unsigned bytes) {
-    if (launch_data != 0 && source != 0 && bytes != 0) {
-        mark(launch_data, source, bytes, CK_SHADOW_READ);
+// A bulk copy starts at a multiple of its unit.
+INLINE void mark_bulk(ck_word launch_data, ck_word pc, ck_word start, unsigned bytes,
+                      unsigned mode) {
+#pragma unroll 1
+    for (unsigned done = 0; launch_data != 0 && done < bytes; done += BULK_UNIT) {
+        const unsigned left = bytes - done;
+        mark(launch_data, pc, start + done, left < BULK_UNIT ? left : BULK_UNIT, mode);
+    }
+}
+
+// The upper half of `units` is a mask.
+CALLBACK on_bulk_load(ck_word launch_data, ck_word pc, ck_word source, unsigned, unsigned,
+                      unsigned units, unsigned) {
+    mark_bulk(launch_data, pc, source, (units & 0xffff) * BULK_UNIT, CK_MARK_READ);
+    return 0;
+}
+
+// Here the mask, if there is one, picks bytes of each unit.
+CALLBACK on_bulk_store(ck_word launch_data, ck_word pc, ck_word target, unsigned, unsigned units) {
+    const unsigned bytes = (units & 0xffff) * BULK_UNIT;
+    const unsigned mask = units >> 16;
+    if (mask == 0) {
+        mark_bulk(launch_data, pc, target, bytes, CK_MARK_WRITE);
+    }
+#pragma unroll 1
+    for (unsigned byte = 0; launch_data != 0 && mask != 0 && byte < bytes; byte++) {
+        if (mask >> byte % BULK_UNIT & 1) {
+            mark(launch_data, pc, target + byte, 1, CK_MARK_WRITE);
+        }
+    }
+    return 0;
+}
+
+CALLBACK on_bulk_reduction(ck_word launch_data, ck_word pc, ck_word target, unsigned,
+                           unsigned units) {
+    mark_bulk(launch_data, pc, target, (units & 0xffff) * BULK_UNIT, CK_MARK_UPDATE);
+    return 0;
+}
+
+// Elements outside the tensor are not read.
+CALLBACK on_tensor_load(ck_word launch_data, ck_word pc, const ck_tensor_map *map, unsigned,
+                        unsigned, int x, int y, int z, int u, int v, unsigned, unsigned, unsigned,
+                        unsigned load_mode) {
+    if (launch_data == 0 || load_mode != LOADS_A_TILE || !map->is_plain()) {
+        return 0;
+    }
+    const int corner[] = {x, y, z, u, v};
+    const long first = x > 0 ? x : 0;
+    const long end = x + map->box(0) < map->size(0) ? x + map->box(0) : map->size(0);
+    const unsigned rows = map->box(1) * map->box(2) * map->box(3) * map->box(4);
+#pragma unroll 1
+    for (unsigned row = 0; first < end && row < rows; row++) {
+        ck_word start = map->address + first * map->element_bytes();
+        bool is_inside = true;
+        unsigned rest = row;
+#pragma unroll
+        for (int axis = 1; axis < CK_TENSOR_AXES; axis++) {
+            const long place = axis < map->axes() ? corner[axis] + rest % map->box(axis) : 0;
+            rest /= (unsigned)map->box(axis);
+            is_inside &= place >= 0 && place < map->size(axis);
+            start += place * map->stride(axis);
+        }
+        if (is_inside) {
+            mark_bulk(launch_data, pc, start, (end - first) * map->element_bytes(), CK_MARK_READ);
+        }
     }
     return 0;
 }

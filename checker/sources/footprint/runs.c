@@ -3,23 +3,27 @@
 #include "checker/engine/index.h"
 #include "checker/sources/blocks.h"
 
-// A mode for atomics where the kernel also stores, since it may have set the number first. GCC's
-// runtime has some in every region.
+// Modes for where the kernel also stores, since it may have set the number first. GCC's runtime has
+// such atomics in every region.
 enum {
-    ATOMIC_ON_WRITE = CK_SHADOW_MODES
+    UPDATE_OF_OWN = 2,
+    STRONG_READ_OF_OWN = 6,
 };
 
-// Atomics come first, since a kernel may read back what they have made. Its other reads take what
-// was there before it wrote.
+// A read takes what was there before the kernel's writes of the same slot. It may read back what
+// the others have made, so they come first.
 static const struct {
     int rank;
     ck_mode mode;
     int flags;
 } meanings[] = {
-    [CK_SHADOW_ATOMIC] = {0, CK_ATOMIC, CK_INCOMING},
-    [ATOMIC_ON_WRITE] = {1, CK_ATOMIC, 0},
-    [CK_SHADOW_READ] = {2, CK_READ, CK_DELIBERATE | CK_INCOMING},
-    [CK_SHADOW_WRITE] = {3, CK_WRITE, 0},
+    [CK_MARK_UPDATE] = {0, CK_ATOMIC, CK_INCOMING},
+    [UPDATE_OF_OWN] = {1, CK_ATOMIC, 0},
+    [CK_MARK_STRONG_READ] = {2, CK_READ, CK_BEFORE_SWAP | CK_DELIBERATE | CK_INCOMING},
+    [CK_MARK_STRONG_WRITE] = {3, CK_ATOMIC, 0},
+    [CK_MARK_READ] = {4, CK_READ, CK_DELIBERATE | CK_INCOMING},
+    [CK_MARK_WRITE] = {5, CK_WRITE, 0},
+    [STRONG_READ_OF_OWN] = {6, CK_READ, CK_BEFORE_SWAP},
 };
 
 static int compare_records(const void *left, const void *right) {
@@ -36,7 +40,8 @@ static bool has_split_page(ck_records records) {
     ck_index pages = {0};
     bool found = false;
     for (int i = 0; i < records.count && !found; i++) {
-        const uint64_t page = records.items[i].fields.start >> CK_PAGE_BITS;
+        const uint64_t slot = records.items[i].fields.mode / 2;
+        const uint64_t page = slot << CK_MODE_SHIFT | records.items[i].fields.start >> CK_PAGE_BITS;
         if (records.items[i].fields.opens_slot) {
             found = ck_index_find(&pages, page) != NULL;
             ck_index_get(&pages, page, sizeof page);
@@ -58,30 +63,37 @@ static ck_range hull_of(ck_record record) {
     return ck_range_of_span(&piece.span);
 }
 
-// Returns whether there was one.
-static bool mark_atomics_on_writes(ck_records sorted) {
-    bool found = false;
-    int next = 0;
-    int64_t written_until = 0;
-    for (int i = 0; i < sorted.count && sorted.items[i].fields.mode == CK_SHADOW_ATOMIC; i++) {
-        const ck_range atomic = hull_of(sorted.items[i]);
-        while (next < sorted.count && sorted.items[next].fields.mode != CK_SHADOW_WRITE) {
-            next++;
-        }
-        for (; next < sorted.count && hull_of(sorted.items[next]).start < atomic.end; next++) {
-            written_until = ck_greatest(written_until, hull_of(sorted.items[next]).end);
-        }
-        if (written_until > atomic.start) {
-            sorted.items[i].fields.mode = ATOMIC_ON_WRITE;
-            found = true;
-        }
-    }
-    return found;
-}
-
 static void sort(ck_records records) {
     if (records.count > 0) {
         qsort(records.items, records.count, sizeof *records.items, compare_records);
+    }
+}
+
+// Gives `new_mode` to the records of `mode` that meet those of `writes`.
+static void mark_uses_of_own(ck_records sorted, int mode, int writes, int new_mode) {
+    int next = 0;
+    while (next < sorted.count && sorted.items[next].fields.mode != writes) {
+        next++;
+    }
+    bool found = false;
+    int64_t written_until = 0;
+    for (int i = 0; i < sorted.count; i++) {
+        if (sorted.items[i].fields.mode != mode) {
+            continue;
+        }
+        const ck_range used = hull_of(sorted.items[i]);
+        for (; next < sorted.count && sorted.items[next].fields.mode == writes &&
+               hull_of(sorted.items[next]).start < used.end;
+             next++) {
+            written_until = ck_greatest(written_until, hull_of(sorted.items[next]).end);
+        }
+        if (written_until > used.start) {
+            sorted.items[i].fields.mode = new_mode;
+            found = true;
+        }
+    }
+    if (found) {
+        sort(sorted);
     }
 }
 
@@ -134,24 +146,13 @@ static int join_all_series(ck_piece *pieces, int count) {
     return kept;
 }
 
-// Only the start is struck out, so that the end still tells the block.
-static void strike_out_written(ck_reach reach, ck_bytes bytes) {
-    for (int i = 0; i < reach.count; i++) {
-        const ck_piece block = {.span = ck_span_of_range(reach.items[i])};
-        if (block.span.start != 0 &&
-            ck_bytes_meet((ck_bytes){&block, 1}, bytes).overlap != CK_APART) {
-            reach.items[i].start = 0;
-        }
-    }
-}
-
-void ck_runs_emit(ck_records records, ck_access kernel, ck_reach reach, ck_place *place) {
+void ck_runs_emit(ck_records records, ck_access kernel, ck_place *place) {
     static CK_LIST(ck_piece) pieces;
-    sort(records);
-    if (mark_atomics_on_writes(records)) {
-        sort(records);
-    }
     const int unknown = has_split_page(records) ? CK_INCOMING | CK_DELIBERATE : 0;
+    sort(records);
+    mark_uses_of_own(records, CK_MARK_UPDATE, CK_MARK_WRITE, UPDATE_OF_OWN);
+    mark_uses_of_own(records, CK_MARK_UPDATE, CK_MARK_STRONG_WRITE, UPDATE_OF_OWN);
+    mark_uses_of_own(records, CK_MARK_STRONG_READ, CK_MARK_WRITE, STRONG_READ_OF_OWN);
     for (int next = 0; next < records.count;) {
         const int mode = records.items[next].fields.mode;
         pieces.count = 0;
@@ -165,16 +166,6 @@ void ck_runs_emit(ck_records records, ck_access kernel, ck_reach reach, ck_place
         event.access.mode = meanings[mode].mode;
         event.access.flags |= CK_OBSERVED | (meanings[mode].flags & ~unknown);
         event.access.bytes = (ck_bytes){pieces.items, join_all_series(pieces.items, pieces.count)};
-        if (mode != CK_SHADOW_READ) {
-            strike_out_written(reach, event.access.bytes);
-        }
         ck_place_add(place, &event);
-    }
-    // A block that a CUDA kernel was given and not seen to write may be written by a bulk copy or a
-    // child kernel.
-    for (int i = 0; kernel.actor == CK_BY_STREAM && i < reach.count; i++) {
-        if (reach.items[i].start != 0) {
-            ck_place_add(place, &(ck_event){CK_ESCAPE, .escape.address = reach.items[i].start});
-        }
     }
 }

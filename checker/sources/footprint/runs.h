@@ -2,12 +2,13 @@
 #ifndef CK_SOURCES_FOOTPRINT_RUNS_H
 #define CK_SOURCES_FOOTPRINT_RUNS_H
 
-#include "checker/sources/cuda/arguments.h"
-#include "checker/sources/footprint/shadow.h"
+#include "checker/engine/memory.h"
+#include "checker/process/queue.h"
+#include "checker/sources/footprint/table.h"
 
 typedef CK_LIST(ck_record) ck_records;
 
 // The footprint has one event for each mode. The records are sorted on the way.
-void ck_runs_emit(ck_records records, ck_access kernel, ck_reach reach, ck_place *place);
+void ck_runs_emit(ck_records records, ck_access kernel, ck_place *place);
 
 #endif

@@ -5,8 +5,8 @@
 #include "checker/process/queue.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/cuda/calls.h"
+#include "checker/sources/footprint/cubin.h"
 
-#include <elf.h>
 #include <string.h>
 
 typedef struct {
@@ -44,17 +44,13 @@ static bool is_runtimes(const char *name) {
     return false;
 }
 
-static void note_symbols(const char *image, const Elf64_Shdr *table, variable like) {
-    const Elf64_Ehdr *header = (const void *)image;
-    const Elf64_Shdr *sections = (const void *)(image + header->e_shoff);
-    const char *section_names = image + sections[header->e_shstrndx].sh_offset;
-    const char *names = image + sections[table->sh_link].sh_offset;
-    const Elf64_Sym *symbols = (const void *)(image + table->sh_offset);
+static void note_symbols(const ck_cubin *cubin, const Elf64_Shdr *table, variable like) {
+    const char *names = cubin->image + cubin->sections[table->sh_link].sh_offset;
+    const Elf64_Sym *symbols = (const void *)(cubin->image + table->sh_offset);
     for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
         const char *name = names + symbols[i].st_name;
         const bool is_global =
-            symbols[i].st_shndx < header->e_shnum &&
-            strncmp(section_names + sections[symbols[i].st_shndx].sh_name, ".nv.global", 10) == 0;
+            ck_section_name_after(cubin, symbols[i].st_shndx, ".nv.global") != NULL;
         if (is_global && symbols[i].st_size > 0 && !is_runtimes(name)) {
             like.name = ck_allocated(strdup(name));
             CK_APPEND(noted, like);
@@ -63,16 +59,10 @@ static void note_symbols(const char *image, const Elf64_Shdr *table, variable li
 }
 
 void ck_variables_note(const Sanitizer_ResourceModuleData *data, int site) {
-    const Elf64_Ehdr *header = (const void *)data->pCubin;
-    if (header == NULL || data->cubinSize < sizeof *header ||
-        memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_shstrndx >= header->e_shnum ||
-        header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) > data->cubinSize) {
-        return;
-    }
-    const Elf64_Shdr *sections = (const void *)(data->pCubin + header->e_shoff);
-    for (int i = 0; i < header->e_shnum; i++) {
-        if (sections[i].sh_type == SHT_SYMTAB) {
-            note_symbols(data->pCubin, &sections[i],
+    const ck_cubin cubin = ck_cubin_of(data);
+    for (int i = 0; i < cubin.count; i++) {
+        if (cubin.sections[i].sh_type == SHT_SYMTAB) {
+            note_symbols(&cubin, &cubin.sections[i],
                          (variable){data->module, data->context, .site = site});
         }
     }
@@ -88,8 +78,11 @@ static void locate(const variable *sought) {
         ck_block_at(start) != NULL) {
         return;
     }
-    const ck_block block = {
-        {start, start + (int64_t)bytes}, CK_ON_DEVICE, sought->context, .device = -1};
+    const ck_block block = {{start, start + (int64_t)bytes},
+                            CK_ON_DEVICE,
+                            sought->context,
+                            .device = -1,
+                            .is_variable = true};
     const ck_event event = ck_block_enter(block, sought->site, 0, sought->name);
     ck_place_add(place, &event);
     module_record *record = ck_index_get(&modules, (uintptr_t)sought->module, sizeof *record);

@@ -47,6 +47,10 @@ GIVES(0, SanitizerResult sanitizerEnableAllDomains(uint32_t enable, Sanitizer_Su
 GIVES(1, SanitizerResult sanitizerAddPatchesFromFile(const char *filename, CUcontext ctx))
 GIVES(1, SanitizerResult sanitizerPatchInstructions(const Sanitizer_InstructionId instructionId, CUmodule module, const char *deviceCallbackName))
 GIVES(1, SanitizerResult sanitizerPatchModule(CUmodule module))
+GIVES(1, SanitizerResult sanitizerUnpatchModule(CUmodule module))
+GIVES(1, SanitizerResult sanitizerGetFunctionPcAndSize(CUmodule module, const char *functionName, uint64_t *pc, uint64_t *size))
+GIVES(0, SanitizerResult sanitizerEnableCallback(uint32_t enable, Sanitizer_SubscriberHandle subscriber, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId cbid))
+GIVES(cbid >= SANITIZER_CBID_RESOURCE_SIZE, SanitizerResult sanitizerGetCallbackState(uint32_t *enable, Sanitizer_SubscriberHandle subscriber, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId cbid))
 GIVES(1, SanitizerResult sanitizerSetLaunchCallbackData(Sanitizer_LaunchHandle launch, CUfunction kernel, Sanitizer_StreamHandle stream, const void *userdata))
 GIVES(0, CUresult cuEventCreate(CUevent *phEvent, unsigned Flags))
 GIVES(0, CUresult cuEventRecord(CUevent hEvent, CUstream hStream))
@@ -76,7 +80,7 @@ static void start(void) {
     if (listener != NULL) {
         listener(NULL, SANITIZER_CB_DOMAIN_RESOURCE,
                  SANITIZER_CBID_RESOURCE_CONTEXT_CREATION_FINISHED,
-                 &(Sanitizer_ResourceContextData){&context, 0});
+                 &(Sanitizer_ResourceContextData){&context, .device = 0});
     }
 }
 
@@ -99,9 +103,9 @@ static void report_call(call made, Sanitizer_ApiCallbackSite site) {
     for (int i = 0; i < 2; i++) {
         const bool of_driver = (i == 1) == (site == SANITIZER_API_ENTER);
         const char *name = of_driver ? made.of_driver : made.of_runtime;
-        report(of_driver ? SANITIZER_CB_DOMAIN_DRIVER_API : SANITIZER_CB_DOMAIN_RUNTIME_API,
-               made.id,
-               &(Sanitizer_CallbackData){site, name, made.parameters, &success, NULL, &context});
+        report(
+            of_driver ? SANITIZER_CB_DOMAIN_DRIVER_API : SANITIZER_CB_DOMAIN_RUNTIME_API, made.id,
+            &(Sanitizer_CallbackData){site, name, made.parameters, &success, "kernel", &context});
     }
 }
 
@@ -129,7 +133,7 @@ int cudaStreamCreateWithFlags(void **stream, unsigned flags) {
     *stream = made;
     return make(CALL(cuStreamCreate, &made, flags), SANITIZER_CB_DOMAIN_RESOURCE,
                 SANITIZER_CBID_RESOURCE_STREAM_CREATED,
-                &(Sanitizer_ResourceStreamData){&context, made});
+                &(Sanitizer_ResourceStreamData){&context, .stream = made});
 }
 
 // The checker's own functions are run at once.
@@ -174,12 +178,14 @@ int cudaEventCreate(void **event) {
 
 int cudaEventRecord(void *event, void *stream) {
     return make(CALL(cuEventRecord, event, stream), SANITIZER_CB_DOMAIN_EVENTS,
-                SANITIZER_CBID_EVENTS_RECORD, &(Sanitizer_EventData){event, &context, stream});
+                SANITIZER_CBID_EVENTS_RECORD,
+                &(Sanitizer_EventData){event, &context, .stream = stream});
 }
 
 int cudaStreamWaitEvent(void *stream, void *event, unsigned flags) {
     return make(CALL(cuStreamWaitEvent, stream, event, flags), SANITIZER_CB_DOMAIN_EVENTS,
-                SANITIZER_CBID_EVENTS_STREAM_WAIT, &(Sanitizer_EventData){event, &context, stream});
+                SANITIZER_CBID_EVENTS_STREAM_WAIT,
+                &(Sanitizer_EventData){event, &context, .stream = stream});
 }
 
 int cudaMallocHost(void **memory, size_t bytes) {

@@ -50,7 +50,7 @@ def _preloading() -> dict[str, str]:
         "LD_PRELOAD": _prepended("LD_PRELOAD", str(library)),
         "CUDA_INJECTION64_PATH": str(library),
         "SHAKEDOWN_CHECK_PROBES": str(library.parent / "probes"),
-        "SHAKEDOWN_CHECK_SANITIZER": str(sanitizer_api.library(root) or ""),
+        "SHAKEDOWN_CHECK_SANITIZER": sanitizer_api.libraries(root).for_checker(),
     }
     if " " in str(library):  # the loader splits LD_PRELOAD at spaces
         settings["LD_PRELOAD"] = _prepended("LD_PRELOAD", library.name)

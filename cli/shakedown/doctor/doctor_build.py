@@ -71,13 +71,17 @@ def _check_launcher(topic: str, name: str, command: list[str], remedy: str) -> F
 
 
 def check_checker(root: Path, on_gpu: bool) -> Iterator[Finding]:
-    library = sanitizer_api.library(root)
+    found = sanitizer_api.libraries(root)
+    library = found.recent or found.older
     if library is None or not library.is_file():
         fact = "NVIDIA's Sanitizer API is missing, so `shakedown check` can't check CUDA programs"
         yield Finding(
             Level.WARNING if on_gpu else Level.NOTE, "checker", fact, sanitizer_api.REMEDY
         )
         return
+    if found.recent is None:
+        fact = "NVIDIA's Sanitizer API is older than 13.5, so checked kernels run slower"
+        yield Finding(Level.NOTE, "checker", fact, sanitizer_api.UPGRADE)
     if not on_gpu:
         yield Finding(Level.FINE, "checker", f"NVIDIA's Sanitizer API is there: {library}")
         return
@@ -89,7 +93,10 @@ def check_checker(root: Path, on_gpu: bool) -> Iterator[Finding]:
         str(root / "libexec/probe"),
     ]
     finished = processes.run(command, SECONDS, UNSHAKEN)
-    if finished.status == 0:
+    if finished.status == 0 and found.recent and "older than 13.5" in finished.output:
+        fact = f"{found.recent} refuses this driver, so the slower {found.older} serves"
+        yield Finding(Level.NOTE, "checker", fact, "A newer driver may help.")
+    elif finished.status == 0:
         yield Finding(Level.FINE, "checker", f"attaches, through {library}")
     else:
         reason = " ".join(finished.output.strip().splitlines()[-2:])

@@ -6,12 +6,27 @@ import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 FILE = "libsanitizer-public.so"
 REMEDY = (
     f"It is compute-sanitizer/{FILE} in the CUDA toolkit, and in NVIDIA's wheel "
     "nvidia-cuda-sanitizer-api. Set CUDA_HOME to the toolkit, or SHAKEDOWN_SANITIZER to the file."
 )
+UPGRADE = (
+    "Run `pip install --target DIR 'nvidia-cuda-sanitizer-api>=13.5'`, and set SHAKEDOWN_SANITIZER "
+    f"to DIR/nvidia/cu13/compute-sanitizer/{FILE}."
+)
+# The library doesn't tell its version. This routine of its device code came with 13.5.
+SIGN_OF_RECENT = b"SanitizerDeviceResizeSharedMemory"
+
+
+class Libraries(NamedTuple):
+    recent: Path | None  # 13.5 or later, which can patch kernels on demand
+    older: Path | None  # serves where there is none, or where that one refuses the driver
+
+    def for_checker(self) -> str:
+        return f"{self.recent or ''}:{self.older or ''}"
 
 
 def _toolkits() -> Iterator[Path]:
@@ -24,15 +39,25 @@ def _toolkits() -> Iterator[Path]:
 
 
 def _candidates(home: Path | None) -> Iterator[Path]:
-    for toolkit in _toolkits():
+    downloaded = [home / "sanitizer-api"] if home else []  # by ci/bootstrap
+    for toolkit in (*_toolkits(), *downloaded):
         yield from (toolkit / folder / FILE for folder in ("compute-sanitizer", "lib"))
     for folder in filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(":")):
         yield Path(folder, FILE)
-    if home:  # the copy that ci/bootstrap has downloaded
-        yield home / "sanitizer-api/lib" / FILE
 
 
-def library(home: Path | None) -> Path | None:
+def _is_recent(file: Path) -> bool:
+    try:
+        return SIGN_OF_RECENT in file.read_bytes()
+    except OSError:
+        return False
+
+
+def libraries(home: Path | None) -> Libraries:
+    """The first of each kind."""
     if chosen := os.environ.get("SHAKEDOWN_SANITIZER"):
-        return Path(chosen).absolute()
-    return next((file.absolute() for file in _candidates(home) if file.is_file()), None)
+        files = [Path(chosen)]
+    else:
+        files = [file for file in _candidates(home) if file.is_file()]
+    first = {_is_recent(file): file.absolute() for file in reversed(list(dict.fromkeys(files)))}
+    return Libraries(recent=first.get(True), older=first.get(False))

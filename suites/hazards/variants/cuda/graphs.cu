@@ -109,3 +109,34 @@ SCENARIO(stream_reads_the_result_of_a_graph) {
     launch_twice(end_two_branches(), false);
     copy<<<BLOCKS, THREADS, 0, other()>>>(y, x); // streams-unordered
 }
+
+// The driver gives the kernels of a chain one argument for the probe.
+SCENARIO(stream_meets_the_middle_of_a_chain) {
+    double *x[3] = {device_array(), device_array(), device_array()};
+    begin_two_branches();
+    set<<<BLOCKS, THREADS, 0, first>>>(x[0], 1, 1);
+    copy<<<BLOCKS / 2, THREADS, 0, first>>>(x[1], x[0]); // earlier
+    set<<<BLOCKS / 4, THREADS, 0, first>>>(x[2], 1, 1);
+    launch_twice(end_two_branches(), false);
+    set<<<1, 1, 0, second>>>(x[1] + N / 2 - faulty, 1, 1); // streams-unordered
+}
+
+SCENARIO(update_makes_branches_meet) {
+    double *x[3] = {device_array(), device_array(), device_array()};
+    cudaGraphExec_t executable = NULL;
+    for (int step = 0; step < 200; step++) {
+        double *target = x[faulty && step == 199 ? 0 : 1 + step % 2];
+        begin_two_branches();
+        set<<<BLOCKS, THREADS, 0, first>>>(x[0], 1, step);    // earlier
+        set<<<BLOCKS, THREADS, 0, second>>>(target, 1, step); // streams-unordered
+        cudaGraph_t graph = end_two_branches();
+        cudaGraphExecUpdateResultInfo outcome = {};
+        if (step == 0) {
+            cudaGraphInstantiate(&executable, graph, 0);
+        } else {
+            cudaGraphExecUpdate(executable, graph, &outcome);
+        }
+        cudaGraphDestroy(graph);
+        cudaGraphLaunch(executable, first);
+    }
+}

@@ -147,3 +147,16 @@ SCENARIO(launch_fails_unnoticed) {
     set<<<1, faulty ? 4096 : THREADS>>>(device_array(), 1, 1); // failed-call
     copy<<<1, THREADS>>>(device_array(), device_array());
 }
+
+// By then the module has been unpatched.
+SCENARIO(wait_is_missing_in_a_late_step) {
+    const int steps = 5000;
+    double *x = device_array(16 * BYTES);
+    double *y = device_array(16 * BYTES);
+    for (int step = 1; step <= steps; step++) {
+        cudaStream_t stream = step == steps ? other() : first;
+        set<<<16 * BLOCKS, THREADS, 0, first>>>(x, 1, step); // earlier
+        copy<<<16 * BLOCKS, THREADS, 0, stream>>>(y, x);     // streams-unordered
+        cudaStreamSynchronize(stream);
+    }
+}

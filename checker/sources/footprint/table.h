@@ -6,36 +6,52 @@
 //
 // A read of bytes that the kernel has already written is left out. So the reads that remain take
 // values from before the launch, unless a page has had two slots.
-#ifndef CK_SOURCES_FOOTPRINT_SHADOW_H
-#define CK_SOURCES_FOOTPRINT_SHADOW_H
+//
+// A launch may have several parts, whose bits are kept apart: the kernels of a graph, or what a
+// kernel does before and after it waits for the previous grid.
+#ifndef CK_SOURCES_FOOTPRINT_TABLE_H
+#define CK_SOURCES_FOOTPRINT_TABLE_H
 
 typedef unsigned long long ck_word;
 
+// These follow from the layout of a key, of a record and of the probe's argument.
 enum {
     CK_PAGE_BITS = 18,
     CK_PAGE_WORDS = (1 << CK_PAGE_BITS) / 32,
-    CK_SLOT_WORDS = 2 * CK_PAGE_WORDS, // for reads, and then for writes or atomics
+    CK_SLOT_WORDS = 2 * CK_PAGE_WORDS, // for reads, and then for writes
+    CK_FEWEST_SLOT_BITS = 8,
     CK_MOST_SLOT_BITS = 16,
-    CK_SLOTS_TRIED = 64,                         // for one page
-    CK_TABLE_ALIGNMENT = 8 << CK_MOST_SLOT_BITS, // the size of its keys
-    CK_LAUNCHES = 1 << 16,                       // their numbers go round, and skip 0
+    CK_SLOTS_TRIED = 64,   // for one page
+    CK_LAUNCHES = 1 << 16, // their numbers go round, and skip 0
     CK_RING_RECORDS = 1 << 18,
     CK_COLLECTOR_THREADS = 256,
     CK_SLOTS_PER_BLOCK = 32,
 
-    // The probe's one argument is the table's address, with the launch's number above it and the
-    // logarithm of the table's size in its lowest bits. A key is the launch, a bit for
-    // atomics, and the page.
+    // A key is the launch, the part, the mode and the page.
     CK_LAUNCH_SHIFT = 48,
-    CK_MODE_SHIFT = 46,
-    CK_SLOT_BITS_MASK = 31,
+    CK_PART_SHIFT = 33,
+    CK_PARTS = 1 << (CK_LAUNCH_SHIFT - CK_PART_SHIFT),
+    CK_MODE_SHIFT = 30,
+
+    // The probe's one argument is 0 for a launch that is not observed. Or else it is the table's
+    // address, with the launch's number above it, and these below it.
+    CK_SLOT_BITS_MASK = 31,     // the logarithm of the table's size
+    CK_PARTS_BY_GRID = 1 << 5,  // a kernel's part is its %gridid
+    CK_PARTS_BY_PLACE = 1 << 6, // instructions before the one at CK_PLACE_SHIFT make part 1
+    CK_PLACE_SHIFT = 7,
+    CK_PLACES = 1 << 14, // of instructions. They go round, so a kernel may have half as many.
+    CK_TABLE_ALIGNMENT = CK_PLACES << CK_PLACE_SHIFT,
+
+    CK_INSTRUCTION_BYTES = 16,
 };
 
+// A slot serves an even mode and the next. A strong load or store is a volatile or an atomic one.
 enum {
-    CK_SHADOW_READ,
-    CK_SHADOW_WRITE,
-    CK_SHADOW_ATOMIC,
-    CK_SHADOW_MODES,
+    CK_MARK_READ = 0,
+    CK_MARK_WRITE = 1,
+    CK_MARK_UPDATE = 3, // an atomic's, which also reads
+    CK_MARK_STRONG_READ = 4,
+    CK_MARK_STRONG_WRITE = 5,
 };
 
 typedef struct {
@@ -51,11 +67,12 @@ typedef struct {
     ck_launch_state launches[CK_LAUNCHES];
     ck_word records_reserved;
     ck_word padding[31];
-} ck_shadow;
+} ck_table;
 
 enum {
     CK_RECORD_EXACT = 1,  // `count` runs of `width` bytes, `stride` apart
     CK_RECORD_SOME,       // some of these bytes
+    CK_RECORD_PART,       // the records that follow are of the part `width`
     CK_RECORD_DONE,       // the launch has no more records
     CK_RECORD_OVERFLOWED, // likewise, but some of its pages found no slot
 };
@@ -68,9 +85,9 @@ typedef union {
         ck_word width : 19;
         ck_word stride : 19;
         ck_word count : 19;
-        ck_word mode : 2;
-        ck_word kind : 4;
-        ck_word opens_slot : 1; // of plain accesses
+        ck_word mode : 3;
+        ck_word kind : 3;
+        ck_word opens_slot : 1;
     } fields;
     ck_word halves[2];
 } ck_record;

@@ -1,0 +1,103 @@
+#include "checker/sources/footprint/recorder.h"
+
+#include "checker/ledger/ledger.h"
+#include "checker/sources/cuda/calls.h"
+#include "checker/sources/cuda/own_work.h"
+
+#include <cuda.h>
+#include <sys/mman.h>
+
+static ck_recorder *recorders;
+
+static size_t table_bytes(int slot_bits) {
+    return sizeof(ck_table) + (CK_SLOT_WORDS * sizeof(unsigned) << slot_bits);
+}
+
+static bool make_table(ck_recorder *made, void *stream) {
+    size_t free_bytes = 0;
+    size_t all_bytes = 0;
+    (void)CK_CUDA(cuMemGetInfo_v2, &free_bytes, &all_bytes);
+    made->slot_bits = CK_MOST_SLOT_BITS;
+    while (made->slot_bits > CK_FEWEST_SLOT_BITS &&
+           table_bytes(made->slot_bits) > free_bytes / CK_TABLE_SHARE) {
+        made->slot_bits--;
+    }
+    const size_t bytes = table_bytes(made->slot_bits);
+    int64_t start = 0;
+    if (CK_CUDA(cuMemAlloc_v2, &start, bytes + CK_TABLE_ALIGNMENT) != 0) {
+        return false;
+    }
+    made->table = (start / CK_TABLE_ALIGNMENT + 1) * CK_TABLE_ALIGNMENT;
+    return made->table >> CK_LAUNCH_SHIFT == 0 &&
+           CK_CUDA(cuMemsetD32Async, made->table, 0, bytes / sizeof(unsigned), stream) == 0 &&
+           CK_CUDA(cuStreamSynchronize, stream) == 0;
+}
+
+// The memory is the checker's own, so it can be read after CUDA has ended.
+static bool make_ring(ck_recorder *made) {
+    made->ring =
+        mmap(NULL, sizeof(ck_ring), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return made->ring != MAP_FAILED &&
+           CK_CUDA(cuMemHostRegister_v2, made->ring, sizeof(ck_ring),
+                   CU_MEMHOSTREGISTER_DEVICEMAP) == 0 &&
+           CK_CUDA(cuMemHostGetDevicePointer_v2, &made->ring_on_device, made->ring, 0) == 0;
+}
+
+bool ck_recorder_make(ck_context *context, const char *collector_file) {
+    ck_recorder *made = CK_NEW(ck_recorder);
+    void *module = NULL;
+    const int mode = ck_own_work_begin(context);
+    const bool is_ready = make_table(made, ck_own_stream(context)) && make_ring(made) &&
+                          CK_CUDA(cuModuleLoad, &module, collector_file) == 0 &&
+                          CK_CUDA(cuModuleGetFunction, &made->collector, module, "collect") == 0;
+    ck_own_work_end(mode);
+    if (!is_ready) {
+        free(made);
+        return false;
+    }
+    made->context = context->handle;
+    made->next = recorders;
+    recorders = made;
+    return true;
+}
+
+ck_recorder *ck_recorder_of(void *context) {
+    ck_recorder *found = recorders;
+    while (found != NULL && found->context != context) {
+        found = found->next;
+    }
+    return found;
+}
+
+bool ck_recorder_collect(const ck_recorder *recorder, unsigned number, ck_stream *stream) {
+    void *parameters[] = {(void *)&recorder->table, (void *)&recorder->ring_on_device, &number};
+    const unsigned blocks = (1U << recorder->slot_bits) / CK_SLOTS_PER_BLOCK;
+    return CK_CUDA(cuLaunchKernel, recorder->collector, blocks, 1, 1, CK_COLLECTOR_THREADS, 1, 1, 0,
+                   stream->handle, parameters, NULL) == 0;
+}
+
+static void read_ring(volatile ck_ring *ring, void (*take)(ck_record record)) {
+    for (ck_word number = ring->records_read;; number++) {
+        volatile ck_word *halves = ring->records[number % CK_RING_RECORDS].halves;
+        const ck_record record = {.halves = {halves[0], halves[1]}};
+        if (record.halves[0] == 0 || record.halves[1] == 0 || ring->stalled) {
+            __atomic_store_n(&ring->records_read, number, __ATOMIC_RELEASE);
+            return;
+        }
+        halves[0] = halves[1] = 0;
+        take(record);
+    }
+}
+
+bool ck_recorders_read(void (*take)(ck_record record)) {
+    bool goes_on = true;
+    for (ck_recorder *own = recorders; own != NULL; own = own->next) {
+        read_ring(own->ring, take);
+        if (own->ring->stalled && own->context != NULL) {
+            ck_give_up(CK_ROW_STALLED);
+            own->context = NULL;
+            goes_on = false;
+        }
+    }
+    return goes_on;
+}
