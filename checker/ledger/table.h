@@ -160,6 +160,25 @@ NOTE(MOST_STRIPS, 1 << 12,
      "some elements near the diagonal, in {count} large triangular or banded operand{s}")
 
 // MPI.
+LIMIT(UNKNOWN_MPI, 0,
+      "each binary interface has its own handles and constants",
+      "The program's MPI is neither MPICH, one of its relatives, nor Open MPI, so {count} "
+      "call{s} of it went unchecked.")
+NOTE(MOST_LAYOUT_PIECES, 1 << 14,
+     "separate pieces of a datatype or a message; with more, some of all its extent counts",
+     "the gaps in {count} datatype{s} or message{s} of very many pieces")
+NOTE(UNGUARDED_RECEIVE, 0,
+     "a progress thread, the system or another process may write the buffer at any time",
+     "the host's own use of {count} pending receive{s} that MPI may fill between its calls")
+NOTE(UNFOLLOWED_REQUEST, 0,
+     "no call tells when a freed request is over, and partitions change hands one by one",
+     "the buffers of {count} freed or partitioned request{s}")
+TUNABLE(LONGEST_COPIED_MESSAGE, 64,
+        "bytes of a collective's result that no library leaves for another process to fetch")
+TUNABLE(WIDEST_GAP, 1 << 20,
+        "bytes between a message's pieces, beyond which they may lie in different kinds of memory")
+TUNABLE(MOST_LEADING_WORDS, 8,
+        "arguments among which a routine of MPI that is not modelled may have a buffer")
 
 // Tasks and threads.
 LIMIT(LONGEST_EXIT_SECONDS, 5,

@@ -1,5 +1,6 @@
 # The scenarios of MPI.
-list_variants(sources mpi_device.c mpi_host.c mpi_requests.c openmp.c scenario.c)
+list_variants(sources mpi_device.c mpi_host.c mpi_lengths.c mpi_requests.c openmp.c
+  scenario.c)
 shakedown_add_test_program(mpi_scenarios "shakedown_openmp;MPI::MPI_C"
   ${sources} mpi_correct.c mpi_watched.c)
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
@@ -8,6 +9,9 @@ else()
   target_link_libraries(mpi_scenarios PRIVATE mock_libraries)
 endif()
 set_property(TARGET mpi_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
+add_test_library(foreign_mpi mpi_abi mock/foreign_mpi.c)
+shakedown_add_test_program(foreign_sender "shakedown_openmp;foreign_mpi" foreign_sender.c)
+set_property(TARGET foreign_sender APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
 add_checker_test(mpi RANKS 3 CROWD)
 
 shakedown_add_test_program(datatypes_test "check_analyses;shakedown_offload;MPI::MPI_C"

@@ -40,6 +40,17 @@ class Mpi(CheckTest):
     def test_requests(self):
         self.judge_all(scenarios("mpi_requests.c", ON_GPU), "mpi_scenarios")
 
+    def test_lengths_epochs_and_late_misuse(self):
+        self.for_each(
+            lambda name, expected: self.judge(expected, ["mpi_scenarios", name]),
+            scenarios("mpi_lengths.c", ON_GPU),
+        )
+
+    def test_an_unknown_library_runs_unharmed_and_unchecked(self):
+        result = self.check("foreign_sender")
+        self.assertEqual((result["status"], result["output"]), (3, "4322\n"), result["text"])
+        self.assertIn("so 1 call of it went unchecked", result["text"])
+
     def test_the_hosts_memory(self):
         self.judge_all(scenarios("mpi_host.c", ON_GPU), "launch", "2", "mpi_scenarios")
 

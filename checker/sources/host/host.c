@@ -109,6 +109,10 @@ ck_exemption *ck_exemption_begin(ck_range range, ck_need need, int site) {
     return begin((ck_exemption){range, .site = site}, need);
 }
 
+ck_exemption *ck_exemption_begin_for_transfer(ck_range range, ck_need need) {
+    return begin((ck_exemption){range, .is_transfer = true}, need);
+}
+
 void ck_exemption_end(ck_exemption *exemption) {
     ck_exemption_change(exemption, CK_NEEDS_NOTHING);
     free(exemption);

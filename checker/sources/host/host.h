@@ -32,6 +32,9 @@ ck_exemption *ck_exemption_begin(ck_range range, ck_need need, int site);
 void ck_exemption_change(ck_exemption *exemption, ck_need need);
 void ck_exemption_end(ck_exemption *exemption);
 
+// For a caller whose own events tell what changes.
+ck_exemption *ck_exemption_begin_for_transfer(ck_range range, ck_need need);
+
 // An exemption until this thread's call of CUDA, a runtime or a library is over. What an OpenMP
 // runtime transfers is no change by the host.
 void ck_exempt_for_call(ck_range range, bool writes, bool is_transfer, int site);

@@ -35,7 +35,7 @@ typedef struct {
 } envelope;
 
 // The constructor's arguments. Its integers, addresses and large counts, one after the other, are
-// in the order of its parameters, except for a subarray's.
+// in the order of its parameters, except for a subarray's and a distributed array's.
 typedef struct {
     envelope envelope;
     int64_t *numbers;
@@ -151,6 +151,55 @@ static void lay_out_subarray(ck_layout *layout, const recipe *made, const ck_dat
     }
 }
 
+typedef struct {
+    int64_t size;
+    int64_t block; // the processes take blocks of this length in turn
+    int64_t processes;
+    int64_t own; // this one's number among them
+    int64_t stride;
+} axis;
+
+// Repeats the layout for each index that this process owns. The last block may be short.
+static void distribute(ck_layout *layout, axis along) {
+    const int64_t round = along.block * along.processes;
+    const int64_t first = along.own * along.block;
+    const int64_t whole = (along.size - first + round - along.block) / round;
+    const int64_t last = first + whole * round;
+    ck_layout rest = {0};
+    ck_layout_add_copies(&rest, layout,
+                         (ck_copies){last * along.stride, along.size - last, along.stride});
+    repeat(layout, (ck_copies){first * along.stride, along.block, along.stride});
+    repeat(layout, (ck_copies){0, whole, round * along.stride});
+    ck_layout_add_copies(layout, &rest, (ck_copies){.count = 1});
+    free(rest.items);
+}
+
+// The grid of processes is in C's order, whatever the array's is.
+static void lay_out_darray(ck_layout *layout, const recipe *made, const ck_datatype *element) {
+    const int64_t dimensions = made->numbers[2];
+    const bool has_large_sizes = made->envelope.large_counts > 0;
+    const bool is_fortran = made->numbers[made->envelope.integers - 1] == ck_mpi.fortran_order;
+    const int64_t *sizes = made->numbers + (has_large_sizes ? made->envelope.integers : 3);
+    const int64_t *ways = made->numbers + 3 + (has_large_sizes ? 0 : dimensions);
+    const int64_t *blocks = ways + dimensions;
+    const int64_t *grid = blocks + dimensions;
+    add_elements(layout, element, 0, 1);
+    int64_t stride = element->extent;
+    for (int64_t step = 0; step < dimensions; step++) {
+        const int64_t i = is_fortran ? step : dimensions - 1 - step;
+        int64_t rank = made->numbers[1];
+        for (int64_t later = i + 1; later < dimensions; later++) {
+            rank /= grid[later];
+        }
+        const bool is_cyclic = ways[i] == ck_mpi.in_blocks + 1;
+        const bool has_block = ways[i] != ck_mpi.in_blocks + 2 && blocks[i] != ck_mpi.default_block;
+        const int64_t usual = is_cyclic ? 1 : (sizes[i] + grid[i] - 1) / grid[i];
+        distribute(layout, (axis){sizes[i], has_block ? blocks[i] : usual, grid[i], rank % grid[i],
+                                  stride});
+        stride *= sizes[i];
+    }
+}
+
 static void lay_out(ck_layout *layout, const recipe *made) {
     const combiner kind = made->envelope.combiner;
     if (kind == STRUCT || kind == STRUCT_INTEGER) {
@@ -167,6 +216,8 @@ static void lay_out(ck_layout *layout, const recipe *made) {
         repeat(layout, (ck_copies){0, numbers[0], numbers[2] * unit});
     } else if (kind == SUBARRAY) {
         lay_out_subarray(layout, made, &element);
+    } else if (kind == DARRAY) {
+        lay_out_darray(layout, made, &element);
     } else {
         lay_out_blocks(layout, made, &element);
     }
@@ -188,10 +239,10 @@ static ck_datatype decode(ck_handle type) {
     if (!ck_is_datatype(type) || ck_pmpi.Type_size_x(type, &size) != 0 || size <= 0) {
         return decoded;
     }
+    decoded.size = size;
     ck_pmpi.Type_get_extent_x(type, &lower_bound, &decoded.extent);
     const envelope sizes = envelope_of(type);
-    if (is_predefined(sizes.combiner) || sizes.combiner == DARRAY ||
-        sizes.combiner > HINDEXED_BLOCK) {
+    if (is_predefined(sizes.combiner) || sizes.combiner > HINDEXED_BLOCK) {
         ck_layout_add(&decoded.layout, true_extent_of(type, size));
         return decoded;
     }

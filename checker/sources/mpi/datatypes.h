@@ -8,6 +8,7 @@
 typedef struct {
     ck_layout layout;
     int64_t extent;
+    int64_t size;
 } ck_datatype;
 
 // Empty for a handle that is no datatype. This may let go of the lock, and the result is valid only

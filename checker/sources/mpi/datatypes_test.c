@@ -11,7 +11,7 @@ enum {
     MOST_BLOCKS = 4,
     DEEPEST = 5,
     MOST_BYTES = 1 << 18,
-    CONSTRUCTORS = 13,
+    CONSTRUCTORS = 14,
 };
 
 static const uint64_t seed = 20;
@@ -45,6 +45,40 @@ static MPI_Datatype random_subarray(MPI_Datatype element) {
     }
 #endif
     MPI_Type_create_subarray(dimensions, sizes, counts, starts, order, element, &made);
+    return made;
+}
+
+// Each process owns at least one element.
+static MPI_Datatype random_darray(MPI_Datatype element) {
+    const int dimensions = between(1, 3);
+    int sizes[3] = {0};
+    int ways[3];
+    int blocks[3];
+    int grid[3];
+    int processes = 1;
+    for (int i = 0; i < dimensions; i++) {
+        const int way = between(0, 2);
+        const int block = between(1, 3);
+        ways[i] = (int[]){MPI_DISTRIBUTE_NONE, MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC}[way];
+        grid[i] = way == 0 ? 1 : between(1, 3);
+        sizes[i] = (grid[i] - 1) * block + between(1, way == 2 ? 8 : block);
+        const bool is_usual = way != 1 || sizes[i] == grid[i] * block;
+        blocks[i] = is_usual && between(0, 1) ? MPI_DISTRIBUTE_DFLT_DARG : block;
+        processes *= grid[i];
+    }
+    const int order = between(0, 1) ? MPI_ORDER_C : MPI_ORDER_FORTRAN;
+    const int rank = between(0, processes - 1);
+    MPI_Datatype made = MPI_DATATYPE_NULL;
+#if MPI_VERSION >= 4
+    if (between(0, 1)) {
+        MPI_Type_create_darray_c(processes, rank, dimensions,
+                                 (MPI_Count[]){sizes[0], sizes[1], sizes[2]}, ways, blocks, grid,
+                                 order, element, &made);
+        return made;
+    }
+#endif
+    MPI_Type_create_darray(processes, rank, dimensions, sizes, ways, blocks, grid, order, element,
+                           &made);
     return made;
 }
 
@@ -108,6 +142,8 @@ static MPI_Datatype made_from(MPI_Datatype element, int depth) {
         MPI_Type_vector_c(count, lengths[0], places[0], element, &made);
         break;
 #endif
+    case 12:
+        return random_darray(element);
     default:
         return random_subarray(element);
     }

@@ -1,24 +1,12 @@
 #include "checker/sources/mpi/exemptions.h"
 
 #include "checker/engine/index.h"
+#include "checker/sources/pages/pages.h"
 #include "offload/random.h"
-
-// Each change of an exemption costs a system call, and a program may poll.
-enum {
-    MOST_GUARDS = 64,
-    MOST_CHANGES_FOR_SITE = 8192,
-    LONGEST_COPIED_MESSAGE = 64, // no library leaves one as short as this to be fetched
-};
-
-typedef struct {
-    uint64_t key;
-    int changes;
-} site_record;
 
 typedef struct {
     ck_exemption *exemption;
     ck_need between_calls;
-    site_record *site;
 } guard;
 
 typedef struct {
@@ -31,8 +19,7 @@ typedef struct {
     CK_LIST(kept_exemption) exemptions;
 } holder_record;
 
-static guard guards[MOST_GUARDS];
-static int guard_count;
+static CK_LIST(guard) guards;
 static int calls_in_progress;
 static ck_index holders;
 
@@ -45,35 +32,40 @@ void ck_exemptions_add(ck_exemptions *exemptions, ck_range range, ck_need need, 
 void ck_exemptions_add_uses(ck_exemptions *exemptions, const ck_uses *uses, int site) {
     for (int i = 0; i < uses->count; i++) {
         const ck_use *use = &uses->items[i];
-        ck_exemptions_add(exemptions, ck_bytes_range(use->bytes), use->need, site);
+        const ck_range range = ck_bytes_range(use->bytes);
+        ck_exemption *exemption = use->is_on_host
+                                      ? ck_exemption_begin(range, use->need, site)
+                                      : ck_exemption_begin_for_transfer(range, use->need);
+        CK_APPEND(*exemptions, ((ck_exempt){exemption, range, use->need}));
     }
 }
 
-void ck_exemptions_guard(ck_exemptions *exemptions, ck_meanwhile meanwhile, int site) {
-    static ck_index sites;
-    if (exemptions->count == 0 || meanwhile == CK_MAY_WRITE) {
-        return;
-    }
-    site_record *record = ck_index_get(&sites, site, sizeof *record);
-    for (int i = 0; i < exemptions->count && guard_count < MOST_GUARDS; i++) {
+void ck_exemptions_guard(ck_exemptions *exemptions, ck_meanwhile meanwhile) {
+    for (int i = 0; i < exemptions->count; i++) {
         ck_exempt *exempt = &exemptions->items[i];
-        if (exempt->need == CK_NEEDS_WRITING && record->changes < MOST_CHANGES_FOR_SITE) {
-            const bool is_long = exempt->range.end - exempt->range.start > LONGEST_COPIED_MESSAGE;
-            const ck_need need =
-                meanwhile == CK_PASSES_ON && is_long ? CK_NEEDS_READING : CK_NEEDS_NOTHING;
-            exempt->is_guarded = true;
-            guards[guard_count++] = (guard){exempt->exemption, need, record};
-            if (calls_in_progress == 0) {
-                ck_exemption_change(exempt->exemption, need);
-            }
+        if (exempt->need != CK_NEEDS_WRITING || exempt->is_guarded ||
+            !ck_pages_matter(exempt->range)) {
+            continue;
+        }
+        if (meanwhile == CK_MAY_WRITE) {
+            ck_give_up(CK_ROW_UNGUARDED_RECEIVE);
+            return;
+        }
+        const bool is_long = ck_range_size(exempt->range) > CK_LONGEST_COPIED_MESSAGE;
+        const ck_need need =
+            meanwhile == CK_PASSES_ON && is_long ? CK_NEEDS_READING : CK_NEEDS_NOTHING;
+        exempt->is_guarded = true;
+        CK_APPEND(guards, ((guard){exempt->exemption, need}));
+        if (calls_in_progress == 0) {
+            ck_exemption_change(exempt->exemption, need);
         }
     }
 }
 
 static void drop_guard(const ck_exempt *exempt) {
-    for (int i = 0; exempt->is_guarded && i < guard_count; i++) {
-        if (guards[i].exemption == exempt->exemption) {
-            guards[i] = guards[--guard_count];
+    for (int i = 0; exempt->is_guarded && i < guards.count; i++) {
+        if (guards.items[i].exemption == exempt->exemption) {
+            guards.items[i] = guards.items[--guards.count];
             return;
         }
     }
@@ -139,28 +131,15 @@ void ck_exemptions_end_for(int64_t holder, ck_range parts) {
     }
 }
 
-static void lend_guarded(void) {
-    for (int i = guard_count - 1; i >= 0; i--) {
-        ck_exemption_change(guards[i].exemption, CK_NEEDS_WRITING);
-        if (++guards[i].site->changes >= MOST_CHANGES_FOR_SITE) {
-            guards[i] = guards[--guard_count];
-        }
-    }
-}
-
-static void take_back_guarded(void) {
-    for (int i = 0; i < guard_count; i++) {
-        ck_exemption_change(guards[i].exemption, guards[i].between_calls);
-    }
-}
-
 bool ck_forward_with_progress(ck_call *call) {
-    if (calls_in_progress++ == 0) {
-        lend_guarded();
+    for (int i = 0; calls_in_progress == 0 && i < guards.count; i++) {
+        ck_exemption_change(guards.items[i].exemption, CK_NEEDS_WRITING);
     }
+    calls_in_progress++;
     const bool succeeded = ck_forward(call);
-    if (--calls_in_progress == 0) {
-        take_back_guarded();
+    calls_in_progress--;
+    for (int i = 0; calls_in_progress == 0 && i < guards.count; i++) {
+        ck_exemption_change(guards.items[i].exemption, guards.items[i].between_calls);
     }
     return succeeded;
 }

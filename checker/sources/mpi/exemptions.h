@@ -1,4 +1,4 @@
-// Lends MPI the memory that it may touch, so that a watched page fails none of its copies. The
+// Exempts the memory that MPI may touch, so that a watched page fails none of its copies. The
 // pages of LLVM's host device are watched too.
 #ifndef CK_SOURCES_MPI_EXEMPTIONS_H
 #define CK_SOURCES_MPI_EXEMPTIONS_H
@@ -26,9 +26,9 @@ typedef enum {
     CK_MAY_WRITE,
 } ck_meanwhile;
 
-// From now on, what is exempt for writing is taken back while no thread is in MPI, as far as that
-// is cheap. So the program's own use of it shows.
-void ck_exemptions_guard(ck_exemptions *exemptions, ck_meanwhile meanwhile, int site);
+// From now on, what is exempt for writing is taken back while no thread is in MPI. So the
+// program's own use of it shows.
+void ck_exemptions_guard(ck_exemptions *exemptions, ck_meanwhile meanwhile);
 
 // Each of these three empties `exemptions`.
 void ck_exemptions_end(ck_exemptions *exemptions);

@@ -56,6 +56,7 @@ static ck_span repeated(const ck_span *span, int64_t count, int64_t stride) {
 static void add_copies_of_piece(ck_layout *layout, ck_piece piece, ck_copies copies) {
     piece.span.start += copies.offset;
     if (piece.span.dimensions == CK_MOST_DIMENSIONS && copies.count > CK_MOST_LAYOUT_PIECES) {
+        ck_give_up(CK_ROW_MOST_LAYOUT_PIECES);
         piece = (ck_piece){ck_span_of_range(ck_range_of_span(&piece.span)), .partial = true};
     }
     if (piece.span.dimensions < CK_MOST_DIMENSIONS) {
@@ -84,6 +85,7 @@ void ck_layout_add_copies(ck_layout *layout, const ck_layout *part, ck_copies co
 
 void ck_layout_tidy(ck_layout *layout) {
     if (layout->count > CK_MOST_LAYOUT_PIECES) {
+        ck_give_up(CK_ROW_MOST_LAYOUT_PIECES);
         layout->items[0] = (ck_piece){ck_span_of_range(range_of(layout)), .partial = true};
         layout->count = 1;
     }

@@ -4,13 +4,10 @@
 
 #include "checker/engine/bytes.h"
 #include "checker/engine/memory.h"
+#include "checker/ledger/ledger.h"
 
-// A layout with more is replaced by one partial piece.
-enum {
-    CK_MOST_LAYOUT_PIECES = 4096
-};
-
-// Starts as {0}, and its `items` are to be freed.
+// Starts as {0}, and its `items` are to be freed. One with over CK_MOST_LAYOUT_PIECES becomes a
+// single partial piece.
 typedef CK_LIST(ck_piece) ck_layout;
 
 typedef struct {

@@ -17,6 +17,11 @@ static const ck_mpi_constants mpich = {.handle_bytes = 4,
                                        .cartesian = 2,
                                        .graph = 1,
                                        .first_combiner = 1,
+                                       .in_blocks = 121,
+                                       .default_block = -49767,
+                                       .status_bytes = 20,
+                                       .no_status = 1,
+                                       .byte = 0x4c00010d,
                                        .no_type = 0x0c000000,
                                        .no_communicator = 0x04000000,
                                        .no_message = 0x6c000000,
@@ -28,7 +33,9 @@ static const ck_mpi_constants open_mpi = {.handle_bytes = 8,
                                           .root = -4,
                                           .fortran_order = 1,
                                           .cartesian = 1,
-                                          .graph = 2};
+                                          .graph = 2,
+                                          .default_block = -1,
+                                          .status_bytes = 24};
 
 enum {
     MPICH_KIND_BITS = 0x3c000000,
@@ -38,7 +45,8 @@ enum {
 static enum {
     NOT_STARTED,
     KNOWN,
-    OUT_OF_REACH, // it has ended, or its interface is another
+    FOREIGN,
+    ENDED,
 } state;
 
 static bool has_session;
@@ -59,6 +67,8 @@ static void find_functions(void) {
     FIND(Type_get_contents);
     FIND(Type_get_contents_c);
     FIND(Type_free);
+    FIND(Get_elements_x);
+    FIND(Test_cancelled);
     FIND(Comm_rank);
     FIND(Comm_size);
     FIND(Comm_remote_size);
@@ -80,6 +90,7 @@ static ck_handle from_fortran(const char *converter, int number) {
 static ck_mpi_constants constants_of_open_mpi(void) {
     ck_mpi_constants constants = open_mpi;
     constants.no_type = from_fortran("PMPI_Type_f2c", 0);
+    constants.byte = from_fortran("PMPI_Type_f2c", 1);
     constants.no_communicator = from_fortran("PMPI_Comm_f2c", 2);
     constants.no_message = from_fortran("PMPI_Message_f2c", 1);
     constants.no_operation = from_fortran("PMPI_Op_f2c", 14);
@@ -102,7 +113,7 @@ bool ck_mpi_is_known(void) {
     const bool is_mpich = function("MPIR_Dup_fn") != NULL;
     const bool is_open_mpi = function("OMPI_C_MPI_COMM_DUP_FN") != NULL;
     if (!(is_mpich || is_open_mpi) || strcmp(ck_module_at(anchor)->name, "libmpi_abi") == 0) {
-        state = OUT_OF_REACH;
+        state = FOREIGN;
     } else if (has_started()) {
         find_functions();
         ck_mpi = is_mpich ? mpich : constants_of_open_mpi();
@@ -111,13 +122,17 @@ bool ck_mpi_is_known(void) {
     return state == KNOWN;
 }
 
+bool ck_mpi_is_foreign(void) {
+    return state == FOREIGN;
+}
+
 void ck_mpi_see_session(void) {
     has_session = true;
 }
 
 void ck_mpi_see_finalize(void) {
-    if (!has_session) {
-        state = OUT_OF_REACH;
+    if (!has_session && state != FOREIGN) {
+        state = ENDED;
     }
 }
 

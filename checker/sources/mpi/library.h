@@ -17,6 +17,11 @@ typedef struct {
     int cartesian;
     int graph;
     int first_combiner;
+    int in_blocks; // MPI_DISTRIBUTE_BLOCK, which MPI_DISTRIBUTE_CYCLIC and _NONE follow
+    int default_block;
+    int status_bytes;
+    int64_t no_status; // MPI_STATUS_IGNORE and MPI_STATUSES_IGNORE
+    ck_handle byte;
     ck_handle no_type;
     ck_handle no_communicator;
     ck_handle no_message; // MPI_MESSAGE_NO_PROC
@@ -34,6 +39,8 @@ typedef struct {
     int (*Type_get_contents_c)(ck_handle, int64_t, int64_t, int64_t, int64_t, int *, int64_t *,
                                int64_t *, void *);
     int (*Type_free)(void *);
+    int (*Get_elements_x)(const void *, ck_handle, int64_t *);
+    int (*Test_cancelled)(const void *, int *);
     int (*Comm_rank)(ck_handle, int *);
     int (*Comm_size)(ck_handle, int *);
     int (*Comm_remote_size)(ck_handle, int *);
@@ -52,6 +59,9 @@ extern ck_mpi_functions ck_pmpi;
 // Whether MPI is running, and has the binary interface of MPICH or Open MPI. Nothing else here may
 // be used unless it is. This and the two questions below may let go of the lock.
 bool ck_mpi_is_known(void);
+
+// Whether the last question found another interface.
+bool ck_mpi_is_foreign(void);
 
 // For a start that MPI_Initialized doesn't tell of, and for the end.
 void ck_mpi_see_session(void);

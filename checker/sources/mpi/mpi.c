@@ -1,9 +1,11 @@
 // The program's calls of MPI. Fortran's come as the calls that its binding makes of C's routines.
 #include "checker/engine/index.h"
+#include "checker/policy/risk.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/mpi/buffers.h"
 #include "checker/sources/mpi/datatypes.h"
+#include "checker/sources/mpi/epochs.h"
 #include "checker/sources/mpi/requests.h"
 #include "checker/sources/mpi/waits.h"
 #include "checker/sources/mpi/windows.h"
@@ -11,7 +13,6 @@
 #include "checker/sources/tasks/locks.h"
 
 enum {
-    MOST_LEADING_WORDS = 8, // among which a routine that has no row may have a buffer
     LONGEST_NAME = 64,
 };
 
@@ -49,26 +50,79 @@ static void count_message(const ck_mpi_row *row) {
     }
 }
 
+// Its writes are told afterwards, and after a failure are not known.
+static void receive(ck_call *call, const ck_uses *room, ck_access access) {
+    const ck_mpi_row *row = description_of(call)->row;
+    const ck_receipt receipt = ck_receipt_of(row, call->words);
+    void *own_status = ck_statuses_request(call, row->arguments, 1);
+    if (ck_forward_with_progress(call)) {
+        ck_uses received =
+            ck_receipt_uses(&receipt, ck_bytes_received(ck_pointer(call, row->arguments)));
+        ck_uses_emit(&received, access);
+        ck_uses_free(&received);
+    } else {
+        ck_uses_emit_in_doubt(room, access);
+    }
+    free(own_status);
+    ck_receipt_free(&receipt);
+}
+
+// MPI forbids that for a message of any length, and may end the program before the call returns.
+static bool starts_in_a_request(const ck_use *room) {
+    const int64_t start = room->bytes.items[0].span.start;
+    return ck_policy_has_pending(ck_task_now().timeline, (ck_range){start, start + 1}, true) &&
+           ck_requests_use(start);
+}
+
 static void run_blocking(ck_call *call) {
     const ck_mpi_row *row = description_of(call)->row;
     count_message(row);
     ck_uses uses = buffers_of(call);
     ck_exemptions exemptions = {0};
-    if (ck_uses_can_be_spared(&uses)) {
-        ck_exemptions_add_uses(&exemptions, &uses, 0);
-    } else {
-        ck_access access = ck_access_by(&call->operation, ck_task_now().timeline, CK_READ, 0);
+    ck_access access = {0};
+    if (uses.count > 0) {
+        access = ck_access_by(&call->operation, ck_task_now().timeline, CK_READ, 0);
         access.actor = CK_BY_HOST;
+    }
+    bool receives = false;
+    for (int i = 0; i < uses.count; i++) {
+        const ck_use *use = &uses.items[i];
+        if (use->mode == CK_WRITE && ck_has_receipt(row) && !starts_in_a_request(use)) {
+            receives = true;
+        } else {
+            ck_use_emit(use, access);
+        }
+    }
+    ck_exemptions_add_uses(&exemptions, &uses, access.site);
+    if (receives) {
+        receive(call, &uses, access);
+    } else {
+        ck_forward_with_progress(call);
+    }
+    ck_exemptions_end(&exemptions);
+    ck_uses_free(&uses);
+}
+
+static void run_in_epoch(ck_call *call) {
+    const ck_mpi_row *row = description_of(call)->row;
+    const bool is_file = row->family == CK_FILE;
+    const int64_t holder = is_file ? call->words[0] : ck_handle_in(call->words[row->arguments - 1]);
+    const int part = is_file ? 0 : ck_int(call, row->sent.peer ?: row->received.peer);
+    count_message(row);
+    ck_uses uses = buffers_of(call);
+    ck_exemptions exemptions = {0};
+    if (uses.count > 0) {
+        ck_access access = ck_access_by(&call->operation, ck_epoch_add(holder, part), CK_READ, 0);
+        access.actor = CK_BY_REQUEST;
         ck_uses_emit(&uses, access);
         ck_exemptions_add_uses(&exemptions, &uses, access.site);
+        ck_exemptions_guard(&exemptions, CK_MAY_WRITE);
     }
     ck_uses_free(&uses);
-    const bool succeeded = ck_forward_with_progress(call);
-    if (succeeded && row->family == CK_ONE_SIDED) {
-        const int target = ck_int(call, row->sent.peer != 0 ? row->sent.peer : row->received.peer);
-        ck_exemptions_keep_for(&exemptions, ck_handle_in(call->words[row->arguments - 1]), target);
-    } else if (succeeded && row->family == CK_FILE && ck_is_named(call, "_begin")) {
-        ck_exemptions_keep_for(&exemptions, call->words[0], 0);
+    if (ck_forward_with_progress(call)) {
+        ck_exemptions_keep_for(&exemptions, holder, part);
+    } else {
+        ck_epochs_end(holder, (ck_range){part, part + 1L});
     }
     ck_exemptions_end(&exemptions);
 }
@@ -83,10 +137,23 @@ static ck_meanwhile between_calls(const ck_mpi_row *row) {
     return row->family == CK_COLLECTIVE ? CK_PASSES_ON : CK_LEAVES_ALONE;
 }
 
+// Comparing shows what a receive changes in the host's own memory.
+static ck_request *create_request(ck_call *call, ck_uses uses, bool is_persistent) {
+    const ck_mpi_row *row = description_of(call)->row;
+    ck_request *request = ck_request_create(uses, is_persistent, between_calls(row));
+    if (ck_has_receipt(row) && row->sent.shape == CK_NO_BUFFER && ck_uses_write_a_block(&uses)) {
+        ck_request_set_receipt(request, ck_receipt_of(row, call->words));
+    }
+    if (row->family == CK_PARTITIONED) {
+        ck_give_up(CK_ROW_UNFOLLOWED_REQUEST);
+    }
+    return request;
+}
+
 static void run_nonblocking(ck_call *call) {
     const ck_mpi_row *row = description_of(call)->row;
     count_message(row);
-    ck_request *request = ck_request_create(buffers_of(call), false, between_calls(row));
+    ck_request *request = create_request(call, buffers_of(call), false);
     ck_request_start(request, &call->operation);
     if (ck_forward_with_progress(call)) {
         ck_request_enter(request, ck_pointer(call, row->arguments));
@@ -100,7 +167,7 @@ static void run_nonblocking(ck_call *call) {
 static void run_persistent(ck_call *call) {
     const ck_mpi_row *row = description_of(call)->row;
     const ck_uses uses = buffers_of(call);
-    ck_request *request = ck_request_create(uses, true, between_calls(row));
+    ck_request *request = create_request(call, uses, true);
     ck_exemptions exemptions = {0};
     ck_exemptions_add_uses(&exemptions, &uses, 0);
     if (ck_forward_with_progress(call)) {
@@ -114,7 +181,7 @@ static void run_persistent(ck_call *call) {
 
 static void run_unmodelled(ck_call *call) {
     ck_exemptions exemptions = {0};
-    for (int i = 0; i < MOST_LEADING_WORDS; i++) {
+    for (int i = 0; i < CK_MOST_LEADING_WORDS; i++) {
         if (ck_block_at(call->words[i]) != NULL) {
             ck_emit_escape(call->words[i], true);
         }
@@ -182,6 +249,9 @@ static void run_mpi(ck_call *call) {
     if (is_passed_on(call)) {
         ck_forward(call);
     } else if (routine->needs_constants && !ck_mpi_is_known()) {
+        if (ck_mpi_is_foreign()) {
+            ck_give_up(CK_ROW_UNKNOWN_MPI);
+        }
         run_unmodelled(call);
     } else {
         routine->handler(call);
@@ -224,8 +294,10 @@ static void describe(description *routine, const char *full_name) {
                              (routine->row != NULL && routine->row->family == CK_ONE_SIDED);
     if (routine->row != NULL && is_persistent) {
         routine->handler = run_persistent;
+    } else if (routine->row != NULL && is_nonblocking) {
+        routine->handler = run_nonblocking;
     } else if (routine->row != NULL) {
-        routine->handler = is_nonblocking ? run_nonblocking : run_blocking;
+        routine->handler = routine->outlasts_call ? run_in_epoch : run_blocking;
     } else if (routine->handler == NULL) {
         routine->handler = run_unmodelled;
     }

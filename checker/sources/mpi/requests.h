@@ -4,11 +4,16 @@
 
 #include "checker/sources/mpi/exemptions.h"
 #include "checker/sources/mpi/library.h"
+#include "checker/sources/mpi/receipts.h"
 
 typedef struct ck_request ck_request;
 
 // It takes `uses` over.
 ck_request *ck_request_create(ck_uses uses, bool is_persistent, ck_meanwhile meanwhile);
+
+// It takes that over too, and tells of the values only once it is complete.
+void ck_request_set_receipt(ck_request *request, ck_receipt receipt);
+bool ck_requests_need_statuses(void);
 
 // These bracket the call that starts it. The first may let go of the lock.
 void ck_request_start(ck_request *request, ck_operation *operation);
@@ -22,6 +27,9 @@ void ck_request_follow(ck_request *request, const void *place);
 
 // For a request that MPI has refused to make.
 void ck_request_discard(ck_request *request);
+
+// Whether an active one does. It looks at them all.
+bool ck_requests_use(int64_t address);
 
 // NULL if there is none.
 ck_request *ck_persistent_request(ck_handle handle);
@@ -42,8 +50,9 @@ typedef struct {
 
 uint64_t ck_requests_so_far(void);
 
-// `place` is where the program had the handle, or NULL.
-void ck_completion_add(ck_completion *completion, ck_handle handle, const void *place);
+// `place` is where the program had the handle, or NULL. `bytes` is from its status, or -1.
+void ck_completion_add(ck_completion *completion, ck_handle handle, const void *place,
+                       int64_t bytes);
 void ck_completion_finish(ck_completion *completion);
 
 #endif

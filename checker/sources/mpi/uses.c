@@ -1,21 +1,10 @@
 #include "checker/sources/mpi/uses.h"
 
 #include "checker/engine/index.h"
-#include "checker/policy/policy.h"
 #include "checker/process/queue.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/driver/attach.h"
-#include "checker/sources/host/array.h"
 #include "checker/sources/mpi/library.h"
-
-// A datatype made of addresses may reach from the stack to the heap, or to a device.
-static const int64_t widest_gap = 1 << 20;
-
-enum {
-    MOST_SPARED_BYTES = 64,
-    VISITS_BEFORE_SPARING = 256,
-    COUNTED_ADDRESSES = 251,
-};
 
 static void add_use(ck_uses *uses, ck_bytes bytes, ck_mode mode, ck_need need) {
     const ck_block *block = ck_block_at(bytes.items[0].span.start);
@@ -23,11 +12,13 @@ static void add_use(ck_uses *uses, ck_bytes bytes, ck_mode mode, ck_need need) {
     CK_APPEND(*uses, ((ck_use){ck_bytes_copy(bytes), mode, need, is_on_host}));
 }
 
+// A datatype made of addresses may reach from the stack to the heap, or to a device.
 void ck_uses_add(ck_uses *uses, ck_layout *layout, ck_mode mode, ck_need need) {
     ck_layout_tidy(layout);
     for (int first = 0, next = 0; first < layout->count; first = next) {
         int64_t end = layout->items[first].span.start;
-        for (; next < layout->count && layout->items[next].span.start - end < widest_gap; next++) {
+        for (; next < layout->count && layout->items[next].span.start - end < CK_WIDEST_GAP;
+             next++) {
             end = ck_greatest(end, ck_span_end(&layout->items[next].span));
         }
         add_use(uses, (ck_bytes){layout->items + first, next - first}, mode, need);
@@ -72,49 +63,47 @@ void ck_uses_check_addresses(const ck_uses *uses, ck_operation *operation) {
     }
 }
 
-// Another address may take its place in the table, and then it is judged afresh.
-static bool is_often_visited(int64_t address) {
-    static struct {
-        int64_t address;
-        uint64_t visits;
-    } table[COUNTED_ADDRESSES];
-    const uint64_t place = (uint64_t)address % COUNTED_ADDRESSES;
-    const uint64_t visits = table[place].address == address ? table[place].visits + 1 : 1;
-    table[place].address = address;
-    table[place].visits = visits;
-    return visits > VISITS_BEFORE_SPARING;
-}
-
-bool ck_uses_can_be_spared(const ck_uses *uses) {
-    bool can = true;
-    for (int i = 0; i < uses->count; i++) {
-        const ck_use *use = &uses->items[i];
-        const ck_range range = ck_bytes_range(use->bytes);
-        can &= use->is_on_host && ck_range_size(range) <= MOST_SPARED_BYTES &&
-               is_often_visited(range.start) && ck_array_in(range) == NULL &&
-               !ck_policy_is_at_risk(ck_task_now().timeline, range, use->mode != CK_READ);
+void ck_use_emit(const ck_use *use, ck_access access) {
+    access.mode = use->mode;
+    access.flags |= use->mode == CK_READ ? CK_DELIBERATE : 0;
+    access.bytes = use->bytes;
+    if (use->mode == CK_MAY_USE) {
+        ck_emit_escape(use->bytes.items[0].span.start, false);
+    } else if (use->is_on_host) {
+        ck_host_access(&access);
+    } else {
+        ck_emit(&(ck_event){CK_ACCESS, .access = access});
     }
-    return can;
 }
 
 void ck_uses_emit(const ck_uses *uses, ck_access access) {
     for (int i = 0; i < uses->count; i++) {
+        ck_use_emit(&uses->items[i], access);
+    }
+}
+
+bool ck_uses_write_a_block(const ck_uses *uses) {
+    for (int i = 0; i < uses->count; i++) {
         const ck_use *use = &uses->items[i];
-        access.mode = use->mode;
-        access.flags = use->mode == CK_READ ? CK_DELIBERATE : 0;
-        access.bytes = use->bytes;
-        if (use->mode == CK_MAY_USE) {
-            ck_emit_escape(use->bytes.items[0].span.start, false);
-        } else if (use->is_on_host) {
-            ck_host_access(&access);
-        } else {
-            ck_emit(&(ck_event){CK_ACCESS, .access = access});
+        if (use->mode == CK_WRITE && ck_block_at(use->bytes.items[0].span.start) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void ck_uses_emit_change(const ck_uses *uses, ck_event_kind kind, int site) {
+    for (int i = 0; i < uses->count; i++) {
+        const ck_use *use = &uses->items[i];
+        if (use->mode == CK_WRITE) {
+            ck_emit(
+                &(ck_event){kind, .access = {.site = site, .mode = CK_WRITE, .bytes = use->bytes}});
         }
     }
 }
 
 void ck_uses_emit_in_doubt(const ck_uses *uses, ck_access access) {
-    access.flags = CK_DOUBTFUL;
+    access.flags |= CK_DOUBTFUL;
     for (int i = 0; i < uses->count; i++) {
         access.mode = uses->items[i].mode;
         access.bytes = uses->items[i].bytes;

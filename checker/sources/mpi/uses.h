@@ -21,15 +21,18 @@ typedef CK_LIST(ck_use) ck_uses;
 void ck_uses_add(ck_uses *uses, ck_layout *layout, ck_mode mode, ck_need need);
 void ck_uses_free(ck_uses *uses);
 
-// Reports device addresses that this MPI can't reach. This and the next may let go of the lock.
+// Reports device addresses that this MPI can't reach. This and the next two may let go of the lock.
 void ck_uses_check_addresses(const ck_uses *uses, ck_operation *operation);
 
-// Whether a blocking call needs no judging, and so no unwinding: it has only a few unmapped bytes
-// of the host's, which have often been judged, and nothing is pending there.
-bool ck_uses_can_be_spared(const ck_uses *uses);
-
 // `access` gives all but the mode and the bytes.
+void ck_use_emit(const ck_use *use, ck_access access);
 void ck_uses_emit(const ck_uses *uses, ck_access access);
+
+// Whether they write memory that a device can reach, whose values only events tell of.
+bool ck_uses_write_a_block(const ck_uses *uses);
+
+// Tells of the values that they write, with no order.
+void ck_uses_emit_change(const ck_uses *uses, ck_event_kind kind, int site);
 
 // Emits them once more, for an operation that may or may not be over.
 void ck_uses_emit_in_doubt(const ck_uses *uses, ck_access access);

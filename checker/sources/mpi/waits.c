@@ -8,6 +8,8 @@ typedef struct {
     int count;
     const char *array; // NULL where the handle is passed by value
     void *handles;
+    const char *statuses; // NULL unless they are needed
+    void *own_statuses;
     ck_completion completion;
 } batch;
 
@@ -33,18 +35,31 @@ static batch many_requests(const ck_call *call) {
     return batch_of(ck_pointer(call, 1), ck_int(call, 0));
 }
 
-// An index may be MPI_UNDEFINED, which is negative.
-static void complete(batch *given, int index) {
-    if (0 <= index && index < given->count) {
-        const ptrdiff_t offset = (ptrdiff_t)index * ck_mpi.handle_bytes;
-        ck_completion_add(&given->completion, ck_handle_at(given->handles, index),
-                          given->array != NULL ? given->array + offset : NULL);
+static batch with_statuses(ck_call *call, batch given, int position, int count) {
+    if (ck_requests_need_statuses()) {
+        given.own_statuses = ck_statuses_request(call, position, count);
+        given.statuses = ck_pointer(call, position);
     }
+    return given;
+}
+
+// An index may be MPI_UNDEFINED, which is negative.
+static void complete(batch *given, int index, int status) {
+    if (index < 0 || index >= given->count) {
+        return;
+    }
+    const bool has_status = given->statuses != NULL && given->completion.outcome == CK_COMPLETED;
+    const int64_t bytes =
+        has_status ? ck_bytes_received(given->statuses + (ptrdiff_t)status * ck_mpi.status_bytes)
+                   : -1;
+    const ptrdiff_t offset = (ptrdiff_t)index * ck_mpi.handle_bytes;
+    ck_completion_add(&given->completion, ck_handle_at(given->handles, index),
+                      given->array != NULL ? given->array + offset : NULL, bytes);
 }
 
 static void complete_all(batch *given) {
     for (int i = 0; i < given->count; i++) {
-        complete(given, i);
+        complete(given, i, i);
     }
 }
 
@@ -61,6 +76,7 @@ static bool forward(ck_call *call, batch *given) {
 static void finish(batch *given) {
     ck_completion_finish(&given->completion);
     free(given->handles);
+    free(given->own_statuses);
 }
 
 // `flag` is NULL for a wait.
@@ -72,17 +88,17 @@ static void run_for_all(ck_call *call, batch given, const int *flag) {
 }
 
 static void wait_for_one(ck_call *call) {
-    run_for_all(call, one_request(call), NULL);
+    run_for_all(call, with_statuses(call, one_request(call), 1, 1), NULL);
 }
 
 static void test_one(ck_call *call) {
-    run_for_all(call, one_request(call), integers_at(call, 1));
+    run_for_all(call, with_statuses(call, one_request(call), 2, 1), integers_at(call, 1));
 }
 
 static void get_status(ck_call *call) {
     batch given = batch_of(&call->words[0], 1);
     given.array = NULL;
-    run_for_all(call, given, integers_at(call, 1));
+    run_for_all(call, with_statuses(call, given, 2, 1), integers_at(call, 1));
 }
 
 static void free_request(ck_call *call) {
@@ -92,26 +108,27 @@ static void free_request(ck_call *call) {
 }
 
 static void wait_for_all(ck_call *call) {
-    run_for_all(call, many_requests(call), NULL);
+    run_for_all(call, with_statuses(call, many_requests(call), 2, ck_int(call, 0)), NULL);
 }
 
 static void test_all(ck_call *call) {
-    run_for_all(call, many_requests(call), integers_at(call, 2));
+    run_for_all(call, with_statuses(call, many_requests(call), 3, ck_int(call, 0)),
+                integers_at(call, 2));
 }
 
 static void complete_any(ck_call *call) {
-    batch given = many_requests(call);
+    batch given = with_statuses(call, many_requests(call), ck_is_named(call, "Wait") ? 3 : 4, 1);
     if (forward(call, &given) && given.count > 0) {
-        complete(&given, *integers_at(call, 2));
+        complete(&given, *integers_at(call, 2), 0);
     }
     finish(&given);
 }
 
 static void complete_some(ck_call *call) {
-    batch given = many_requests(call);
+    batch given = with_statuses(call, many_requests(call), 4, ck_int(call, 0));
     const int count = forward(call, &given) && given.count > 0 ? *integers_at(call, 2) : 0;
     for (int i = 0; i < count; i++) {
-        complete(&given, integers_at(call, 3)[i]);
+        complete(&given, integers_at(call, 3)[i], i);
     }
     finish(&given);
 }

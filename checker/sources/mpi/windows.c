@@ -1,6 +1,7 @@
 #include "checker/sources/mpi/windows.h"
 
 #include "checker/sources/blocks.h"
+#include "checker/sources/mpi/epochs.h"
 #include "checker/sources/mpi/exemptions.h"
 #include "checker/sources/mpi/library.h"
 
@@ -48,6 +49,7 @@ static void attach_to_window(ck_call *call) {
 
 static void forward_and_end(ck_call *call, int64_t holder, ck_range parts) {
     if (ck_forward_with_progress(call)) {
+        ck_epochs_end(holder, parts);
         ck_exemptions_end_for(holder, parts);
     }
 }
