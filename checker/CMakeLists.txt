@@ -38,6 +38,8 @@ target_link_options(shakedown_check PRIVATE -Wl,--exclude-libs,ALL -Wl,--no-unde
 set_target_properties(shakedown_check PROPERTIES C_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
 
+include(sources/libc/SystemCalls.cmake)
+
 if(SHAKEDOWN_BACKEND STREQUAL "cuda" AND TARGET sanitizer_headers)
   shakedown_add_device_code(probe sources/footprint/probe.cu --compile-as-tools-patch)
   shakedown_add_device_code(collector sources/footprint/collector.cu)

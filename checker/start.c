@@ -2,14 +2,19 @@
 #include "checker/analyses/analyses.h"
 #include "checker/interpose/imports.h"
 #include "checker/ledger/ledger.h"
+#include "checker/process/handlers.h"
 #include "checker/process/lock.h"
 #include "checker/process/log.h"
+#include "checker/process/proxies.h"
 #include "checker/process/queue.h"
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
+#include "checker/process/unwinder.h"
 #include "checker/sources/driver/attach.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/libc/allocators.h"
 #include "checker/sources/libc/watch.h"
+#include "checker/sources/pages/signals.h"
 #include "checker/sources/sources.h"
 #include "checker/sources/tasks/constructs.h"
 #include "checker/sources/tasks/threads.h"
@@ -17,31 +22,34 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <execinfo.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 
-static const double longest_last_wait_seconds = 2;
-
 static pid_t process; // 0 where nothing is checked
 
 static void divert_new_modules(void);
 
-static void finish(void) {
+static void finish(void *unused) {
+    (void)unused;
     ck_constructs_finish();
     ck_driver_finish();
+    ck_watch_finish();
     ck_analyses_finish();
     ck_totals_finish();
     ck_log("finished");
 }
 
 __attribute__((destructor)) static void stop(void) {
-    if (process == getpid() && ck_watchdog_is_running() &&
-        ck_lock_within(longest_last_wait_seconds)) {
-        finish();
+    if (process != getpid() || !ck_watchdog_is_running() || ck_lock_is_mine()) {
+        return;
+    }
+    if (ck_handler_now() != NULL) {
+        ck_proxies_ask((ck_request){CK_MAY_CALL_CUDA, finish});
+    } else if (ck_lock_within(CK_LAST_WAIT_SECONDS)) {
+        finish(NULL);
         ck_unlock();
     }
 }
@@ -51,7 +59,13 @@ static void exit_at_once(int status) {
     _exit(status);
 }
 
-static void *replacement(const char *name, void *real);
+static int close_library(void *handle) {
+    const int status = dlclose(handle);
+    ck_modules_refresh();
+    return status;
+}
+
+static void *replace_import(const ck_module *importer, const char *name, void *real);
 
 static void *look_up_in_library(void *handle, const char *name) {
     divert_new_modules();
@@ -60,7 +74,7 @@ static void *look_up_in_library(void *handle, const char *name) {
     if (symbol != NULL && process != 0) {
         ck_lock();
         const bool is_function = ck_find_function_beside(symbol, name) == symbol;
-        diverted = is_function ? replacement(name, symbol) : NULL;
+        diverted = is_function ? replace_import(ck_modules_now().items, name, symbol) : NULL;
         ck_unlock();
     }
     return diverted != NULL ? diverted : symbol;
@@ -105,38 +119,68 @@ static void *replacement(const char *name, void *real) {
     return NULL;
 }
 
-static bool may_want_import(const ck_module *importer, const char *name) {
-    if (ck_watch_replacement(importer, name, NULL) != NULL) {
-        return true;
-    }
+static bool is_for_sources(const ck_module *importer, const char *name) {
     if (importer->owner == CK_OF_MPI) {
         return ck_mpi_is_binding(importer) && ck_mpi_may_want(name);
     }
     return importer->owner == CK_OF_PROGRAM && may_want(name);
 }
 
+static bool may_want_import(const ck_module *importer, const char *name) {
+    return strcmp(name, "dlclose") == 0 || is_for_sources(importer, name) ||
+           ck_watch_may_want(importer, name);
+}
+
+// A lock's routine is wanted twice: for the order that it gives, and for the memory that it uses.
 static void *replace_import(const ck_module *importer, const char *name, void *real) {
-    const bool is_watched = ck_watch_replacement(importer, name, NULL) != NULL;
-    return is_watched ? ck_watch_replacement(importer, name, real) : replacement(name, real);
+    if (strcmp(name, "dlclose") == 0) {
+        return real == (void *)dlclose ? (void *)close_library : NULL;
+    }
+    void *inner = ck_watch_replacement(importer, name, real);
+    void *outer = is_for_sources(importer, name) ? replacement(name, inner) : NULL;
+    return outer == NULL && inner != real ? inner : outer;
+}
+
+static bool begin_diverting(void) {
+    return ck_lock_within(0);
+}
+
+static void end_diverting(void) {
+    ck_watch_see_modules();
+    ck_unlock();
 }
 
 static void divert_new_modules(void) {
     static _Atomic uint64_t changes_seen;
+    const ck_diversion diversion = {begin_diverting, may_want_import, ck_is_allocating_operator,
+                                    replace_import, end_diverting};
     const int error = errno;
     while (process != 0 && ck_modules_changes() != changes_seen) {
         const uint64_t changes = ck_imports_wait_for_loader();
-        ck_lock();
-        if (ck_imports_divert((ck_diversion){may_want_import, replace_import}, changes)) {
-            changes_seen = changes;
-            ck_watch_see_modules();
-        }
+        ck_lock(); // only to wait until it is free
         ck_unlock();
+        if (ck_imports_divert(diversion, changes)) {
+            changes_seen = changes;
+        }
     }
     errno = error;
 }
 
+// A child may use OpenMP on the host.
+static bool is_device_work(const ck_routine *routine) {
+    return routine->author > CK_FROM_PROGRAM ||
+           strncmp(routine->activity.name, "GOMP_target", strlen("GOMP_target")) == 0;
+}
+
 void ck_stub_entered(int number, ck_registers *registers) {
     const ck_routine *routine = ck_routine_of_stub(number);
+    if (routine->is_libcs) {
+        routine->shortcut(routine, registers);
+        return;
+    }
+    if (process == 0 && is_device_work(routine)) {
+        ck_give_up(CK_ROW_FORK);
+    }
     if (process == 0 || ck_is_ignoring()) {
         ck_routine_invoke(routine, registers);
         return;
@@ -155,11 +199,9 @@ void ck_stub_entered(int number, ck_registers *registers) {
 // A child has none of its parent's threads or devices. It is checked only if it starts afresh.
 static void go_on_as_child(void) {
     process = process != 0 && !ck_watchdog_is_running() ? getpid() : 0;
-    if (process == 0) {
-        ck_watch_stop();
-    }
     ck_log_start_anew();
     ck_ledger_start_anew();
+    ck_watch_start_anew(process != 0);
     ck_threads_start_anew(process != 0);
     ck_unlock();
 }
@@ -180,12 +222,14 @@ __attribute__((constructor)) static void start(void) {
     if (atomic_flag_test_and_set(&has_started)) {
         return;
     }
+    ck_signals_start();
+    ck_modules_refresh();
     ck_settings_read();
     if (ck_options.folder == NULL) {
         return;
     }
-    void *frame = NULL;
-    backtrace(&frame, 1); // its first call loads a library, which must not happen under a lock
+    ck_log_start();
+    ck_unwinder_start();
     setenv("CUDA_INJECTION64_PATH", ck_module_at((void *)start)->path, 0);
     start_shaking();
     ck_queue_start();
@@ -209,6 +253,7 @@ int InitializeInjection(void) {
         return 1;
     }
     if (process != 0) {
+        divert_new_modules();
         ck_driver_attach(divert_new_modules);
     } else {
         ck_give_up(CK_ROW_FORK);
@@ -221,6 +266,7 @@ EXPORTED void register_module(void *images) __asm__("__tgt_register_lib");
 
 void register_module(void *images) {
     start();
+    ck_modules_refresh();
     ck_lock();
     void (*real)(void *) =
         ck_find_function_beside(ck_find_function("__tgt_unregister_lib"), "__tgt_register_lib");

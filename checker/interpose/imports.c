@@ -3,6 +3,7 @@
 #include "checker/engine/index.h"
 
 #include <dlfcn.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -49,7 +50,8 @@ static void divert_table(ck_diversion diversion, ck_modules all, const ck_module
     for (; i < count; i++) {
         const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
         const char *name = names + symbol->st_name;
-        if (symbol->st_shndx != SHN_UNDEF || !diversion.may_want(module, name)) {
+        const bool is_own = symbol->st_shndx != SHN_UNDEF;
+        if ((is_own && !diversion.may_want_own(name)) || !diversion.may_want(module, name)) {
             continue;
         }
         void **slot = ck_address(module->base + (int64_t)relocations[i].r_offset);
@@ -59,6 +61,22 @@ static void divert_table(ck_diversion diversion, ck_modules all, const ck_module
         void *replacement = real != NULL ? diversion.replacement(module, name, real) : NULL;
         if (replacement != NULL) {
             overwrite(slot, replacement);
+        }
+    }
+}
+
+void ck_import_replace(const ck_module *importer, const char *name, void *replacement) {
+    static const int tags[][2] = {{DT_JMPREL, DT_PLTRELSZ}, {DT_RELA, DT_RELASZ}};
+    const ElfW(Sym) *symbols = ck_module_table(importer, DT_SYMTAB);
+    const char *names = ck_module_table(importer, DT_STRTAB);
+    for (int table = 0; table < 2; table++) {
+        const ElfW(Rela) *relocations = ck_module_table(importer, tags[table][0]);
+        const size_t count = ck_module_entry(importer, tags[table][1]) / sizeof *relocations;
+        for (size_t i = 0; i < count; i++) {
+            if (strcmp(names + symbols[ELF64_R_SYM(relocations[i].r_info)].st_name, name) == 0) {
+                overwrite((void **)ck_address(importer->base + (int64_t)relocations[i].r_offset),
+                          replacement);
+            }
         }
     }
 }
@@ -98,8 +116,9 @@ static int divert_all(struct dl_phdr_info *info, size_t size, void *argument) {
     static ck_index diverted;
     static uint64_t unloads;
     request *asked = argument;
+    ck_modules_refresh();
     const ck_modules all = ck_modules_now();
-    asked->done = all.changes == asked->changes;
+    asked->done = all.changes == asked->changes && asked->diversion.begin();
     if (!asked->done) {
         return 1;
     }
@@ -122,6 +141,7 @@ static int divert_all(struct dl_phdr_info *info, size_t size, void *argument) {
             divert_table(asked->diversion, all, module, DT_RELA, DT_RELASZ);
         }
     }
+    asked->diversion.end();
     return 1;
 }
 

@@ -9,7 +9,8 @@
 // Whole names, so that a user's libnvec or libcuda_tools is the program's.
 static const char *const vendors[] = {
     [CK_OF_SYSTEM] = "@(lib@(c|m|dl|rt|pthread|gcc_s|ffi|omp|omp5|iomp5|gomp|shakedown_check)|"
-                     "ld-linux*|linux-vdso)",
+                     "ld-linux*|linux-vdso|lib@([altm]san|hwasan|ubsan|clang_rt.*|jemalloc|"
+                     "tcmalloc?(_*)|mimalloc?(-*)|tbbmalloc?(_proxy)))",
     [CK_OF_CUDA] = "lib@(cuda|cudart|cupti|nvidia-*|sanitizer-public|nvrtc|nvrtc-builtins|"
                    "nvJitLink|nvvm)",
     [CK_OF_OFFLOAD] = "lib@(omptarget?(.rtl.*)|gomp-plugin-*|LLVM?(-+([0-9])|Offload))",
@@ -31,8 +32,16 @@ typedef struct {
     ck_owner owner;
 } known_file;
 
-static CK_LIST(ck_module) modules;
-static uint64_t changes_seen;
+typedef CK_LIST(ck_module) module_list;
+
+// Older lists may still be in use.
+typedef struct snapshot {
+    ck_modules modules;
+    const struct snapshot *older;
+} snapshot;
+
+static const snapshot none;
+static _Atomic(const snapshot *) latest = &none;
 
 // Python's wheels add a hash to the names of the libraries that they bring.
 static char *name_of(const char *path) {
@@ -63,12 +72,13 @@ static const known_file *describe_file(const char *path) {
     return file;
 }
 
-static int list_module(struct dl_phdr_info *info, size_t size, void *unused) {
+static int list_module(struct dl_phdr_info *info, size_t size, void *list) {
     (void)size;
-    (void)unused;
     const known_file *file = describe_file(info->dlpi_name);
     ck_module module = {
         {INT64_MAX, 0}, (int64_t)info->dlpi_addr, file->path, file->name, .owner = file->owner};
+    module.headers = info->dlpi_phdr;
+    module.header_count = info->dlpi_phnum;
     for (int i = 0; i < info->dlpi_phnum; i++) {
         const ElfW(Phdr) *header = &info->dlpi_phdr[i];
         const int64_t start = module.base + (int64_t)header->p_vaddr;
@@ -79,8 +89,7 @@ static int list_module(struct dl_phdr_info *info, size_t size, void *unused) {
             module.range.end = ck_greatest(module.range.end, start + (int64_t)header->p_memsz);
         }
     }
-    CK_APPEND(modules, module);
-    changes_seen = info->dlpi_adds + info->dlpi_subs;
+    CK_APPEND(*(module_list *)list, module);
     return 0;
 }
 
@@ -96,12 +105,28 @@ uint64_t ck_modules_changes(void) {
     return changes;
 }
 
-ck_modules ck_modules_now(void) {
-    if (ck_modules_changes() != changes_seen) {
-        modules.count = 0;
-        dl_iterate_phdr(list_module, NULL);
+// The loader's lock keeps other threads out of here.
+static int renew(struct dl_phdr_info *info, size_t size, void *unused) {
+    (void)size;
+    (void)unused;
+    const uint64_t changes = info->dlpi_adds + info->dlpi_subs;
+    if (changes == latest->modules.changes) {
+        return -1;
     }
-    return (ck_modules){modules.items, modules.count, changes_seen};
+    module_list list = {0};
+    dl_iterate_phdr(list_module, &list);
+    snapshot *next = CK_NEW(snapshot);
+    *next = (snapshot){{list.items, list.count, changes}, latest};
+    latest = next;
+    return 1;
+}
+
+bool ck_modules_refresh(void) {
+    return dl_iterate_phdr(renew, NULL) > 0;
+}
+
+ck_modules ck_modules_now(void) {
+    return latest->modules;
 }
 
 const ck_module *ck_module_at(const void *address) {

@@ -1,7 +1,8 @@
 // The process's loaded modules: whose each one is, and what it defines.
 //
-// Nothing here takes the loader's main lock, runs a constructor or changes dlerror(). The caller
-// sees to it that only one thread is here at a time.
+// Only ck_modules_refresh and ck_modules_changes take a lock of the loader's. The rest read a list
+// that is never changed or freed, and are async-signal-safe. Nothing runs a constructor or changes
+// dlerror().
 #ifndef CK_INTERPOSE_MODULES_H
 #define CK_INTERPOSE_MODULES_H
 
@@ -11,7 +12,7 @@
 
 typedef enum {
     CK_OF_PROGRAM,
-    CK_OF_SYSTEM,  // the C library, OpenMP's host runtimes, the checker
+    CK_OF_SYSTEM,  // the C library, allocators, sanitizers, OpenMP's host runtimes, the checker
     CK_OF_CUDA,    // the driver and the shared runtime
     CK_OF_OFFLOAD, // OpenMP's runtimes for devices
     CK_OF_LIBRARY, // NVIDIA's numerical and communication libraries
@@ -25,6 +26,8 @@ typedef struct {
     const char *name; // such as libcublas; it lasts
     ck_owner owner;
     const ElfW(Dyn) * dynamic;
+    const ElfW(Phdr) * headers;
+    int header_count;
 } ck_module;
 
 typedef struct {
@@ -33,12 +36,13 @@ typedef struct {
     uint64_t changes; // loads and unloads so far
 } ck_modules;
 
-// These two are valid until the next call of either.
+// Returns whether anything had changed. The caller must not have the checker's lock.
+bool ck_modules_refresh(void);
+uint64_t ck_modules_changes(void);
+
+// As of the last refresh.
 ck_modules ck_modules_now(void);
 const ck_module *ck_module_at(const void *address);
-
-// Needs no lock.
-uint64_t ck_modules_changes(void);
 
 int64_t ck_module_entry(const ck_module *module, int tag);
 const void *ck_module_table(const ck_module *module, int tag);

@@ -23,7 +23,8 @@ LIMIT(ROUTINES, 0,
       "There were over 8,192 library routines and kinds of task. The rest ran unseen.")
 LIMIT(FORK, 0,
       "a child has none of its parent's threads or devices",
-      "A process that was forked in the middle of its work used CUDA unseen.")
+      "A process that was forked in the middle of its work went on to offload, or to use CUDA or "
+      "MPI, unseen. Fork before the first such call, or start the child with exec.")
 
 // The engine.
 LIMIT(MOST_PENDING, 1 << 20,
@@ -189,6 +190,71 @@ TUNABLE(HELD_CONSTRUCTS, 4,
         "runs of a `nowait` construct that `--shake` holds back; then the 8th, the 16th and so on")
 
 // Protected pages, signals and the C library.
+LIMIT(NO_WATCHING, 0,
+      "pages are watched on x86-64 only, and need the checker's own sigaction and two threads",
+      "The host's own accesses could not be watched in this process. Pass --order-only to check "
+      "the rest.")
+LIMIT(SHARED_PAGE_TABLES, 0,
+      "a protected page would stop such a GPU's copies too",
+      "This GPU shares the host's page tables, so the host's own accesses were not watched. Pass "
+      "--order-only to check the rest.")
+LIMIT(IO_URING, 0,
+      "the kernel takes its buffers from a ring, at any time",
+      "The program uses io_uring, so the host's own accesses were not watched from then on.")
+LIMIT(MAP_COUNT_SHARE, 8,
+      "one in so many of the pieces that Linux allows an address space is left for the program",
+      "So many arrays were protected that the process neared vm.max_map_count. The host's own "
+      "accesses were not watched from then on. Raise that setting.")
+LIMIT(MOST_HOLDS, 1 << 14,
+      "buffers that system calls and signal handlers can have in use at once",
+      "System calls had over 16,384 buffers in use at once, and the host's own accesses were not "
+      "watched from then on.")
+LIMIT(HANDOVER_SECONDS, 10,
+      "a stopped thread may hold a lock that judging its access needs",
+      "One of the host's own accesses could not be judged within 10 s, and no later one was watched.")
+LIMIT(ALLOCATOR, 0,
+      "an allocator that is linked into the program, as Clang's sanitizers are, frees memory unseen",
+      "The program has an allocator of its own, so the host's accesses to its arrays were not "
+      "watched. Link it as a shared library, as -shared-libsan does.")
+LIMIT(MOST_SMALL_APART, 1 << 14,
+      "live allocations under 16 KB that get pages of their own before one of their size is used",
+      "The program has so many small allocations that some of its arrays share their pages, and the "
+      "host's accesses to those were not watched.")
+TUNABLE(SMALL_APART_OF_A_SIZE, 16,
+        "live allocations of each size that get pages of their own in any case")
+TUNABLE(SMALLEST_APART, 256,
+        "bytes of the smallest allocation that gets pages of its own")
+TUNABLE(LARGE_ARRAY, 1 << 14,
+        "bytes from which pages of its own waste little of an allocation")
+TUNABLE(LARGEST_STORAGE_MARGIN, 1 << 20,
+        "closed bytes after a buffer of the host device")
+TUNABLE(FRESH_ZEROS, 1 << 20,
+        "bytes from which calloc hands its pages back, instead of clearing them")
+TUNABLE(MOST_PAGES_NOTED, 256,
+        "pages of a range that are marked as known one by one")
+TUNABLE(STOPS_AT_ONCE, 16,
+        "threads that can have handed an access over at once; others wait")
+TUNABLE(HANDOVER_SPINS, 1000,
+        "turns for which either side of that spins, before it sleeps")
+TUNABLE(LARGEST_FRAME, 1 << 24,
+        "a fault within so many bytes of the stack pointer is an overflow, and no stray access")
+TUNABLE(LONGEST_TRACEBACK, 4096,
+        "bytes that are kept of a Python script's stack")
+TUNABLE(LAST_WAIT_SECONDS, 2,
+        "for which a process that exits waits for the checker's lock")
+TUNABLE(TICK_MILLISECONDS, 250,
+        "the least time between the watchdog's looks, and its wait for a thread's stack")
+TUNABLE(TICKS_IN_A_LIMIT, 100,
+        "long limits for hangs need no fine ticks, and many ranks would load the file system")
+TUNABLE(LONGEST_TICK_SECONDS, 1,
+        "the most time between the watchdog's looks")
+TUNABLE(HANG_GRACE_SECONDS, 2,
+        "for the other ranks to report a hang, before the launcher hears of an exit and ends them")
+TUNABLE(MOST_LISTED, 32,
+        "pending accesses that the report of a hang lists")
+NOTE(IN_HANDLER, 0,
+     "judging takes a lock, which a signal handler must not",
+     "what the program's signal handlers read and wrote")
 
 // OpenMP's constructs, and the host's copies.
 NOTE(UNWATCHED_ARRAY, 0,

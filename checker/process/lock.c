@@ -1,33 +1,72 @@
 #include "checker/process/lock.h"
 
+#include "checker/process/handlers.h"
 #include "offload/timer.h"
 
 #include <pthread.h>
 #include <signal.h>
+#include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool is_ignoring;
 static _Thread_local volatile bool is_mine;
+static _Atomic int own_threads;
+static pid_t owner; // of those
+static void (*after_taking)(void);
+static void (*after_leaving)(void);
+
+static void begin_taking(void) {
+    ck_signals_defer();
+    is_mine = true;
+}
+
+static void end_holding(void) {
+    is_mine = false;
+    if (after_leaving != NULL) {
+        after_leaving();
+    }
+    ck_signals_resume();
+}
+
+static bool end_taking(int status) {
+    if (status != 0) {
+        end_holding();
+    } else if (after_taking != NULL) {
+        after_taking();
+    }
+    return status == 0;
+}
 
 void ck_lock(void) {
-    is_mine = true;
-    pthread_mutex_lock(&lock);
+    begin_taking();
+    end_taking(pthread_mutex_lock(&lock));
 }
 
 void ck_unlock(void) {
     pthread_mutex_unlock(&lock);
-    is_mine = false;
+    end_holding();
 }
 
 bool ck_lock_is_mine(void) {
     return is_mine;
 }
 
+bool ck_may_lock(void) {
+    return !is_mine && ck_handler_now() == NULL;
+}
+
 bool ck_lock_within(double seconds) {
-    const struct timespec deadline = sd_timespec(sd_seconds() + seconds);
-    const bool has_it = pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &deadline) == 0;
-    is_mine |= has_it;
-    return has_it;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now); // ThreadSanitizer knows no wait by another clock
+    const struct timespec deadline =
+        sd_timespec((double)now.tv_sec + 1e-9 * (double)now.tv_nsec + seconds);
+    begin_taking();
+    return end_taking(pthread_mutex_timedlock(&lock, &deadline));
+}
+
+void ck_lock_listen(void (*taken)(void), void (*left)(void)) {
+    after_taking = taken;
+    after_leaving = left;
 }
 
 void ck_ignore_begin(void) {
@@ -58,5 +97,11 @@ bool ck_start_thread(void *(*run)(void *)) {
     pthread_sigmask(SIG_SETMASK, &all, &before);
     const bool started = pthread_create(&thread, NULL, run, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    own_threads = (owner == getpid() ? own_threads : 0) + started;
+    owner = getpid();
     return started;
+}
+
+int ck_own_threads(void) {
+    return own_threads;
 }

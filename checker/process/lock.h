@@ -1,7 +1,8 @@
 // The checker's one lock, under which all of its code runs.
 //
 // The driver calls the checker while it holds locks of its own. So the checker lets go of this one
-// around every call into CUDA, a library or a runtime, and must expect changes meanwhile.
+// around every call into CUDA, a library or a runtime, and must expect changes meanwhile. The
+// loader's locks are never taken under it. The program's signals wait while a thread has it.
 #ifndef CK_PROCESS_LOCK_H
 #define CK_PROCESS_LOCK_H
 
@@ -13,8 +14,13 @@ void ck_unlock(void);
 // Whether this thread has it or is taking it, as a signal handler or a callback must ask.
 bool ck_lock_is_mine(void);
 
-// For the end of a process, which may come in a signal handler while its own thread has the lock.
+// False also in one of the program's signal handlers.
+bool ck_may_lock(void);
+
 bool ck_lock_within(double seconds);
+
+// `taken` is called whenever a thread has just got it, and `left` when it has just let go.
+void ck_lock_listen(void (*taken)(void), void (*left)(void));
 
 // Bracket the checker's own calls, of which the driver's reports are to be ignored.
 void ck_ignore_begin(void);
@@ -43,5 +49,8 @@ void ck_pause(double seconds);
 
 // Starts a thread on which none of the program's signals can land.
 bool ck_start_thread(void *(*run)(void *));
+
+// How many of those this process has.
+int ck_own_threads(void);
 
 #endif

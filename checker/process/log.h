@@ -7,6 +7,11 @@
 #include <stdint.h>
 #include <stdio.h>
 
+// Ends the process if the folder isn't there.
+void ck_log_start(void);
+
+// It takes no lock and allocates nothing. So a signal handler may call it, for strings and
+// integers.
 void ck_log(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // Whether a growing count is to be logged. A process that crashes leaves a small count exact, and a
@@ -15,7 +20,7 @@ static inline bool ck_log_is_due(uint64_t count) {
     return count <= 64 || (count & (count - 1)) == 0;
 }
 
-// Creates FOLDER/HOST.PID.`suffix`. Returns NULL if it can't, and the command then knows.
+// A stream to FOLDER/HOST.PID.`suffix`, which keeps no descriptor. `suffix` must last.
 FILE *ck_log_create(const char *suffix);
 
 // Writes out what such a file holds back, or else lets the command know.

@@ -1,6 +1,7 @@
 #include "checker/process/python_stack.h"
 
 #include "checker/interpose/modules.h"
+#include "checker/ledger/ledger.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -12,30 +13,29 @@ static void *(*state_of_thread)(void);
 // given up.
 static void (*dump_traceback)(int, void *);
 
-static int find_interpreter(void) {
+static void find_interpreter(void) {
     is_initialised = (__typeof__(is_initialised))ck_find_function("Py_IsInitialized");
     state_of_thread =
         (__typeof__(state_of_thread))ck_find_function("PyGILState_GetThisThreadState");
     dump_traceback = (__typeof__(dump_traceback))ck_find_function("_Py_DumpTraceback");
-    return dump_traceback != NULL ? memfd_create("shakedown", MFD_CLOEXEC) : -1;
 }
 
 const char *ck_python_stack(void) {
-    static char text[4096];
+    static char text[CK_LONGEST_TRACEBACK];
     static bool has_looked;
-    static int file;
     if (!has_looked) {
         has_looked = true;
-        file = find_interpreter();
+        find_interpreter();
     }
-    void *state = file >= 0 && is_initialised() ? state_of_thread() : NULL;
-    if (state == NULL) {
+    void *state = dump_traceback != NULL && is_initialised() ? state_of_thread() : NULL;
+    // It isn't kept open, as the program may close it and be given its number again.
+    const int file = state != NULL ? memfd_create("shakedown", MFD_CLOEXEC) : -1;
+    if (file < 0) {
         return NULL;
     }
-    lseek(file, 0, SEEK_SET);
     dump_traceback(file, state);
-    const ssize_t length =
-        pread(file, text, ck_least(lseek(file, 0, SEEK_CUR), sizeof text - 1), 0);
+    const ssize_t length = pread(file, text, sizeof text - 1, 0);
+    close(file);
     text[ck_greatest(length, 0)] = '\0';
     return text;
 }

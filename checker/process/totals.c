@@ -22,8 +22,6 @@ static const char *const names[CK_TOTALS] = {
     [CK_MAPS] = "maps",
     [CK_MESSAGES] = "messages",
     [CK_CONTEXTS] = "contexts",
-
-    [CK_WATCHES_ENDED] = "given_up",
 };
 
 static ck_index tallies;

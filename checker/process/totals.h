@@ -9,8 +9,7 @@ typedef enum {
     CK_REGIONS,
     CK_MAPS,
     CK_MESSAGES,
-    CK_CONTEXTS,      // of CUDA
-    CK_WATCHES_ENDED, // for the whole process
+    CK_CONTEXTS, // of CUDA
     CK_TOTALS,
 } ck_total;
 

@@ -5,6 +5,7 @@
 #include "checker/ledger/ledger.h"
 #include "checker/process/lock.h"
 #include "checker/process/log.h"
+#include "checker/process/proxies.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
 #include "offload/timer.h"
@@ -13,20 +14,25 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-static const double tick_seconds = 0.25;
-// Time for the other ranks to report, before the launcher hears of an exit and ends them.
-static const double grace_seconds = 2;
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
 
 enum {
-    MOST_LISTED = 32 // of the pending accesses
+    UNSHARE_DESCRIPTORS = 2 // CLOSE_RANGE_UNSHARE, which older headers lack
 };
+
+static const double tick_seconds = 1e-3 * CK_TICK_MILLISECONDS;
 
 typedef struct {
     int id; // 0 once the thread has ended
@@ -40,7 +46,7 @@ static pid_t watched_process;
 static _Thread_local int own_number = -1;
 static uint64_t progress;
 static bool polled;
-static void (*finish_process)(void);
+static void (*finish_process)(void *unused);
 
 static ck_stack sampled;
 static atomic_int sampled_count;
@@ -69,7 +75,7 @@ static void report_thread(const thread_record *thread) {
 static void report_pending(void) {
     const ck_conflicts pending = ck_analyses_pending();
     int listed = 0;
-    for (int i = 0; i < pending.count && listed < MOST_LISTED; i++) {
+    for (int i = 0; i < pending.count && listed < CK_MOST_LISTED; i++) {
         const ck_access *access = pending.items[i].earlier;
         if (access->actor == CK_BY_STREAM) {
             ck_log("pending\t%d\t%" PRIu64, ck_site_logged(access->site), access->timeline);
@@ -79,14 +85,15 @@ static void report_pending(void) {
 }
 
 static _Noreturn void end_in_a_hang(void) {
-    finish_process();
+    ck_proxies_ask((ck_request){CK_MAY_CALL_CUDA, finish_process});
+    ck_lock();
     sigaction(SIGRTMAX, &(struct sigaction){.sa_handler = sample_stack, .sa_flags = SA_RESTART},
               NULL);
     for (int i = 0; i < threads.count; i++) {
         report_thread(&threads.items[i]);
     }
     report_pending();
-    sd_sleep_until(sd_seconds() + grace_seconds);
+    sd_sleep_until(sd_seconds() + CK_HANG_GRACE_SECONDS);
     _Exit(1);
 }
 
@@ -115,12 +122,32 @@ static bool is_waiting(void) {
     return waiting;
 }
 
+// After pthread_exit in main, a process ends with the program's last thread.
+static bool is_left_alone(void) {
+    char status[BUFSIZ] = "";
+    const int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    const bool is_read = read(file, status, sizeof status - 1) > 0;
+    close(file);
+    char threads_left[32];
+    snprintf(threads_left, sizeof threads_left, "\nThreads:\t%d\n", 1 + ck_own_threads());
+    return is_read && strstr(status, "\nState:\tZ") != NULL && strstr(status, threads_left) != NULL;
+}
+
+static void exit_as_last_thread(void *unused) {
+    (void)unused;
+    ck_unlock();
+    exit(0);
+}
+
 static void *watch(void *unused) {
     uint64_t own_progress = 0;
     off_t job_progress = 0;
     double quiet_since = sd_seconds();
-    // Long limits need no fine ticks, and many ranks would load the file system.
-    const double tick = ck_options.hang_seconds > 30 ? 4 * tick_seconds : tick_seconds;
+    const double share = ck_options.hang_seconds / CK_TICKS_IN_A_LIMIT;
+    const double tick = fmin(fmax(share, tick_seconds), CK_LONGEST_TICK_SECONDS);
+    // With descriptors of its own, this thread never takes a number that the program expects.
+    // So it leaves all that needs the program's to a proxy.
+    syscall(SYS_close_range, 0, UINT_MAX, UNSHARE_DESCRIPTORS);
     while (true) {
         sd_sleep_until(sd_seconds() + tick);
         ck_lock();
@@ -137,8 +164,10 @@ static void *watch(void *unused) {
         }
         const bool hung = waiting && sd_seconds() - quiet_since > ck_options.hang_seconds;
         if (shared_count("hung", hung) > 0) {
-            ck_lock();
             end_in_a_hang();
+        }
+        if (is_left_alone()) {
+            ck_proxies_ask((ck_request){CK_MAY_CALL_CUDA, exit_as_last_thread});
         }
     }
     return unused;
@@ -161,7 +190,7 @@ static int number_this_thread(void) {
     if (threads.count == 0) {
         watched_process = getpid();
         has_key = pthread_key_create(&at_thread_exit, free_number) == 0;
-        if (!ck_start_thread(watch)) {
+        if (!ck_start_thread(watch) || !ck_proxies_start()) {
             ck_give_up(CK_ROW_WATCHDOG);
         }
     }
@@ -202,7 +231,7 @@ void ck_watchdog_leave(ck_activity outer) {
     thread->inside = outer;
 }
 
-void ck_watchdog_before_the_end(void (*finish)(void)) {
+void ck_watchdog_before_the_end(void (*finish)(void *unused)) {
     finish_process = finish;
 }
 

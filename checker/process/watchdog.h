@@ -18,7 +18,7 @@ ck_activity ck_watchdog_enter(ck_activity activity);
 void ck_watchdog_leave(ck_activity outer);
 
 // `finish` is called before the stuck threads are reported.
-void ck_watchdog_before_the_end(void (*finish)(void));
+void ck_watchdog_before_the_end(void (*finish)(void *unused));
 
 // Whether the process has made any watched call.
 bool ck_watchdog_is_running(void);

@@ -26,6 +26,7 @@ typedef struct ck_routine {
     ck_author author;
     bool is_construct; // its first argument is a source location
     bool is_mpis;
+    bool is_libcs; // only its shortcut runs, as a signal handler or an allocator may be the caller
 
     // If there is one, it comes first and without the lock. Returns whether it has made the call.
     bool (*shortcut)(const struct ck_routine *routine, ck_registers *registers);

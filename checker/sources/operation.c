@@ -84,6 +84,11 @@ ck_author ck_author_of(ck_operation *operation) {
     return operation->author;
 }
 
+ck_task ck_task_peek(void) {
+    task_changes++;
+    return task;
+}
+
 ck_task ck_task_now(void) {
     task_changes++;
     common_changes += task.timeline == CK_COMMON;

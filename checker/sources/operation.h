@@ -70,6 +70,9 @@ typedef struct {
 
 #define CK_UNKNOWN_TASK ((ck_task){CK_COMMON, .thread = CK_COMMON})
 
+// For a signal handler, whose proxy may add to it. It needs no lock.
+ck_task ck_task_peek(void);
+
 // For whoever may add to the task's timeline.
 ck_task ck_task_now(void);
 

@@ -67,7 +67,7 @@ void ck_resources_finish(ck_api_call *call) {
     if (call->new_context != NULL && !ck_options.order_only) {
         ck_observer_open(call->new_context);
         if (ck_gpu_reaches_host_memory()) {
-            ck_pages_give_up(); // its copies would be stopped too
+            ck_pages_give_up(CK_ROW_SHARED_PAGE_TABLES);
         }
     }
 }

@@ -17,8 +17,11 @@ struct ck_exemption {
     ck_need need;
     int site;
     bool is_transfer;
-    ck_exemption *next; // of the same call
+    ck_exemption *next; // of the same call, or of those that last
+    int64_t key;
 };
+
+static ck_exemption *lasting;
 
 _Thread_local int ck_runtime_copy_flags;
 static _Thread_local ck_exemption *exemptions_of_call;
@@ -47,11 +50,25 @@ void ck_host_code_uses(ck_range range, bool writes, int site) {
                                 .bytes = {&piece, 1}});
 }
 
+static void end_lasting(int64_t key, ck_range freed) {
+    for (ck_exemption **link = &lasting; *link != NULL;) {
+        ck_exemption *own = *link;
+        if (own->key == key || (freed.start <= own->range.start && own->range.end <= freed.end)) {
+            *link = own->next;
+            ck_exemption_end(own);
+        } else {
+            link = &own->next;
+        }
+    }
+}
+
 static void forget(ck_range range, int kept_site) {
     ck_copies_forget(range);
     ck_task_code_forget(range);
     ck_guards_forget(range);
     ck_emit_for_range(CK_HOST_REUSE, range, kept_site);
+    end_lasting(0, range);
+    ck_extents_end_bans(range);
 }
 
 void ck_host_forget(ck_range range) {
@@ -79,6 +96,15 @@ static void see_writing(const ck_exemption *exemption) {
         ck_writes_expect(exemption->range, exemption->site);
         ck_storage_may_change(exemption->range);
     }
+}
+
+void ck_host_expect_write(ck_range range, int site) {
+    see_writing(&(ck_exemption){range, .site = site});
+}
+
+void ck_host_may_have_written(ck_range range) {
+    ck_copies_may_change(range);
+    ck_storage_may_change(range);
 }
 
 void ck_exemption_change(ck_exemption *exemption, ck_need need) {
@@ -118,9 +144,41 @@ void ck_exemption_end(ck_exemption *exemption) {
     free(exemption);
 }
 
+ck_exemption *ck_exemption_of_call(ck_range range, bool writes, bool is_transfer, int site) {
+    return begin((ck_exemption){range, .site = site, is_transfer},
+                 writes ? CK_NEEDS_WRITING : CK_NEEDS_READING);
+}
+
+void ck_call_adopts(ck_exemption *exemption) {
+    exemption->next = exemptions_of_call;
+    exemptions_of_call = exemption;
+}
+
 void ck_exempt_for_call(ck_range range, bool writes, bool is_transfer, int site) {
-    exemptions_of_call = begin((ck_exemption){range, .site = site, is_transfer, exemptions_of_call},
-                               writes ? CK_NEEDS_WRITING : CK_NEEDS_READING);
+    ck_call_adopts(ck_exemption_of_call(range, writes, is_transfer, site));
+}
+
+// Its pages are noted, so that the memory is seen to be freed.
+void ck_exempt_until_freed(int64_t key, ck_range range, ck_need need) {
+    end_lasting(key, (ck_range){0});
+    if (need != CK_NEEDS_NOTHING && range.start < range.end) {
+        ck_pages_note(range);
+        ck_exemption *exemption = begin((ck_exemption){range, .key = key}, need);
+        exemption->next = lasting;
+        lasting = exemption;
+    }
+}
+
+void ck_host_see_protection(ck_range range) {
+    const ck_range pages = ck_pages_around(range);
+    ck_extents_ban(pages);
+    ck_pages_note(pages);
+    ck_copies_forget(pages);
+    ck_task_code_forget(pages);
+    ck_guards_forget(pages);
+    for (ck_watcher watcher = 0; watcher < CK_WATCHERS; watcher++) {
+        ck_pages_protect(pages, watcher, CK_OPEN);
+    }
 }
 
 bool ck_call_has_exemptions(void) {

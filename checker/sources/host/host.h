@@ -12,6 +12,15 @@ void ck_host_access(const ck_access *access);
 // The same for a routine of the C library that is over when it returns, such as memcpy or write.
 void ck_host_code_uses(ck_range range, bool writes, int site);
 
+// Such a routine may write there, and holds the pages open.
+void ck_host_expect_write(ck_range range, int site);
+
+// Something has written there that could not be judged.
+void ck_host_may_have_written(ck_range range);
+
+// The program sets the protection there itself, so the memory isn't watched until it is freed.
+void ck_host_see_protection(ck_range range);
+
 // The memory has been freed, or its frame has ended.
 void ck_host_forget(ck_range range);
 
@@ -40,6 +49,13 @@ ck_exemption *ck_exemption_begin_for_transfer(ck_range range, ck_need need);
 void ck_exempt_for_call(ck_range range, bool writes, bool is_transfer, int site);
 bool ck_call_has_exemptions(void); // needs no lock
 void ck_call_ends_exemptions(void);
+
+// ck_exempt_for_call in two steps, for two threads. The second is async-signal-safe.
+ck_exemption *ck_exemption_of_call(ck_range range, bool writes, bool is_transfer, int site);
+void ck_call_adopts(ck_exemption *exemption);
+
+// It takes the place of any earlier one with that `key`, which is an address.
+void ck_exempt_until_freed(int64_t key, ck_range range, ck_need need);
 
 // The flags of the copies that the runtime makes on this thread, for a construct whose source tells
 // of them too. CK_TRANSFER says that it tells of all.

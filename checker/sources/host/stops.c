@@ -2,9 +2,8 @@
 
 #include "checker/engine/index.h"
 #include "checker/process/lock.h"
-#include "checker/process/sites.h"
+#include "checker/process/python_stack.h"
 #include "checker/sources/host/guards.h"
-#include "checker/sources/host/host.h"
 #include "checker/sources/host/host_reads.h"
 #include "checker/sources/host/host_writes.h"
 #include "checker/sources/host/storage.h"
@@ -19,6 +18,8 @@ typedef struct {
     bool is_known;
     bool has_regions;
 } module_record;
+
+static _Atomic(const char *) last_device_code; // its module's path
 
 static bool exports_regions(const ck_module *module) {
     static const char prefix[] = "__omp_offloading_";
@@ -53,7 +54,6 @@ typedef struct {
 
 static void find_origin(origin *from, void *code) {
     ck_stack *stack = &from->stack;
-    stack->count = backtrace(stack->frames, CK_MOST_FRAMES);
     for (int i = 0; i < stack->count; i++) {
         const ck_module *module = ck_module_at(stack->frames[i]);
         from->is_called_back |= module != NULL && module->owner == CK_OF_CUDA;
@@ -77,16 +77,18 @@ int ck_site_of_host_code(const char *routine) {
         return 0;
     }
     origin from = {0};
+    from.stack.count = backtrace(from.stack.frames, CK_MOST_FRAMES);
     find_origin(&from, NULL);
+    from.stack.script = ck_python_stack();
     return from.is_in_region ? 0 : site_of(&from, routine);
 }
 
-static void exempt_for_call(const ck_touch *touch, ck_operation *operation) {
-    const ck_range array = ck_host_array_at(touch->bytes.start);
-    const ck_range page = ck_pages_from(touch->bytes.start, 1);
+static void exempt_for_call(ck_stop *stop) {
+    const ck_range array = ck_host_array_at(stop->touch.bytes.start);
+    const ck_range page = ck_pages_from(stop->touch.bytes.start, 1);
     const ck_range range = {ck_least(array.start, page.start), ck_greatest(array.end, page.end)};
-    const bool is_transfer = operation == NULL || (ck_runtime_copy_flags & CK_TRANSFER);
-    ck_exempt_for_call(range, touch->writes, is_transfer, is_transfer ? 0 : operation->site);
+    stop->exemption =
+        ck_exemption_of_call(range, stop->touch.writes, stop->is_transfer, stop->site_of_call);
 }
 
 static void emit(const ck_touch *touch) {
@@ -134,20 +136,24 @@ static void see_host_code(const ck_touch *touch) {
     }
 }
 
-void ck_stop_see(ck_touch touch, void *code, bool was_mine) {
-    if (was_mine || ck_is_ignoring()) {
-        exempt_for_call(&touch, NULL);
-        return;
+bool ck_stop_needs_frames(const ck_stop *stop) {
+    const ck_module *module = ck_module_at(stop->code);
+    return module == NULL || module->path != last_device_code ||
+           !is_stopped_for(&stop->touch, CK_FOR_REGIONS);
+}
+
+void ck_stop_see(ck_stop *stop) {
+    ck_touch touch = stop->touch;
+    const ck_module *module = ck_module_at(stop->code);
+    origin from = {stop->stack, .is_in_region = ck_is_device_code(module)};
+    if (from.is_in_region) {
+        last_device_code = module->path;
     }
-    const ck_module *module = ck_module_at(code);
-    origin from = {.is_in_region = ck_is_device_code(module)};
     touch.is_in_libc = module != NULL && module->owner == CK_OF_SYSTEM;
     const bool is_storage = is_stopped_for(&touch, CK_FOR_REGIONS);
-    if (!from.is_in_region || !is_storage) {
-        find_origin(&from, code);
-    }
-    if (!from.is_in_region && ck_operation_now() != NULL) {
-        exempt_for_call(&touch, ck_operation_now());
+    find_origin(&from, stop->code);
+    if (!from.is_in_region && stop->is_in_call) {
+        exempt_for_call(stop);
     } else if (is_storage) {
         ck_storage_see_touch(&touch, from.is_in_region);
     } else {

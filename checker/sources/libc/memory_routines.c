@@ -2,65 +2,44 @@
 
 #include "checker/interpose/modules.h"
 #include "checker/process/lock.h"
-#include "checker/sources/host/host.h"
 #include "checker/sources/host/stops.h"
+#include "checker/sources/libc/buffers.h"
 #include "checker/sources/pages/pages.h"
 
 #include <errno.h>
 #include <string.h>
 
-typedef struct {
-    const char *name;
-    ck_range ranges[2];
-    bool writes_second;
-    ck_exemption *exemptions[2];
-} call;
-
-static ck_range sized(const void *start, size_t bytes) {
-    return (ck_range){(int64_t)start, (int64_t)((uintptr_t)start + bytes)};
-}
-
-static bool is_stopped(const call *own, int index) {
-    return ck_pages_stop_in(own->ranges[index], index == 1 && own->writes_second);
-}
-
-// What a region or a library does is left to the stops.
-static void begin(call *own) {
-    if ((!is_stopped(own, 0) && !is_stopped(own, 1)) || ck_lock_is_mine()) {
+// What a region, a library or a signal handler does is left to the stops.
+static void begin(ck_libc_call *call, ck_range first, ck_range second, bool writes_second) {
+    const bool stops_first = ck_pages_stop_in(first, false);
+    const bool stops_second = ck_pages_stop_in(second, writes_second);
+    if ((!stops_first && !stops_second) || !ck_may_lock()) {
         return;
     }
     const int error = errno;
     ck_lock();
-    const int site = ck_site_of_host_code(own->name);
-    for (int i = 0; i < 2 && site != 0; i++) {
-        const bool writes = i == 1 && own->writes_second;
-        if (is_stopped(own, i)) {
-            ck_host_code_uses(own->ranges[i], writes, site);
-            own->exemptions[i] = ck_exemption_begin(
-                own->ranges[i], writes ? CK_NEEDS_WRITING : CK_NEEDS_READING, site);
-        }
-    }
+    call->site = ck_site_of_host_code(call->routine);
     ck_unlock();
+    if (call->site != 0 && stops_first) {
+        ck_buffer_use(call, first, false);
+    }
+    if (call->site != 0 && stops_second) {
+        ck_buffer_use(call, second, writes_second);
+    }
     errno = error;
 }
 
-static void end(call *own) {
-    for (int i = 0; i < 2; i++) {
-        if (own->exemptions[i] != NULL) {
-            const int error = errno;
-            ck_lock();
-            ck_exemption_end(own->exemptions[i]);
-            ck_unlock();
-            errno = error;
-        }
+static void end(ck_libc_call *call) {
+    if (call->site != 0) {
+        ck_buffers_end(call);
     }
 }
 
 static void *copy(const char *name, void *to, const void *from, size_t bytes) {
-    call own = {name, {sized(from, bytes), sized(to, bytes)}, .writes_second = true};
-    begin(&own);
+    ck_libc_call call = {name};
+    begin(&call, ck_buffer((int64_t)from, bytes), ck_buffer((int64_t)to, bytes), true);
     memmove(to, from, bytes);
-    end(&own);
+    end(&call);
     return to;
 }
 
@@ -97,10 +76,10 @@ static void *own_mempcpy_chk(void *to, const void *from, size_t bytes, size_t ro
 }
 
 static int own_memcmp(const void *left, const void *right, size_t bytes) {
-    call own = {"memcmp", {sized(left, bytes), sized(right, bytes)}};
-    begin(&own);
+    ck_libc_call call = {"memcmp"};
+    begin(&call, ck_buffer((int64_t)left, bytes), ck_buffer((int64_t)right, bytes), false);
     const int order = memcmp(left, right, bytes);
-    end(&own);
+    end(&call);
     return order;
 }
 

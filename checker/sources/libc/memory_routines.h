@@ -1,5 +1,5 @@
 // memcpy, memcmp and their kin. A stop would show only the first bytes that one of them touches in
-// a page, so a range with a protected page is told exactly, and is exempt for the call.
+// a page, so a range with a protected page is told exactly, and is held open for the call.
 #ifndef CK_SOURCES_LIBC_MEMORY_ROUTINES_H
 #define CK_SOURCES_LIBC_MEMORY_ROUTINES_H
 

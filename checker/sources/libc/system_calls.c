@@ -1,212 +1,369 @@
 #include "checker/sources/libc/system_calls.h"
 
-#include "checker/engine/memory.h"
-#include "checker/interpose/modules.h"
+#include "checker/engine/index.h"
 #include "checker/process/lock.h"
-#include "checker/sources/host/copies.h"
+#include "checker/sources/call.h"
 #include "checker/sources/host/host.h"
-#include "checker/sources/operation.h"
-#include "checker/sources/pages/extents.h"
+#include "checker/sources/libc/buffers.h"
+#include "checker/sources/libc/lasting.h"
+#include "checker/sources/libc/signatures.h"
+#include "checker/sources/pages/holds.h"
 #include "checker/sources/pages/pages.h"
+#include "checker/sources/pages/signals.h"
+#include "offload/random.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <string.h>
+#include <linux/aio_abi.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
-
-typedef enum {
-    POINTERS, // any argument may point to a path or a record
-    ARRAYS,   // or into an array, of which it may use the rest
-    BYTES,    // the first argument is a file's number, and then come a buffer and its size
-    ITEMS,    // as fread's
-    CHECKED_ITEMS,
-    VECTOR,
-    MESSAGE,
-    UNMAPS,
-    MAPS,
-    PROTECTS,
-    UNSEEN, // the kernel uses memory at times that can't be known
-} shape;
-
-// clang-format off
-#define EACH_ROUTINE(ROW) \
-    ROW(read, BYTES, true) ROW(pread, BYTES, true) ROW(pread64, BYTES, true) \
-    ROW(__read_chk, BYTES, true) ROW(__pread_chk, BYTES, true) ROW(__pread64_chk, BYTES, true) \
-    ROW(recv, BYTES, true) ROW(recvfrom, BYTES, true) ROW(__recv_chk, BYTES, true) \
-    ROW(__recvfrom_chk, BYTES, true) \
-    ROW(write, BYTES, false) ROW(pwrite, BYTES, false) ROW(pwrite64, BYTES, false) \
-    ROW(send, BYTES, false) ROW(sendto, BYTES, false) \
-    ROW(fread, ITEMS, true) ROW(fread_unlocked, ITEMS, true) \
-    ROW(__fread_chk, CHECKED_ITEMS, true) ROW(__fread_unlocked_chk, CHECKED_ITEMS, true) \
-    ROW(fwrite, ITEMS, false) ROW(fwrite_unlocked, ITEMS, false) \
-    ROW(readv, VECTOR, true) ROW(preadv, VECTOR, true) ROW(preadv64, VECTOR, true) \
-    ROW(preadv2, VECTOR, true) ROW(preadv64v2, VECTOR, true) \
-    ROW(writev, VECTOR, false) ROW(pwritev, VECTOR, false) ROW(pwritev64, VECTOR, false) \
-    ROW(pwritev2, VECTOR, false) ROW(pwritev64v2, VECTOR, false) \
-    ROW(recvmsg, MESSAGE, true) ROW(sendmsg, MESSAGE, false) \
-    ROW(munmap, UNMAPS, true) ROW(mremap, UNMAPS, true) ROW(mmap, MAPS, true) \
-    ROW(mmap64, MAPS, true) ROW(mprotect, PROTECTS, true) ROW(pkey_mprotect, PROTECTS, true) \
-    EACH_OF(ROW, ARRAYS, getrandom, getentropy, ioctl, syscall, madvise, mlock) \
-    EACH_OF(ROW, ARRAYS, mlock2, mq_send, mq_receive, msgsnd, msgrcv, arc4random_buf) \
-    EACH_OF(ROW, POINTERS, open, open64, openat, openat64, creat, creat64) \
-    EACH_OF(ROW, POINTERS, fopen, fopen64, freopen, freopen64, __open_2, __open64_2) \
-    EACH_OF(ROW, POINTERS, stat, stat64, lstat, lstat64, fstat, fstat64) \
-    EACH_OF(ROW, POINTERS, fstatat, fstatat64, statx, __xstat, __fxstat, __lxstat) \
-    EACH_OF(ROW, POINTERS, access, mkdir, rmdir, chdir, opendir, getcwd) \
-    EACH_OF(ROW, POINTERS, unlink, remove, rename, link, symlink, readlink) \
-    EACH_OF(ROW, POINTERS, truncate, chmod, pipe, pipe2, poll, select) \
-    EACH_OF(ROW, POINTERS, getrusage, times, uname, sysinfo, waitpid, wait) \
-    EACH_OF(ROW, UNSEEN, aio_read, aio_read64, aio_write, aio_write64, lio_listio, lio_listio64) \
-    EACH_OF(ROW, UNSEEN, sendmmsg, recvmmsg, vmsplice, process_vm_readv, process_vm_writev, io_submit) \
-    ROW(io_uring_submit, UNSEEN, true) ROW(io_uring_submit_and_wait, UNSEEN, true) \
-    ROW(ibv_reg_mr, UNSEEN, true) ROW(ibv_reg_mr_iova2, UNSEEN, true)
-
-#define EACH_OF(ROW, how, a, b, c, d, e, f) \
-    ROW(a, how, true) ROW(b, how, true) ROW(c, how, true) \
-    ROW(d, how, true) ROW(e, how, true) ROW(f, how, true)
-// clang-format on
+#include <ucontext.h>
 
 enum {
-    WORDS = 7 // as many as syscall() takes
+    WORDS = 8,          // more than any signature has
+    RECORD_BYTES = 256, // as statx's, which is the largest
+    ENTRY_BYTES = 16,
+    POPULATE_READ = 22, // and the next, which older headers lack
 };
 
-typedef int64_t any_routine(int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t);
-
 typedef struct {
-    const char *name;
-    shape shape;
-    bool writes;
-    any_routine *own;
-    any_routine *real;
-} row;
-
-typedef struct {
-    const row *row;
-    ck_operation operation;
-    CK_LIST(ck_exemption *) exemptions;
+    ck_libc_call buffers;
+    int64_t words[WORDS];
+    sigset_t mask; // these two stand in for an argument
+    struct sigevent event;
+    const struct aiocb *asked_about;
 } call;
 
-static ck_range sized(int64_t start, uint64_t bytes) {
-    return (ck_range){start, start + (int64_t)(bytes < (1ULL << 47) ? bytes : 0)};
+static void may_use(call *own, const void *start, uint64_t bytes, bool writes) {
+    ck_buffer_may_use(&own->buffers, ck_buffer((int64_t)start, bytes), writes);
 }
 
-static void exempt(call *own, ck_range range, bool is_exact) {
-    if (!ck_pages_matter(range)) {
+static void use(call *own, const void *start, uint64_t bytes, bool writes) {
+    ck_buffer_use(&own->buffers, ck_buffer((int64_t)start, bytes), writes);
+}
+
+static void use_rest_of_array(call *own, int64_t start) {
+    ck_range rest = ck_buffer(start, CK_PAGE);
+    while (ck_page_was_protected(rest.end) && ck_page_was_protected(start)) {
+        rest.end = ck_pages_from(rest.end, 1).end;
+    }
+    ck_buffer_may_use(&own->buffers, rest, true);
+}
+
+static void use_vector(call *own, const struct iovec *parts, int64_t count, bool writes) {
+    if (parts == NULL || count < 0 || count > IOV_MAX) {
         return;
     }
-    ck_lock();
-    const bool writes = own->row->writes;
-    const bool is_programs = is_exact && !ck_is_ignoring() && ck_operation_now() == NULL;
-    if (is_programs) {
-        ck_access access = ck_access_by(&own->operation, ck_task_now().timeline,
-                                        writes ? CK_WRITE : CK_READ, writes ? 0 : CK_DELIBERATE);
-        const ck_piece piece = {ck_span_of_range(range)};
-        access.actor = CK_BY_CODE;
-        access.bytes = (ck_bytes){&piece, 1};
-        ck_host_access(&access);
-    }
-    ck_exemption *exemption = ck_exemption_begin(
-        range, writes ? CK_NEEDS_WRITING : CK_NEEDS_READING, own->operation.site);
-    CK_APPEND(own->exemptions, exemption); // NOLINT(bugprone-sizeof-expression)
-    ck_unlock();
-}
-
-static void exempt_vector(call *own, const struct iovec *parts, int64_t count) {
-    for (int64_t i = 0; parts != NULL && i < ck_least(count, IOV_MAX); i++) {
-        exempt(own, sized((int64_t)parts[i].iov_base, parts[i].iov_len), true);
+    may_use(own, parts, count * sizeof *parts, false);
+    for (int64_t i = 0; i < count; i++) {
+        use(own, parts[i].iov_base, parts[i].iov_len, writes);
     }
 }
 
-static void exempt_arguments(call *own, const int64_t *words) {
-    for (int i = 0; i < WORDS; i++) {
-        ck_range range = sized(words[i], CK_PAGE);
-        if (own->row->shape == ARRAYS && ck_page_was_protected(words[i])) {
-            ck_lock();
-            range.end = ck_greatest(range.end, ck_host_array_at(words[i]).end);
-            ck_unlock();
+static void use_message(call *own, const struct msghdr *message, bool writes) {
+    if (message != NULL) {
+        may_use(own, message, sizeof *message, writes);
+        may_use(own, message->msg_name, message->msg_namelen, writes);
+        may_use(own, message->msg_control, message->msg_controllen, writes);
+        use_vector(own, message->msg_iov, (int64_t)message->msg_iovlen, writes);
+    }
+}
+
+static void use_messages(call *own, const struct mmsghdr *messages, unsigned count, bool writes) {
+    may_use(own, messages, count * sizeof *messages, true);
+    for (int64_t i = 0; messages != NULL && i < ck_least(count, IOV_MAX); i++) {
+        use_message(own, &messages[i].msg_hdr, writes);
+    }
+}
+
+// A child of vfork shares its parent's table of holds, and doesn't come back to end them. So it
+// takes none where there is no watcher yet.
+static void use_for_exec(call *own, const void *start) {
+    if (ck_pages_have_watcher(ck_buffer((int64_t)start, PATH_MAX))) {
+        may_use(own, start, PATH_MAX, false);
+    }
+}
+
+static void use_strings(call *own, const char *const *strings) {
+    use_for_exec(own, (const void *)strings);
+    for (; strings != NULL && *strings != NULL; strings++) {
+        use_for_exec(own, *strings);
+    }
+}
+
+// Each entry of futex_waitv has three words, of which the second is the address.
+static void use_futexes(call *own, const int64_t (*entries)[3], unsigned count) {
+    may_use(own, entries, count * sizeof *entries, false);
+    for (int64_t i = 0; entries != NULL && i < ck_least(count, IOV_MAX); i++) {
+        may_use(own, ck_address(entries[i][1]), sizeof(int), true);
+    }
+}
+
+// The kernel copies or pins the buffers before io_submit returns.
+static void use_requests(call *own, const struct iocb *const *requests, int64_t count) {
+    may_use(own, (const void *)requests, count * sizeof(void *), false);
+    for (int64_t i = 0; requests != NULL && i < count; i++) {
+        may_use(own, requests[i], sizeof *requests[i], true);
+        const int kind = requests[i]->aio_lio_opcode;
+        const void *buffer = ck_address((int64_t)requests[i]->aio_buf);
+        if (kind == IOCB_CMD_PREAD || kind == IOCB_CMD_PWRITE) {
+            use(own, buffer, requests[i]->aio_nbytes, kind == IOCB_CMD_PREAD);
+        } else if (kind == IOCB_CMD_PREADV || kind == IOCB_CMD_PWRITEV) {
+            use_vector(own, buffer, (int64_t)requests[i]->aio_nbytes, kind == IOCB_CMD_PREADV);
         }
-        if (ck_page_was_protected(words[i]) || ck_page_was_protected(range.end - 1)) {
-            exempt(own, range, false);
+    }
+}
+
+static void begin_ios(call *own, const struct aiocb *const *requests, int count) {
+    for (int i = 0; i < count; i++) {
+        if (requests[i] != NULL && requests[i]->aio_lio_opcode != LIO_NOP) {
+            ck_lasting_begin_io(&own->buffers, requests[i],
+                                requests[i]->aio_lio_opcode == LIO_READ);
         }
     }
 }
 
-static void see_new_protection(shape how, ck_range range) {
-    ck_lock();
-    if (how == UNSEEN) {
-        ck_pages_give_up();
-    } else if (how == PROTECTS && ck_range_size(range) > 0) {
-        ck_extents_ban(ck_pages_around(range));
-        ck_copies_forget(ck_pages_around(range));
-        ck_pages_exempt(range, true);
-    } else if (ck_range_size(range) > 0) {
-        ck_host_forget(range);
+static void advise(call *own, const void *start, uint64_t bytes, int advice) {
+    const bool clears = advice == MADV_DONTNEED || advice == MADV_FREE || advice == MADV_REMOVE;
+    if (clears || advice == POPULATE_READ || advice == POPULATE_READ + 1) {
+        may_use(own, start, bytes, advice != POPULATE_READ);
     }
-    ck_unlock();
 }
 
-static void prepare(call *own, const int64_t *words) {
-    const struct msghdr *message = ck_address(words[1]);
-    const shape how = own->row->shape;
-    if (how == POINTERS || how == ARRAYS) {
-        exempt_arguments(own, words);
-    } else if (how == BYTES) {
-        exempt(own, sized(words[1], words[2]), true);
-    } else if (how == ITEMS || how == CHECKED_ITEMS) {
-        const int64_t *sizes = words + (how == ITEMS ? 1 : 2);
-        exempt(own, sized(words[0], (uint64_t)sizes[0] * sizes[1]), true);
-    } else if (how == VECTOR) {
-        exempt_vector(own, ck_address(words[1]), (int)words[2]);
-    } else if (how == MESSAGE && message != NULL) {
-        exempt_vector(own, message->msg_iov, (int64_t)message->msg_iovlen);
-    } else if (how != MESSAGE && (how != MAPS || (words[3] & MAP_FIXED))) {
-        see_new_protection(how, sized(words[0], words[1]));
+static void change_address_space(ck_range range, void (*tell)(ck_range)) {
+    ck_pages_see_mapping();
+    if (range.start == range.end) {
+        return;
+    }
+    if (ck_may_lock()) {
+        ck_lock();
+        tell(ck_pages_of(range));
+        ck_unlock();
+    } else if (ck_pages_have_watcher(range)) {
+        ck_hold_for_good(range);
+    }
+}
+
+typedef struct {
+    uint64_t key;
+    void (*function)(union sigval);
+    union sigval value;
+} notice;
+
+static void run_notice(union sigval record) {
+    const notice *own = record.sival_ptr;
+    ck_signals_unblock_ours();
+    own->function(own->value);
+}
+
+// The C library starts a timer's threads with all signals blocked.
+static void start_unblocked(call *own, int64_t *word) {
+    static ck_index notices;
+    const struct sigevent *event = ck_address(*word);
+    if (event == NULL || event->sigev_notify != SIGEV_THREAD || !ck_may_lock()) {
+        return;
+    }
+    own->event = *event;
+    const notice wanted = {sd_random_bits((uintptr_t)event->sigev_notify_function,
+                                          (uintptr_t)event->sigev_value.sival_ptr),
+                           event->sigev_notify_function, event->sigev_value};
+    ck_lock();
+    notice *kept = ck_index_get(&notices, wanted.key, sizeof *kept);
+    *kept = wanted;
+    ck_unlock();
+    own->event.sigev_notify_function = run_notice;
+    own->event.sigev_value.sival_ptr = kept;
+    *word = (int64_t)&own->event;
+}
+
+// The kernel's sets have one word.
+static void block_all_but_ours(call *own, int64_t *word) {
+    if (*word != 0) {
+        sigemptyset(&own->mask);
+        memcpy(&own->mask, ck_address(*word), sizeof(uint64_t));
+        ck_signals_keep_ours(&own->mask);
+        *word = (int64_t)&own->mask;
+    }
+}
+
+static void keep_stack(const stack_t *stack) {
+    if (stack != NULL && !(stack->ss_flags & SS_DISABLE)) {
+        ck_lasting_begin(ck_buffer((int64_t)stack->ss_sp, stack->ss_size));
+    }
+}
+
+static void prepare_argument(call *own, ck_argument kind, int64_t *word) {
+    void *start = ck_address(*word);
+    switch (kind) {
+    case CK_NO_MEMORY:
+    case CK_NUMBERS_CALL:
+        break;
+    case CK_READS_RECORD:
+        may_use(own, start, PATH_MAX, false);
+        break;
+    case CK_WRITES_WORDS:
+        may_use(own, start, 2 * sizeof(int64_t), true);
+        break;
+    case CK_WRITES_LOCK:
+        may_use(own, start, sizeof(pthread_cond_t), true);
+        break;
+    case CK_WRITES_RECORD:
+        may_use(own, start, RECORD_BYTES, true);
+        break;
+    case CK_WRITES_ANY:
+        use_rest_of_array(own, *word);
+        break;
+    case CK_READS_PROGRAM:
+        use_for_exec(own, start);
+        break;
+    case CK_READS_STRINGS:
+        use_strings(own, (const char *const *)start);
+        break;
+    case CK_READS_ALL:
+    case CK_WRITES_ALL:
+        use(own, start, word[1], kind == CK_WRITES_ALL);
+        break;
+    case CK_READS_SOME:
+    case CK_WRITES_SOME:
+        may_use(own, start, word[1], kind == CK_WRITES_SOME);
+        break;
+    case CK_WRITES_ENTRIES:
+        may_use(own, start, (uint64_t)(uint32_t)word[1] * ENTRY_BYTES, true);
+        break;
+    case CK_READS_ITEMS:
+    case CK_WRITES_ITEMS:
+        use(own, start, (uint64_t)word[1] * word[2], kind == CK_WRITES_ITEMS);
+        break;
+    case CK_WRITES_CHECKED_ITEMS:
+        use(own, start, (uint64_t)word[2] * word[3], true);
+        break;
+    case CK_READS_VECTOR:
+    case CK_WRITES_VECTOR:
+        use_vector(own, start, (int)word[1], kind == CK_WRITES_VECTOR);
+        break;
+    case CK_READS_MESSAGES:
+    case CK_WRITES_MESSAGES:
+        use_messages(own, start, word[1], kind == CK_WRITES_MESSAGES);
+        break;
+    case CK_READS_MESSAGE:
+    case CK_WRITES_MESSAGE:
+        use_message(own, start, kind == CK_WRITES_MESSAGE);
+        break;
+    case CK_UNMAPS:
+    case CK_MAPS:
+        change_address_space(
+            ck_buffer(kind == CK_UNMAPS || (word[3] & MAP_FIXED) ? *word : 0, word[1]),
+            ck_host_forget);
+        break;
+    case CK_PROTECTS:
+        change_address_space(ck_buffer(*word, word[1]), ck_host_see_protection);
+        break;
+    case CK_ADVISES:
+        advise(own, start, word[1], (int)word[2]);
+        break;
+    case CK_WAITS_ON_FUTEXES:
+        use_futexes(own, start, word[1]);
+        break;
+    case CK_SUBMITS:
+        use_requests(own, (const struct iocb *const *)start, word[-1]);
+        break;
+    case CK_BLOCKS_SIGNALS:
+        block_all_but_ours(own, word);
+        break;
+    case CK_STARTS_THREADS:
+        may_use(own, start, sizeof own->event, false);
+        start_unblocked(own, word);
+        break;
+    case CK_OPENS_RING:
+        ck_pages_give_up(CK_ROW_IO_URING);
+        break;
+    case CK_KEEPS_BYTES:
+        ck_lasting_begin(ck_buffer(*word, word[1]));
+        break;
+    case CK_KEEPS_STREAM_BUFFER:
+        ck_lasting_begin(ck_buffer(*word, word[2]));
+        break;
+    case CK_KEEPS_BUFSIZ:
+        ck_lasting_begin(ck_buffer(*word, BUFSIZ));
+        break;
+    case CK_KEEPS_STACK:
+        may_use(own, start, sizeof(stack_t), false);
+        keep_stack(start);
+        break;
+    case CK_KEEPS_CONTEXT:
+        ck_lasting_begin(ck_buffer(*word, sizeof(ucontext_t)));
+        keep_stack(&(stack_t){((ucontext_t *)start)->uc_stack.ss_sp,
+                              .ss_size = ((ucontext_t *)start)->uc_stack.ss_size});
+        break;
+    case CK_BEGINS_READING:
+    case CK_BEGINS_WRITING:
+        ck_lasting_begin_io(&own->buffers, start, kind == CK_BEGINS_READING);
+        break;
+    case CK_KEEPS_REQUEST:
+        ck_lasting_begin(ck_buffer(*word, sizeof(struct aiocb)));
+        break;
+    case CK_BEGINS_IOS:
+        begin_ios(own, (const struct aiocb *const *)start, (int)word[1]);
+        break;
+    case CK_ENDS_IO:
+        own->asked_about = start;
+        break;
+    }
+}
+
+static void prepare(call *own, const char *signature) {
+    int64_t *words = own->words;
+    if (signature[0] == CK_NUMBERS_CALL) {
+        signature = ck_signature_of_number(*words++);
+    }
+    for (int i = 0; signature[i] != '\0'; i++) {
+        prepare_argument(own, signature[i], &words[i]);
     }
 }
 
 // This also runs if the thread is cancelled in the call.
 static void finish(call *own) {
-    const int error = errno;
-    if (own->exemptions.count > 0) {
-        ck_lock();
-        for (int i = 0; i < own->exemptions.count; i++) {
-            ck_exemption_end(own->exemptions.items[i]);
-        }
-        ck_unlock();
-        free((void *)own->exemptions.items);
-    }
-    errno = error;
-}
-
-static int64_t run(const row *routine, const int64_t *words) {
-    __attribute__((cleanup(finish))) call own = {routine, {{routine->name}, CK_FROM_PROGRAM}};
-    if (ck_pages_are_watched() && !ck_lock_is_mine()) {
+    if (own->asked_about != NULL) {
         const int error = errno;
-        prepare(&own, words);
+        ck_lasting_see_io(own->asked_about);
         errno = error;
     }
-    return routine->real(words[0], words[1], words[2], words[3], words[4], words[5], words[6]);
+    ck_buffers_end(&own->buffers);
 }
 
-#define DEFINE(name, how, writes)                                                                  \
-    static row row_##name;                                                                         \
-    static int64_t own_##name(int64_t a, int64_t b, int64_t c, int64_t d, int64_t e, int64_t f,    \
-                              int64_t g) {                                                         \
-        return run(&row_##name, (const int64_t[]){a, b, c, d, e, f, g});                           \
-    }                                                                                              \
-    static row row_##name = {#name, how, writes, own_##name};
-EACH_ROUTINE(DEFINE)
+static bool run(const ck_routine *routine, ck_registers *registers) {
+    __attribute__((cleanup(finish))) call own;
+    own.buffers = (ck_libc_call){routine->activity.name};
+    own.asked_about = NULL;
+    if (ck_pages_are_watched()) {
+        const int error = errno;
+        for (int i = 0; i < WORDS; i++) {
+            own.words[i] = i < CK_REGISTER_WORDS ? registers->words[i]
+                                                 : registers->stack[i - CK_REGISTER_WORDS];
+        }
+        prepare(&own, routine->row);
+        memcpy(registers->words, own.words, CK_REGISTER_WORDS * sizeof(int64_t));
+        errno = error;
+    }
+    ck_routine_invoke(routine, registers);
+    return true;
+}
 
-#define LIST(name, how, writes) &row_##name,
+bool ck_system_call_is_wanted(const char *name) {
+    const char *signature = ck_signature_of(name);
+    return signature != NULL && signature[0] != '\0';
+}
 
 void *ck_system_call_replacement(const char *name, void *real) {
-    static row *const rows[] = {EACH_ROUTINE(LIST)};
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) { // NOLINT(bugprone-sizeof-expression)
-        if (name[0] == rows[i]->name[0] && strcmp(name, rows[i]->name) == 0) {
-            rows[i]->real = rows[i]->real != NULL ? rows[i]->real : (any_routine *)real;
-            return real == NULL || real == (void *)rows[i]->real ? (void *)rows[i]->own : NULL;
-        }
+    if (!ck_system_call_is_wanted(name)) {
+        return NULL;
     }
-    return NULL;
+    const char *signature = ck_signature_of(name);
+    if (signature[0] == CK_NUMBERS_CALL) {
+        ck_signatures_number();
+    }
+    return ck_stub_for(
+        &(ck_routine){{name}, real, .row = signature, .is_libcs = true, .shortcut = run});
 }

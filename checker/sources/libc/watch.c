@@ -1,18 +1,23 @@
 #include "checker/sources/libc/watch.h"
 
+#include "checker/process/proxies.h"
 #include "checker/process/settings.h"
 #include "checker/sources/host/copies.h"
+#include "checker/sources/host/handover.h"
 #include "checker/sources/host/stops.h"
+#include "checker/sources/libc/allocators.h"
 #include "checker/sources/libc/heap.h"
 #include "checker/sources/libc/memory_routines.h"
 #include "checker/sources/libc/system_calls.h"
-#include "checker/sources/pages/faults.h"
 #include "checker/sources/pages/pages.h"
 
 static bool is_possible;
 
 void ck_watch_prepare(void) {
-    is_possible = !ck_options.order_only && ck_faults_prepare();
+    is_possible = !ck_options.order_only && ck_faults_prepare(ck_handover_listener());
+    if (!is_possible && !ck_options.order_only) {
+        ck_pages_give_up(CK_ROW_NO_WATCHING);
+    }
     ck_copies_start();
 }
 
@@ -26,21 +31,37 @@ void ck_watch_see_modules(void) {
     }
 }
 
-void ck_watch_stop(void) {
-    ck_pages_stop();
+void ck_watch_start_anew(bool is_checked) {
+    ck_pages_start_anew();
+    const bool had_proxies = ck_proxies_forget();
+    if (!is_checked) {
+        ck_pages_stop();
+    } else if (had_proxies && !ck_proxies_start()) {
+        ck_pages_give_up(CK_ROW_NO_WATCHING);
+    }
+}
+
+void ck_watch_finish(void) {
+    ck_row reason = CK_ROWS;
+    if (ck_pages_were_given_up(&reason)) {
+        ck_give_up(reason);
+    }
+}
+
+bool ck_watch_may_want(const ck_module *importer, const char *name) {
+    if (!is_possible) {
+        return false;
+    }
+    return ck_allocator_replacement(importer, name, NULL) != NULL ||
+           (importer->owner == CK_OF_PROGRAM &&
+            (ck_memory_routine_replacement(name, NULL) != NULL || ck_system_call_is_wanted(name)));
 }
 
 void *ck_watch_replacement(const ck_module *importer, const char *name, void *real) {
-    if (!is_possible) {
-        return NULL;
+    void *own = is_possible ? ck_allocator_replacement(importer, name, real) : NULL;
+    if (own == NULL && is_possible && importer->owner == CK_OF_PROGRAM) {
+        own = ck_is_device_code(importer) ? NULL : ck_memory_routine_replacement(name, real);
+        own = own != NULL ? own : ck_system_call_replacement(name, real);
     }
-    void *own = ck_heap_replacement(importer, name, real);
-    if (own != NULL || importer->owner != CK_OF_PROGRAM) {
-        return own;
-    }
-    own = ck_memory_routine_replacement(name, real);
-    if (own != NULL) {
-        return ck_is_device_code(importer) ? NULL : own;
-    }
-    return ck_system_call_replacement(name, real);
+    return own != NULL ? own : real;
 }

@@ -10,10 +10,15 @@ void ck_watch_prepare(void);
 // After modules have been loaded.
 void ck_watch_see_modules(void);
 
-// In the child of a fork, if it goes unchecked.
-void ck_watch_stop(void);
+// In the child of a fork.
+void ck_watch_start_anew(bool is_checked);
 
-// NULL for an import that is to be left alone. With a `real` of NULL, it only asks that.
+// At the end of a process that has done work to be checked.
+void ck_watch_finish(void);
+
+bool ck_watch_may_want(const ck_module *importer, const char *name);
+
+// `real` itself for an import that is to be left alone.
 void *ck_watch_replacement(const ck_module *importer, const char *name, void *real);
 
 #endif

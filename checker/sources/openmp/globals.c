@@ -1,6 +1,7 @@
 #include "checker/sources/openmp/globals.h"
 
 #include "checker/ledger/ledger.h"
+#include "checker/process/lock.h"
 #include "checker/process/settings.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/host/copies.h"
@@ -58,6 +59,7 @@ static void map(ck_item item, variable own) {
 static void map_all(ck_operation *operation, const ck_map_list *list) {
     ck_operation_enter(operation);
     list->runtime->load_program(list->device);
+    (void)CK_UNLOCKED(ck_modules_refresh());
     ck_operation_leave(operation);
     for (int i = 0; i < variables.count; i++) {
         const variable own = variables.items[i];

@@ -12,6 +12,8 @@ typedef struct {
 static ck_ranges extents;
 static ck_ranges storages;
 static ck_ranges bans;
+static bool lacks_heap;
+static atomic_bool wanted_sizes[CK_LARGE_ARRAY];
 
 void ck_extent_add(ck_extent extent) {
     *(ck_extent *)ck_ranges_add(&extents, extent.range, sizeof extent) = extent;
@@ -50,37 +52,49 @@ void ck_extents_ban(ck_range range) {
     ck_ranges_add(&bans, range, sizeof range);
 }
 
+void ck_extents_end_bans(ck_range freed) {
+    for (ck_range *ban = NULL; (ban = ck_ranges_first_in(&bans, freed)) != NULL;) {
+        const int64_t end = ban->end;
+        if (freed.start <= ban->start && end <= freed.end) {
+            ck_ranges_remove(&bans, ban);
+        }
+        freed.start = end;
+    }
+}
+
+void ck_extents_lack_heap(void) {
+    lacks_heap = true;
+}
+
+bool ck_size_was_wanted(int64_t bytes) {
+    return wanted_sizes[bytes];
+}
+
 bool ck_is_banned(ck_range range) {
     return ck_ranges_first_in(&bans, range) != NULL;
 }
 
-static int clip_to_writable_data(struct dl_phdr_info *info, size_t size, void *argument) {
-    (void)size;
-    ck_range *pages = argument;
-    ck_range found = {0};
-    for (int i = 0; i < info->dlpi_phnum; i++) {
-        const ElfW(Phdr) *header = &info->dlpi_phdr[i];
-        const int64_t start = (int64_t)(info->dlpi_addr + header->p_vaddr);
+static ck_range in_module_data(ck_range range) {
+    const ck_module *module = ck_module_at(ck_address(range.start));
+    if (module == NULL && lacks_heap && ck_range_size(range) >= CK_SMALLEST_APART) {
+        ck_give_up(CK_ROW_ALLOCATOR);
+    }
+    ck_range pages = {0};
+    for (int i = 0; module != NULL && i < module->header_count; i++) {
+        const ElfW(Phdr) *header = &module->headers[i];
+        const int64_t start = module->base + (int64_t)header->p_vaddr;
         const ck_range segment = {start, start + (int64_t)header->p_memsz};
-        if (!ck_range_has(segment, pages->start)) {
+        if (!ck_range_has(segment, range.start)) {
             continue;
         }
         if (header->p_type == PT_GNU_RELRO) {
-            return 0;
+            return (ck_range){0};
         }
         if (header->p_type == PT_LOAD && header->p_flags == (PF_R | PF_W)) {
-            found = segment;
+            pages = ck_pages_inside(ck_range_within(range, segment));
         }
     }
-    *pages = found.end != 0 ? ck_pages_inside(ck_range_within(*pages, found)) : *pages;
-    return found.end != 0;
-}
-
-static ck_range in_module_data(ck_range range) {
-    ck_range pages = ck_pages_inside(range);
-    const bool is_there =
-        ck_range_size(pages) > 0 && dl_iterate_phdr(clip_to_writable_data, &pages);
-    return is_there ? pages : (ck_range){0};
+    return pages.start < pages.end ? pages : (ck_range){0};
 }
 
 // A coroutine's stack may be an allocation, and a fault there could not be handled.
@@ -91,6 +105,12 @@ ck_range ck_watchable_around(ck_range range) {
     }
     if (extent == NULL) {
         return in_module_data(range);
+    }
+    if (ck_range_size(extent->range) < CK_LARGE_ARRAY) {
+        wanted_sizes[ck_range_size(extent->range)] = true;
+    }
+    if (extent->is_crowded) {
+        ck_give_up(CK_ROW_MOST_SMALL_APART);
     }
     const bool is_stack = ck_range_has(extent->range, (int64_t)__builtin_frame_address(0));
     const ck_range pages = ck_range_within(ck_pages_around(range), extent->pages);

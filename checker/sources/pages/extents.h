@@ -13,7 +13,8 @@ typedef enum {
 typedef struct {
     ck_range range; // as the program asked for it
     ck_extent_kind kind;
-    ck_range pages; // that may be protected for it
+    ck_range pages;  // that may be protected for it
+    bool is_crowded; // it has none, as there were too many small allocations
 } ck_extent;
 
 void ck_extent_add(ck_extent extent);
@@ -26,7 +27,15 @@ ck_extent *ck_extent_first_in(ck_range range);
 
 // The program has set the protection there itself.
 void ck_extents_ban(ck_range range);
+void ck_extents_end_bans(ck_range freed);
 bool ck_is_banned(ck_range range);
+
+// The program's allocator is not followed.
+void ck_extents_lack_heap(void);
+
+// Whether an allocation of that size, which is under CK_LARGE_ARRAY, has been wanted for watching.
+// It needs no lock.
+bool ck_size_was_wanted(int64_t bytes);
 
 // The pages around `range` that may be protected. In a module's own data, whose neighbours are
 // unknown, those are only the ones inside it.

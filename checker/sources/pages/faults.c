@@ -2,9 +2,10 @@
 
 #ifdef __x86_64__
 #include "checker/interpose/modules.h"
+#include "checker/process/handlers.h"
 #include "checker/process/lock.h"
-#include "checker/sources/host/stops.h"
-#include "checker/sources/host/storage.h"
+#include "checker/process/proxies.h"
+#include "checker/sources/pages/holds.h"
 #include "checker/sources/pages/instruction.h"
 #include "checker/sources/pages/pages.h"
 #include "checker/sources/pages/signals.h"
@@ -17,8 +18,6 @@ enum {
     ERROR_FETCH = 16,
     TRAP_FLAG = 0x100,
     RED_ZONE = 128,
-    LARGEST_FRAME = 1 << 24,
-    MOST_PAGES_OF_A_STEP = 40, // a gather of 16 elements may straddle them all
 };
 
 typedef struct {
@@ -27,12 +26,12 @@ typedef struct {
     bool is_ours;
 } fault;
 
-static _Thread_local struct {
-    int count;
-    int64_t pages[MOST_PAGES_OF_A_STEP];
-    bool writes[MOST_PAGES_OF_A_STEP];
-    bool has_stepped;
-} step;
+static ck_fault_listener listener;
+static atomic_bool handler_was_stopped;
+
+// Their addresses own the holds for a single step, and for the checker's own touches.
+static _Thread_local bool has_stepped;
+static _Thread_local bool has_touched;
 
 // Its frame leads an unwinder back to the caller's stack.
 void ck_call_on_stack(fault *argument, void (*function)(fault *), int64_t top);
@@ -68,13 +67,51 @@ static ck_touch touch_of(int64_t address, const greg_t *registers) {
 }
 
 static void let_through_alone(const ck_touch *touch, greg_t *registers) {
-    ck_pages_exempt(ck_pages_from(touch->bytes.start, 1), touch->writes);
-    if (step.count < MOST_PAGES_OF_A_STEP) {
-        step.pages[step.count] = touch->bytes.start;
-        step.writes[step.count++] = touch->writes;
-    }
-    step.has_stepped = true;
+    ck_hold_open(touch->bytes, touch->writes, &has_stepped);
+    has_stepped = true;
     registers[REG_EFL] |= TRAP_FLAG;
+}
+
+// A run through an array gets ever more pages at a time.
+static void hold_ahead(const ck_touch *touch, const void *owner) {
+    static _Thread_local ck_range last[2];
+    ck_range *window = &last[touch->writes];
+    const bool goes_on = ck_pages_from(touch->bytes.start, 1).start == window->end;
+    *window = ck_pages_from(touch->bytes.start, goes_on ? 2 * ck_range_size(*window) / CK_PAGE : 1);
+    ck_hold_open(*window, touch->writes, owner);
+}
+
+static void end_own_touches(void) {
+    if (has_touched) {
+        has_touched = false;
+        ck_holds_end(&has_touched, NULL);
+    }
+}
+
+static void tell_untold(void) {
+    if (handler_was_stopped && atomic_exchange(&handler_was_stopped, false)) {
+        ck_give_up(CK_ROW_IN_HANDLER);
+    }
+    ck_pages_tell_untold(listener.see_unjudged_write);
+}
+
+static void see_stop(const ck_touch *touch, greg_t *registers) {
+    if (ck_lock_is_mine() || ck_is_ignoring() || ck_is_proxy()) {
+        has_touched = true;
+        hold_ahead(touch, &has_touched);
+        return;
+    }
+    if (ck_handler_now() != NULL) {
+        handler_was_stopped = true; // its stack may be too small for the log
+        hold_ahead(touch, ck_handler_now());
+        return;
+    }
+    const ck_outcome outcome = listener.see_touch(touch, ck_address(registers[REG_RIP]));
+    if (outcome == CK_UNJUDGED) {
+        ck_pages_give_up(CK_ROW_HANDOVER_SECONDS);
+    } else if (outcome == CK_STILL_STOPPED) {
+        let_through_alone(touch, registers);
+    }
 }
 
 // Another thread may have opened the page meanwhile. If no protection has changed since the same
@@ -90,22 +127,15 @@ static bool may_be_late(int64_t address) {
 
 static void handle(fault *own) {
     greg_t *registers = own->context->uc_mcontext.gregs;
-    const bool was_mine = ck_lock_is_mine();
-    if (!was_mine) {
-        ck_lock();
-    }
     const ck_touch touch = touch_of(own->address, registers);
+    if (!ck_page_stops(own->address, touch.writes)) {
+        ck_pages_refresh(touch.bytes); // which waits for a change that is under way
+    }
     const bool is_stopped = ck_page_stops(own->address, touch.writes);
     if (is_stopped) {
-        ck_stop_see(touch, ck_address(registers[REG_RIP]), was_mine);
-    }
-    if (ck_page_stops(own->address, touch.writes)) {
-        let_through_alone(&touch, registers);
+        see_stop(&touch, registers);
     }
     own->is_ours = is_stopped || may_be_late(own->address);
-    if (!was_mine) {
-        ck_unlock();
-    }
 }
 
 // The handler's return switches the stack for signals on again.
@@ -115,17 +145,7 @@ static void handle_on_own_stack(fault *own) {
 }
 
 static bool end_step(greg_t *registers) {
-    const bool was_mine = ck_lock_is_mine();
-    if (!was_mine) {
-        ck_lock();
-    }
-    while (step.count > 0) {
-        step.count--;
-        ck_pages_end_exemption(ck_pages_from(step.pages[step.count], 1), step.writes[step.count]);
-    }
-    if (!was_mine) {
-        ck_unlock();
-    }
+    ck_holds_end(&has_stepped, NULL);
     registers[REG_EFL] &= ~(greg_t)TRAP_FLAG;
     return true;
 }
@@ -133,11 +153,9 @@ static bool end_step(greg_t *registers) {
 // A stack's overflow is no stray address.
 static void see_other_fault(const siginfo_t *info, const greg_t *registers) {
     const bool is_stray =
-        info->si_code > 0 && llabs((int64_t)info->si_addr - registers[REG_RSP]) > LARGEST_FRAME;
-    if (is_stray && ck_storage_is_in_use() && !ck_lock_is_mine()) {
-        ck_lock();
-        ck_stop_see_crash(ck_address(registers[REG_RIP]));
-        ck_unlock();
+        info->si_code > 0 && llabs((int64_t)info->si_addr - registers[REG_RSP]) > CK_LARGEST_FRAME;
+    if (is_stray && !ck_lock_is_mine() && !ck_is_proxy()) {
+        listener.see_crash(ck_address(registers[REG_RIP]));
     }
 }
 
@@ -145,7 +163,7 @@ static void see_other_fault(const siginfo_t *info, const greg_t *registers) {
 static bool on_signal(int number, siginfo_t *info, ucontext_t *context) {
     greg_t *registers = context->uc_mcontext.gregs;
     if (number == SIGTRAP) {
-        return step.has_stepped && (registers[REG_EFL] & TRAP_FLAG) && end_step(registers);
+        return has_stepped && (registers[REG_EFL] & TRAP_FLAG) && end_step(registers);
     }
     fault own = {(int64_t)info->si_addr, context};
     if (info->si_code != SEGV_ACCERR || (registers[REG_ERR] & ERROR_FETCH) ||
@@ -166,26 +184,32 @@ static bool on_signal(int number, siginfo_t *info, ucontext_t *context) {
 
 // The runtimes' own handlers, which come after this one, take the devices' memory away.
 static void stop_at_exit(void) {
-    if (!ck_lock_is_mine()) {
+    const bool locks = ck_may_lock();
+    if (locks) {
         ck_lock();
-        ck_pages_stop();
+    }
+    ck_pages_stop();
+    if (locks) {
         ck_unlock();
     }
 }
 
 static bool before_first_protection(void) {
-    return ck_signals_take(on_signal) && atexit(stop_at_exit) == 0;
+    return ck_proxies_start() && ck_signals_take(on_signal) && atexit(stop_at_exit) == 0;
 }
 
-bool ck_faults_prepare(void) {
+bool ck_faults_prepare(ck_fault_listener wanted) {
     const bool is_possible = ck_signals_reserve();
     if (is_possible) {
+        listener = wanted;
+        ck_lock_listen(tell_untold, end_own_touches);
         ck_pages_start(before_first_protection);
     }
     return is_possible;
 }
 #else
-bool ck_faults_prepare(void) {
+bool ck_faults_prepare(ck_fault_listener wanted) {
+    (void)wanted;
     return false;
 }
 #endif

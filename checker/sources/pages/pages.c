@@ -1,99 +1,63 @@
 #include "checker/sources/pages/pages.h"
 
-#include "checker/engine/memory.h"
 #include "checker/interpose/modules.h"
-#include "checker/process/totals.h"
+#include "checker/process/handlers.h"
+#include "checker/sources/pages/hold_table.h"
+#include "checker/sources/pages/map_count.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 
-enum {
-    LEAF_PAGES = 1 << 9,
-    BRANCHES = 1 << 13, // on each of two levels, for addresses of 47 bits
-    MOST_PAGES_NOTED = 256,
-};
-
-#define LEAF_BYTES ((int64_t)LEAF_PAGES * CK_PAGE)
-#define ADDRESSES ((ck_range){0, LEAF_BYTES * BRANCHES * BRANCHES})
-
-typedef struct {
-    uint8_t protections[CK_WATCHERS];
-    uint8_t actual;
-    bool matters;
-    bool was_protected;
-    int exemptions[2]; // for reading, and for writing
-} page;
-
-typedef struct {
-    bool was_protected;
-    page pages[LEAF_PAGES];
-} leaf;
-
-typedef enum {
-    ANY, // they are made if need be
-    KNOWN,
-    PROTECTED,
-} choice;
-
-// Nothing is ever freed, so that a signal handler can look without the lock.
-static _Atomic(_Atomic(leaf *) *) trunk[BRANCHES];
 static bool (*may_begin)(void);
-static bool is_watching;
-static uint64_t changes;
-static ck_range ever_protected = {INT64_MAX, 0};
+static atomic_bool is_watching;
+static atomic_int reason_for_ending = CK_ROWS;
+static _Atomic uint64_t changes;
+static _Atomic uint64_t programs_mappings;
+static atomic_bool has_untold;
 
-static leaf *leaf_at(int64_t address, bool creates) {
-    if (!ck_range_has(ADDRESSES, address)) {
-        return NULL;
+// One thread at a time changes protections. Meanwhile it runs no signal handler, touches none of
+// the program's memory and waits for nothing, so a handler on another thread can safely wait its
+// turn.
+static atomic_bool is_changing;
+static _Atomic int64_t changing_from;
+static _Atomic int64_t changing_until;
+static _Thread_local int own_changes;
+
+static void begin_change(ck_range range) {
+    ck_signals_defer();
+    if (own_changes++ > 0) {
+        return; // in a handler that was installed behind the C library's back
     }
-    const int64_t number = address / LEAF_BYTES;
-    if (trunk[number / BRANCHES] == NULL && creates) {
-        trunk[number / BRANCHES] = ck_allocated(calloc(BRANCHES, sizeof(void *)));
+    while (atomic_exchange(&is_changing, true)) {
+        sched_yield();
     }
-    _Atomic(leaf *) *branch = trunk[number / BRANCHES];
-    if (branch != NULL && branch[number % BRANCHES] == NULL && creates) {
-        branch[number % BRANCHES] = CK_NEW(leaf);
-    }
-    return branch != NULL ? branch[number % BRANCHES] : NULL;
+    changing_from = range.start;
+    changing_until = range.end;
 }
 
-static page *page_at(int64_t address, bool creates) {
-    leaf *own = leaf_at(address, creates);
-    return own != NULL ? &own->pages[address / CK_PAGE % LEAF_PAGES] : NULL;
-}
-
-// The next page from `*address` on, in the chosen leaves.
-static page *next_page(int64_t *address, int64_t end, choice leaves) {
-    while (*address < end) {
-        leaf *own = leaf_at(*address, leaves == ANY);
-        if (own != NULL && (leaves != PROTECTED || own->was_protected)) {
-            return &own->pages[*address / CK_PAGE % LEAF_PAGES];
-        }
-        const bool has_branch = trunk[*address / LEAF_BYTES / BRANCHES] != NULL;
-        const int64_t stride = has_branch ? LEAF_BYTES : LEAF_BYTES * BRANCHES;
-        *address = (*address / stride + 1) * stride;
+static void end_change(void) {
+    if (--own_changes == 0) {
+        changing_until = 0;
+        is_changing = false;
     }
-    return NULL;
+    ck_signals_resume();
 }
 
-static ck_range pages_of(ck_range range) {
-    range = ck_range_within(range, ADDRESSES);
-    return ck_range_size(range) > 0 ? ck_pages_around(range) : (ck_range){0};
-}
-
-static ck_protection highest_protection(const page *own) {
+static ck_protection highest_protection(const ck_page *page) {
     ck_protection protection = CK_OPEN;
     for (int watcher = 0; watcher < CK_WATCHERS; watcher++) {
-        protection = (ck_protection)ck_greatest(protection, own->protections[watcher]);
+        protection = (ck_protection)ck_greatest(protection, page->protections[watcher]);
     }
     return protection;
 }
 
-static ck_protection due_protection(const page *own) {
-    const ck_protection protection =
-        is_watching && own->exemptions[true] == 0 ? highest_protection(own) : CK_OPEN;
-    return own->exemptions[false] > 0 ? (ck_protection)ck_least(protection, CK_READ_ONLY)
-                                      : protection;
+static ck_protection due_protection(const ck_page *page, ck_held held) {
+    if (!is_watching || page->exemptions[true] > 0 || held.writes) {
+        return CK_OPEN;
+    }
+    const bool is_read = page->exemptions[false] > 0 || held.reads;
+    return (ck_protection)ck_least(highest_protection(page), is_read ? CK_READ_ONLY : CK_CLOSED);
 }
 
 // Fails where the system has no room for another piece of the address space. Memory that has gone
@@ -114,24 +78,34 @@ typedef struct {
     int exemptions[2];
 } change;
 
-static bool apply(ck_range range, change wish) {
-    const bool only_lowers =
-        wish.least == CK_OPEN && wish.exemptions[0] == 0 && wish.exemptions[1] == 0;
-    const choice leaves = only_lowers ? PROTECTED : ANY;
+static bool only_lowers(change wish) {
+    return wish.least == CK_OPEN && wish.exemptions[0] == 0 && wish.exemptions[1] == 0;
+}
+
+static void note_wish(ck_page *page, int64_t address, change wish) {
+    uint8_t *protection = &page->protections[wish.watcher];
+    *protection = ck_least(ck_greatest(*protection, wish.least), wish.most);
+    page->exemptions[0] += wish.exemptions[0];
+    page->exemptions[1] += wish.exemptions[1];
+    if (*protection != CK_OPEN && !page->was_protected) {
+        page->was_protected = true;
+        ck_leaf_mark(address, CK_PROTECTED_LEAVES);
+    }
+}
+
+static void apply(ck_range range, change wish) {
+    const ck_leaves leaves = only_lowers(wish) ? CK_PROTECTED_LEAVES : CK_KNOWN_LEAVES;
     ck_range run = {0};
     ck_protection run_protection = CK_OPEN;
+    ck_held held = {0};
     bool done = true;
-    page *own = NULL;
-    for (int64_t at = range.start; (own = next_page(&at, range.end, leaves)); at += CK_PAGE) {
-        uint8_t *protection = &own->protections[wish.watcher];
-        *protection = ck_least(ck_greatest(*protection, wish.least), wish.most);
-        own->exemptions[0] += wish.exemptions[0];
-        own->exemptions[1] += wish.exemptions[1];
-        if (*protection != CK_OPEN && !own->was_protected) {
-            own->was_protected = leaf_at(at, false)->was_protected = true;
-        }
-        const ck_protection due = due_protection(own);
-        if (due == own->actual) {
+    ck_page *page = NULL;
+    begin_change(range);
+    for (int64_t at = range.start; (page = ck_page_next(&at, range.end, leaves)); at += CK_PAGE) {
+        note_wish(page, at, wish);
+        held = at / CK_PAGE < held.until ? held : ck_held_at(at / CK_PAGE);
+        const ck_protection due = due_protection(page, held);
+        if (due == page->actual) {
             continue;
         }
         if (at != run.end || due != run_protection) {
@@ -140,51 +114,71 @@ static bool apply(ck_range range, change wish) {
             run_protection = due;
         }
         run.end = at + CK_PAGE;
-        own->actual = due;
+        page->actual = due;
     }
-    return protect(run, run_protection) && done;
+    done &= protect(run, run_protection);
+    if (!done) {
+        ck_pages_give_up(CK_ROW_MAP_COUNT_SHARE);
+    }
+    end_change();
 }
 
 void ck_pages_stop(void) {
-    is_watching = false;
+    const ck_range all = ck_pages_of(CK_EVERYWHERE);
     ck_range run = {0};
-    page *own = NULL;
-    for (int64_t at = ever_protected.start; (own = next_page(&at, ever_protected.end, PROTECTED));
+    ck_page *page = NULL;
+    begin_change(all);
+    const int64_t end = atomic_exchange(&is_watching, false) ? all.end : 0;
+    for (int64_t at = all.start; (page = ck_page_next(&at, end, CK_PROTECTED_LEAVES));
          at += CK_PAGE) {
         // After a failure `actual` may be wrong, so all that is asked for is opened too.
-        if (own->actual != CK_OPEN || highest_protection(own) != CK_OPEN) {
+        const bool is_asked_for =
+            highest_protection(page) != CK_OPEN && page->exemptions[true] == 0;
+        if (page->actual != CK_OPEN || is_asked_for) {
             if (at != run.end) {
                 protect(run, CK_OPEN);
                 run.start = at;
             }
             run.end = at + CK_PAGE;
-            own->actual = CK_OPEN;
+            page->actual = CK_OPEN;
         }
     }
     protect(run, CK_OPEN);
+    end_change();
 }
 
-void ck_pages_give_up(void) {
-    if (is_watching) {
-        ck_count(CK_WATCHES_ENDED);
-        ck_pages_stop();
+void ck_pages_give_up(ck_row reason) {
+    atomic_compare_exchange_strong(&reason_for_ending, &(int){CK_ROWS}, reason);
+    ck_pages_stop();
+}
+
+bool ck_pages_were_given_up(ck_row *reason) {
+    *reason = (ck_row)reason_for_ending;
+    return *reason != CK_ROWS;
+}
+
+static void prepare_to_protect(void) {
+    bool (*before_first)(void) = may_begin;
+    may_begin = NULL;
+    if (before_first != NULL && !before_first()) {
+        ck_pages_give_up(CK_ROW_NO_WATCHING);
+    } else if (!ck_map_count_has_room(changes + programs_mappings)) {
+        ck_pages_give_up(CK_ROW_MAP_COUNT_SHARE);
     }
 }
 
 static void make(ck_range range, change wish) {
-    range = pages_of(range);
-    if (wish.least > CK_OPEN && range.start < range.end) {
-        bool (*before_first)(void) = may_begin;
-        may_begin = NULL;
-        if (before_first != NULL && !before_first()) {
-            ck_pages_give_up();
-        }
-        ever_protected.start = ck_least(ever_protected.start, range.start);
-        ever_protected.end = ck_greatest(ever_protected.end, range.end);
+    range = ck_pages_of(range);
+    if (is_watching && wish.least > CK_OPEN && range.start < range.end) {
+        prepare_to_protect();
     }
-    if (is_watching && !apply(range, wish)) {
-        ck_pages_give_up();
+    if (!is_watching || range.start == range.end) {
+        return;
     }
+    if (!only_lowers(wish)) {
+        ck_page_table_cover(range);
+    }
+    apply(range, wish);
 }
 
 void ck_pages_protect(ck_range range, ck_watcher watcher, ck_protection protection) {
@@ -207,54 +201,106 @@ void ck_pages_end_exemption(ck_range range, bool writes) {
     make(range, (change){.most = CK_CLOSED, .exemptions = {-!writes, -writes}});
 }
 
+// A change that has not begun yet will see the hold.
+void ck_pages_refresh(ck_range range) {
+    range = ck_pages_of(range);
+    const bool is_in_change = range.start < changing_until && changing_from < range.end;
+    if (is_in_change || ck_pages_have_watcher(range)) {
+        apply(range, (change){.most = CK_CLOSED});
+    }
+}
+
 ck_protection ck_page_protection(int64_t address, ck_watcher watcher) {
-    const page *own = page_at(address, false);
-    return own != NULL && is_watching ? own->protections[watcher] : CK_OPEN;
+    const ck_page *page = ck_page_at(address);
+    return page != NULL && is_watching ? page->protections[watcher] : CK_OPEN;
 }
 
 bool ck_page_stops(int64_t address, bool writes) {
-    const page *own = page_at(address, false);
-    return own != NULL && ck_protection_stops(own->actual, writes);
-}
-
-bool ck_pages_stop_in(ck_range range, bool writes) {
-    range = pages_of(range);
-    const page *own = NULL;
-    for (int64_t at = range.start; (own = next_page(&at, range.end, PROTECTED)); at += CK_PAGE) {
-        if (ck_protection_stops(own->actual, writes)) {
-            return true;
-        }
-    }
-    return false;
+    const ck_page *page = ck_page_at(address);
+    return page != NULL && ck_protection_stops(page->actual, writes);
 }
 
 bool ck_page_is_exempt_for_writing(int64_t address) {
-    const page *own = page_at(address, false);
-    return own != NULL && own->exemptions[true] > 0;
+    const ck_page *page = ck_page_at(address);
+    return (page != NULL && page->exemptions[true] > 0) || ck_held_at(address / CK_PAGE).writes;
 }
 
-void ck_pages_note(ck_range range) {
-    range = pages_of(range);
-    const bool is_small = ck_range_size(range) <= (int64_t)MOST_PAGES_NOTED * CK_PAGE;
-    for (int64_t at = range.start; is_small && at < range.end; at += CK_PAGE) {
-        page_at(at, true)->matters = true;
-    }
+bool ck_page_was_protected(int64_t address) {
+    const ck_page *page = ck_page_at(address);
+    return page != NULL && page->was_protected;
 }
 
-bool ck_pages_matter(ck_range range) {
-    range = pages_of(range);
-    const page *own = NULL;
-    for (int64_t at = range.start; (own = next_page(&at, range.end, KNOWN)); at += CK_PAGE) {
-        if (own->matters || own->was_protected) {
+static bool any_page(ck_range range, ck_leaves leaves, bool (*test)(const ck_page *)) {
+    range = ck_pages_of(range);
+    const ck_page *page = NULL;
+    for (int64_t at = range.start; (page = ck_page_next(&at, range.end, leaves)); at += CK_PAGE) {
+        if (test(page)) {
             return true;
         }
     }
     return false;
 }
 
-bool ck_page_was_protected(int64_t address) {
-    const page *own = page_at(address, false);
-    return own != NULL && own->was_protected;
+static bool stops_reads(const ck_page *page) {
+    return page->actual == CK_CLOSED;
+}
+
+static bool stops_writes(const ck_page *page) {
+    return page->actual != CK_OPEN;
+}
+
+static bool has_watcher(const ck_page *page) {
+    return highest_protection(page) != CK_OPEN;
+}
+
+static bool matters(const ck_page *page) {
+    return page->matters || page->was_protected;
+}
+
+bool ck_pages_stop_in(ck_range range, bool writes) {
+    return any_page(range, CK_PROTECTED_LEAVES, writes ? stops_writes : stops_reads);
+}
+
+bool ck_pages_have_watcher(ck_range range) {
+    return is_watching && any_page(range, CK_PROTECTED_LEAVES, has_watcher);
+}
+
+bool ck_pages_matter(ck_range range) {
+    return any_page(range, CK_KNOWN_LEAVES, matters);
+}
+
+void ck_pages_note(ck_range range) {
+    range = ck_pages_of(range);
+    if (ck_range_size(range) > (int64_t)CK_MOST_PAGES_NOTED * CK_PAGE) {
+        return;
+    }
+    ck_page_table_cover(range);
+    for (int64_t at = range.start; at < range.end; at += CK_PAGE) {
+        ck_page_at(at)->matters = true;
+    }
+}
+
+void ck_pages_tell_later(ck_range range) {
+    range = ck_pages_of(range);
+    ck_page *page = NULL;
+    for (int64_t at = range.start; (page = ck_page_next(&at, range.end, CK_KNOWN_LEAVES));
+         at += CK_PAGE) {
+        if (matters(page)) {
+            page->is_untold = true;
+            ck_leaf_mark(at, CK_UNTOLD_LEAVES);
+            has_untold = true;
+        }
+    }
+}
+
+void ck_pages_tell_untold(void (*listener)(ck_range pages)) {
+    if (has_untold && atomic_exchange(&has_untold, false)) {
+        ck_page_table_take_untold(listener);
+    }
+}
+
+void ck_pages_see_mapping(void) {
+    programs_mappings++;
 }
 
 uint64_t ck_pages_changes(void) {
@@ -264,6 +310,11 @@ uint64_t ck_pages_changes(void) {
 void ck_pages_start(bool (*before_first)(void)) {
     may_begin = before_first;
     is_watching = true;
+}
+
+void ck_pages_start_anew(void) {
+    is_changing = false;
+    ck_hold_table_clear();
 }
 
 bool ck_pages_are_watched(void) {

@@ -1,13 +1,11 @@
-// The protection of the host's pages. Each watcher asks for its own, an exemption overrides
-// them all, and the system is told only of what changes.
+// The protection of the host's pages. Each watcher asks for its own, an exemption or a hold
+// overrides them all, and the system is told only of what changes.
 #ifndef CK_SOURCES_PAGES_PAGES_H
 #define CK_SOURCES_PAGES_PAGES_H
 
 #include "checker/engine/bytes.h"
-
-enum {
-    CK_PAGE = 4096
-};
+#include "checker/ledger/ledger.h"
+#include "checker/sources/pages/page_table.h"
 
 typedef enum {
     CK_OPEN,
@@ -23,6 +21,8 @@ typedef enum {
     CK_WATCHERS,
 } ck_watcher;
 
+_Static_assert((int)CK_WATCHERS <= CK_MOST_WATCHERS, "a page's room for protections");
+
 static inline ck_range ck_pages_around(ck_range range) {
     return (ck_range){range.start & -CK_PAGE, (range.end + CK_PAGE - 1) & -CK_PAGE};
 }
@@ -33,6 +33,12 @@ static inline ck_range ck_pages_inside(ck_range range) {
 
 static inline ck_range ck_pages_from(int64_t address, int64_t count) {
     return (ck_range){address & -CK_PAGE, (address & -CK_PAGE) + count * CK_PAGE};
+}
+
+// The pages around the part of `range` that a process can have, or else {0}.
+static inline ck_range ck_pages_of(ck_range range) {
+    range = ck_range_within(range, (ck_range){CK_PAGE, (int64_t)1 << 47});
+    return range.start < range.end ? ck_pages_around(range) : (ck_range){0};
 }
 
 static inline bool ck_protection_stops(ck_protection protection, bool writes) {
@@ -54,20 +60,38 @@ bool ck_page_is_exempt_for_writing(int64_t address);
 // Notes memory that the analyses know of, unless it is so large that it counts in any case.
 void ck_pages_note(ck_range range);
 
-// These need no lock.
-bool ck_pages_stop_in(ck_range range, bool writes);
-bool ck_pages_matter(ck_range range);
-bool ck_page_was_protected(int64_t address);
-
 // How often a protection has been changed.
 uint64_t ck_pages_changes(void);
 
 // `before_first` is called before any page is protected, and may forbid that for good.
 void ck_pages_start(bool (*before_first)(void));
 
-// Opens all pages for good. The second has the report say so.
+// Has `listener` hear of what ck_pages_tell_later was given.
+void ck_pages_tell_untold(void (*listener)(ck_range pages));
+
+// In the child of a fork.
+void ck_pages_start_anew(void);
+
+// All the rest need no lock, and are async-signal-safe.
+bool ck_pages_stop_in(ck_range range, bool writes);
+bool ck_pages_have_watcher(ck_range range); // even if they are exempt
+bool ck_pages_matter(ck_range range);
+bool ck_page_was_protected(int64_t address);
+
+// After a hold there has begun or ended. On return, the system has the protection that is due.
+void ck_pages_refresh(ck_range range);
+
+// Something writes there of which the watchers can't be told now.
+void ck_pages_tell_later(ck_range range);
+
+// The program has mapped memory, which leaves less room for protected runs.
+void ck_pages_see_mapping(void);
+
+// These open all pages for good. The second keeps the reason, for the ledger to get it if the
+// process does any work that is checked.
 void ck_pages_stop(void);
-void ck_pages_give_up(void);
+void ck_pages_give_up(ck_row reason);
 bool ck_pages_are_watched(void);
+bool ck_pages_were_given_up(ck_row *reason);
 
 #endif

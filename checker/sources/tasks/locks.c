@@ -34,7 +34,7 @@ void ck_locks_start_anew(bool is_checked) {
 }
 
 bool ck_is_in_program(void) {
-    return is_active && !ck_lock_is_mine() && !ck_is_ignoring() && ck_operation_now() == NULL;
+    return is_active && ck_may_lock() && !ck_is_ignoring() && ck_operation_now() == NULL;
 }
 
 ck_timeline ck_lasting_mark(uint64_t key) {

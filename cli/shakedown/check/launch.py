@@ -48,6 +48,8 @@ def _preloading() -> dict[str, str]:
         raise CannotRun("the checker's library is not built; run `ci/bootstrap build`")
     settings = {
         "LD_PRELOAD": _prepended("LD_PRELOAD", str(library)),
+        # A shared AddressSanitizer refuses to come second, though the checker defines no malloc.
+        "ASAN_OPTIONS": _prepended("ASAN_OPTIONS", "verify_asan_link_order=0"),
         "CUDA_INJECTION64_PATH": str(library),
         "SHAKEDOWN_CHECK_PROBES": str(library.parent / "probes"),
         "SHAKEDOWN_CHECK_SANITIZER": sanitizer_api.libraries(root).for_checker(),
