@@ -12,6 +12,12 @@ typedef struct {
     uint64_t operation;
 } ck_party;
 
+// What makes a certain race between threads or tasks only possible, if their machine code shows it.
+enum {
+    CK_UNLESS_IT_WAITED = 1 << 0,     // the later one, by a flag, an atomic, a pipe or the like
+    CK_UNLESS_MEMORY_IS_OWN = 1 << 1, // to the one thread that ran both
+};
+
 typedef struct {
     const char *kind; // a string literal, which cli/shakedown/check/wording.py knows
     bool certain;
@@ -19,6 +25,7 @@ typedef struct {
     ck_party earlier; // its site is 0 where there is none
     ck_range bytes;   // it starts in the buffer concerned, and is empty where only that is known
     int64_t number;   // a status or a size, by kind
+    int unless;
 } ck_finding;
 
 typedef struct {

@@ -32,10 +32,14 @@ static bool is_named_and_written(const ck_access *region, ck_conflicts conflicts
            is_written_in_full(ck_bytes_range(region->bytes), conflicts);
 }
 
-// Another thread that knew the earlier access to be over may have told this one, by an atomic, a
-// pipe or the like. It can't have if the two calls overlapped.
-static bool may_be_ordered_unseen(const ck_access *later, ck_conflict conflict) {
-    return conflict.is_known_elsewhere && !ck_timelines_overlap(conflict.earlier, later);
+// Another thread or task that knew the earlier access to be over may have told this one, by an
+// atomic, a pipe or the like. It can't have if the two calls overlapped.
+static int means_of_unseen_order(const ck_access *later, ck_conflict conflict) {
+    if (!conflict.is_known_elsewhere || ck_timelines_overlap(conflict.earlier, later)) {
+        return 0;
+    }
+    const bool share_a_thread = conflict.earlier->worker == later->worker;
+    return CK_UNLESS_IT_WAITED | (share_a_thread ? CK_UNLESS_MEMORY_IS_OWN : 0);
 }
 
 // A host function runs ahead of the work that was queued behind it, and any other thread of a
@@ -52,8 +56,7 @@ static bool is_certain(const ck_access *later, ck_conflict conflict, bool writte
     const ck_buffer *buffer = ck_buffer_at(conflict.meeting.range.start);
     const bool may_be_reused = buffer != NULL && (buffer->allocation.flags & CK_RECYCLED) &&
                                earlier->actor == CK_BY_DEFERRED;
-    if (((earlier->flags | later->flags) & CK_DOUBTFUL) || may_be_reused ||
-        may_be_ordered_unseen(later, conflict)) {
+    if (((earlier->flags | later->flags) & CK_DOUBTFUL) || may_be_reused) {
         return false;
     }
     if (later->mode == CK_MAY_USE) {
@@ -97,8 +100,9 @@ void ck_races_judge(const ck_access *access, ck_conflicts conflicts) {
             access->actor == CK_BY_DEFERRED && access->operation < conflict.earlier->operation;
         const ck_access *first = overtaken ? access : conflict.earlier;
         const ck_access *second = overtaken ? conflict.earlier : access;
-        ck_report((ck_finding){kind_of(first, second),
-                               is_certain(access, conflict, written_in_full), ck_party_of(second),
-                               ck_party_of(first), conflict.meeting.range});
+        const bool certain = is_certain(access, conflict, written_in_full);
+        ck_report((ck_finding){kind_of(first, second), certain, ck_party_of(second),
+                               ck_party_of(first), conflict.meeting.range,
+                               .unless = certain ? means_of_unseen_order(access, conflict) : 0});
     }
 }

@@ -2,12 +2,8 @@
 
 #include "checker/engine/index.h"
 
-enum {
-    RECENT_CALLS = 4093
-};
-
 static ck_index unfinished;
-static ck_call_time recent_calls[RECENT_CALLS];
+static ck_call_time recent_calls[CK_RECENT_CALLS];
 static uint64_t idle_joins;
 
 ck_order *ck_engine(void) {
@@ -26,7 +22,7 @@ bool ck_timelines_are_settled(void) {
 }
 
 bool ck_timelines_overlap(const ck_access *earlier, const ck_access *later) {
-    const ck_call_time *call = &recent_calls[earlier->operation % RECENT_CALLS];
+    const ck_call_time *call = &recent_calls[earlier->operation % CK_RECENT_CALLS];
     const bool began_with_number = later->actor != CK_BY_DEFERRED && later->operation != 0;
     return began_with_number && call->operation == earlier->operation &&
            (int64_t)later->operation <= call->until;
@@ -50,7 +46,7 @@ void ck_timelines_see(const ck_event *event) {
     } else if (event->kind == CK_REST) {
         ck_order_rest(ck_engine(), event->timeline);
     } else if (event->kind == CK_CALL) {
-        recent_calls[event->call.operation % RECENT_CALLS] = event->call;
+        recent_calls[event->call.operation % CK_RECENT_CALLS] = event->call;
     } else if (event->kind == CK_DOUBT) {
         ck_order_doubt(ck_engine(), event->timeline);
     }

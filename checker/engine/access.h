@@ -62,6 +62,7 @@ typedef struct {
     int64_t shift;    // what has been added to its addresses, for a mirror or an alias
     char operand[16]; // its name in a library routine
     ck_bytes bytes;
+    int worker; // the system's thread that asked for it
 } ck_access;
 
 #endif

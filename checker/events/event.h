@@ -60,7 +60,7 @@ typedef struct {
     ck_timeline after;
 } ck_join;
 
-// An OpenMP team and its tasks count as part of the thread that made them.
+// The thread is the timeline itself, except for a mark that stands in for another.
 typedef struct {
     ck_timeline timeline;
     ck_timeline thread;

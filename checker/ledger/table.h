@@ -186,6 +186,30 @@ LIMIT(LONGEST_EXIT_SECONDS, 5,
       "a construct that nothing has waited for may never end",
       "The program ended before one of its `nowait` constructs, which could not be judged. Put a "
       "`taskwait` before the end.")
+LIMIT(UNKNOWN_RUNTIME, 0,
+      "only the entry points of LLVM's and GCC's OpenMP runtimes are followed",
+      "The program made {count} call{s} of a runtime for OpenMP or OpenACC that the checker doesn't "
+      "know. The maps and the order that they made were not judged.")
+LIMIT(UNKNOWN_DEVICE, 0,
+      "kernels are observed only on NVIDIA's GPUs and on LLVM's host device",
+      "Target regions ran on a device whose kernels the checker can't observe. --order-only judges "
+      "them by their clauses.")
+LIMIT(LONGEST_LOCK_SECONDS, 5,
+      "the program may hold a lock that the owner of the checker's is waiting for",
+      "The checker was busy for over 5 s, and lost the order that {count} use{s} of a lock made.")
+NOTE(LONGEST_QUEUE, 1 << 16,
+     "events that wait for a kernel's footprint; threads that hand a lock to and fro would add more",
+     "order through locks that passed while a long kernel ran, so some races are only possible")
+TUNABLE(LOCK_SLOTS, 65521,
+        "locks share this many marks, which can hide a race; a prime, so that no stride piles up")
+TUNABLE(REMEMBERED_LOCKS, 31,
+        "locks for which a thread remembers that it has nothing new to pass on")
+TUNABLE(LEAST_DEPEND_ITEMS, 1 << 12,
+        "items of `depend` clauses among one task's children, before spent ones are sought")
+TUNABLE(DEEPEST_STACK_MB, 4096,
+        "how much of a stack with no limit is forgotten when its thread changes tasks")
+TUNABLE(RECENT_CALLS, 4093,
+        "calls whose ends are kept, since two that overlap are certainly unordered")
 TUNABLE(HELD_CONSTRUCTS, 4,
         "runs of a `nowait` construct that `--shake` holds back; then the 8th, the 16th and so on")
 

@@ -146,8 +146,8 @@ static void log_finding(uint64_t key, const ck_finding *finding, const ck_alloca
                ck_site_logged(buffer->site), buffer->range.end - start,
                finding->bytes.start - start, finding->bytes.end - start, buffer->name);
     }
-    ck_log("finding\t%" PRIu64 "\t%s\t%d\t%" PRId64, key, finding->kind, finding->certain,
-           finding->number);
+    ck_log("finding\t%" PRIu64 "\t%s\t%d\t%" PRId64 "\t%d", key, finding->kind, finding->certain,
+           finding->number, finding->unless);
 }
 
 static void log_count(uint64_t key, uint64_t count, bool is_final) {

@@ -30,9 +30,11 @@ typedef struct {
     const char *kernel;
     const char *script;
     CK_LIST(frame) frames;
+    int creator;
     bool logged;
 } site_record;
 
+static _Thread_local int creator_now;
 static ck_index by_key;
 static CK_LIST(site_record *) by_number;
 
@@ -80,6 +82,7 @@ int ck_site_from(const char *routine, const char *construct, const ck_stack *sta
     const void *innermost = stack->count > 0 ? stack->frames[0] : routine;
     site->line = (uintptr_t)(construct != NULL ? construct : innermost);
     site->routine = routine;
+    site->creator = creator_now;
     site->construct = copy_of(construct);
     site->script = copy_of(stack->script);
     for (int i = 0; i < stack->count; i++) {
@@ -91,6 +94,10 @@ int ck_site_from(const char *routine, const char *construct, const ck_stack *sta
         }
     }
     return site->number;
+}
+
+void ck_sites_set_creator(int site) {
+    creator_now = site;
 }
 
 int ck_site_of_kernel(int site, const char *kernel) {
@@ -136,6 +143,9 @@ int ck_site_logged(int site) {
     ck_log("site\t%d\t%s\t%s", site, record->routine, record->kernel ? record->kernel : "");
     if (record->construct != NULL) {
         ck_log("construct\t%d\t%s", site, record->construct);
+    }
+    if (record->creator != 0) {
+        ck_log("creator\t%d\t%d", site, ck_site_logged(record->creator));
     }
     if (record->script != NULL) {
         log_script(site, record->script);

@@ -26,6 +26,9 @@ void ck_stack_sift(ck_stack *stack);
 // `routine` must last. `construct` is Clang's record of a construct's place, or NULL.
 int ck_site_from(const char *routine, const char *construct, const ck_stack *stack);
 
+// Where the task that this thread now runs was started, or 0. Its new sites remember that.
+void ck_sites_set_creator(int site);
+
 // The launch of one kernel from `site`.
 int ck_site_of_kernel(int site, const char *kernel);
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static _Thread_local ck_operation *current;
-static _Thread_local ck_task task = {CK_COMMON, .thread = CK_COMMON};
+static _Thread_local ck_task task = {CK_COMMON};
 static _Thread_local uint64_t task_changes;
 static _Thread_local uint64_t common_changes_seen;
 static uint64_t common_changes;
@@ -95,6 +95,13 @@ ck_task ck_task_now(void) {
     return task;
 }
 
+int ck_worker_now(void) {
+    static int workers;
+    static _Thread_local int own;
+    own = own != 0 ? own : ++workers;
+    return task.worker != 0 ? task.worker : own;
+}
+
 uint64_t ck_task_changes(void) {
     return task_changes;
 }
@@ -133,6 +140,7 @@ void ck_task_catch_up(void) {
 ck_task ck_task_switch(ck_task next) {
     const ck_task before = task;
     task = next;
+    ck_sites_set_creator(next.creator);
     task_changes++;
     common_changes_seen = 0;
     return before;
@@ -156,12 +164,14 @@ ck_access ck_access_by(ck_operation *operation, ck_timeline timeline, ck_mode mo
                        .site = ck_site_of(operation),
                        .mode = mode,
                        .actor = is_deferred(operation) ? CK_BY_DEFERRED : actor,
-                       .flags = flags};
+                       .flags = flags,
+.worker = ck_worker_now()};
 }
 
 void ck_emit_access(ck_access access, ck_span span) {
     const ck_piece piece = {.span = span};
     access.bytes = (ck_bytes){&piece, 1};
+    access.worker = access.worker != 0 ? access.worker : ck_worker_now();
     if (span.width > 0) {
         ck_emit(&(ck_event){CK_ACCESS, .access = access});
     }

@@ -63,18 +63,22 @@ static inline bool ck_is_openmp(ck_operation *operation) {
 // The task that this thread is running.
 typedef struct {
     ck_timeline timeline;
-    int site; // these two are 0 unless it is a `nowait` construct
+    int creator; // the site that started it
+    int site;    // these three are 0 unless it is a `nowait` construct
     uint64_t number;
-    ck_timeline thread; // as in ck_start
+    int worker; // its creator's
 } ck_task;
 
-#define CK_UNKNOWN_TASK ((ck_task){CK_COMMON, .thread = CK_COMMON})
+#define CK_UNKNOWN_TASK ((ck_task){CK_COMMON})
 
 // For a signal handler, whose proxy may add to it. It needs no lock.
 ck_task ck_task_peek(void);
 
 // For whoever may add to the task's timeline.
 ck_task ck_task_now(void);
+
+// A number for the system's thread that runs the task, or that made the `nowait` construct.
+int ck_worker_now(void);
 
 // A count that rises on this thread whenever the timeline may have been added to or switched. It
 // needs no lock.

@@ -2,7 +2,7 @@
 list_variants(task_sources scenario.c task_support.c constructs.c task_code.c tasks.c teams.c)
 list(APPEND task_sources "${CMAKE_CURRENT_SOURCE_DIR}/task_results.c"
   "${CMAKE_CURRENT_SOURCE_DIR}/thread_maps.c")
-list_variants(for_clang clauses.c threads.c)
+list_variants(for_clang c11_threads.c clauses.c threads.c)
 shakedown_add_test_program(task_scenarios shakedown_openmp ${task_sources} ${for_clang})
 set_property(TARGET task_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
 add_checker_test(tasks CROWD)
@@ -35,4 +35,24 @@ if(gnu_version VERSION_GREATER_EQUAL 12
     COMMAND "${gcc}" -g -fopenmp "-I${PROJECT_SOURCE_DIR}" ${task_sources} ${gnu_flags}
       -o "${gnu_program}" VERBATIM)
   add_custom_target(gnu_task_scenarios ALL DEPENDS "${gnu_program}")
+endif()
+
+# The machine code of a wait differs with the compiler and its optimising, and not with the device.
+if(SHAKEDOWN_BACKEND STREQUAL "host" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  list_variants(order_sources scenario.c task_support.c)
+  list(APPEND order_sources "${CMAKE_CURRENT_SOURCE_DIR}/unseen_order.c")
+  foreach(level IN ITEMS O0 O2)
+    shakedown_add_test_program(unseen_order_${level} shakedown_openmp ${order_sources})
+    target_compile_options(unseen_order_${level} PRIVATE -${level} -foptimize-sibling-calls)
+    target_link_libraries(unseen_order_${level} PRIVATE mock_libraries)
+    set_property(TARGET unseen_order_${level} APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
+    if(TARGET gnu_task_scenarios)
+      set(program "${PROJECT_BINARY_DIR}/libexec/gnu_unseen_order_${level}")
+      add_custom_command(OUTPUT "${program}" DEPENDS ${order_sources} "${variants}/task_support.h"
+        COMMAND "${gcc}" -g -${level} -fopenmp "-I${PROJECT_SOURCE_DIR}" ${order_sources}
+          ${gnu_flags} -o "${program}" VERBATIM)
+      add_custom_target(gnu_unseen_order_${level} ALL DEPENDS "${program}")
+    endif()
+  endforeach()
+  add_checker_test(unseen_order CROWD)
 endif()

@@ -30,7 +30,7 @@ class TaskTest(CheckTest):
 class WithClang(TaskTest):
     def test_scenarios(self):
         files = ("tasks.c", "task_code.c", "teams.c", "threads.c", "constructs.c", "clauses.c")
-        self.judge_all("task_scenarios", "", *files)
+        self.judge_all("task_scenarios", "", *files, "c11_threads.c")
 
     def test_results(self):
         self.compare_results("task_scenarios")
@@ -74,26 +74,20 @@ class WithGcc(TaskTest):
 
 class WrittenEvents(CheckTest):
     def verdict(self, *events):
-        (self.folder / "log").write_text("\n".join(["shakedown events, format 3", *events, ""]))
+        (self.folder / "log").write_text("\n".join(["shakedown events, format 4", *events, ""]))
         done = self.run_plainly("replay", "log")
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout.partition("\t")[0]
-
-    def test_only_an_overlap_is_certain(self):
-        """Thread 2's call 10 writes eight bytes, and then the main thread's call 11 does."""
-        writes = ("access 2 10 1 1 1 0 1 0 4096 8 0 |", "access 1 11 2 1 1 0 1 0 4096 8 0 |")
-        for until, expected in ((10, "possible tasks-unordered"), (11, "tasks-unordered")):
-            self.assertEqual(self.verdict("start 2 2 |", f"call 10 {until} |", *writes), expected)
 
     def test_storage_of_an_ending_mapping_may_be_anothers(self):
         """Two unordered regions write the same eight bytes of a mapping's storage."""
         first = (
             "start 2 1 |",
-            "allocate 4096 4104 1 26 8192 0 |sum",
-            "footprint 2 10 1 1 2 1024 1 0 4096 8 0 |",
+            "allocate 4096 4104 1 26 8192 0 0 |sum",
+            "footprint 2 10 1 1 2 1024 0 1 0 4096 8 0 |",
             "ending 4096 1 |",
         )
-        second = "footprint 1 11 2 1 2 1024 1 0 4096 8 0 |"
+        second = "footprint 1 11 2 1 2 1024 0 1 0 4096 8 0 |"
         self.assertEqual(self.verdict(*first, second), "")
         self.assertEqual(self.verdict(*first, "ending 4096 0 |", second), "tasks-unordered")
 
@@ -102,9 +96,9 @@ class WrittenEvents(CheckTest):
         writes and 2 for atomics. On a GPU, a loop around a swap gives a 2 and then a 0."""
 
         def verdict(first, second):
-            events = ["start 2 1 |", "allocate 4096 4104 1 18 8192 0 |counter"]
+            events = ["start 2 1 |", "allocate 4096 4104 1 18 8192 0 0 |counter"]
             for region, modes in (("2 10 1", first), ("1 11 2", second)):
-                events += [f"footprint {region} {mode} 2 1024 1 0 4096 8 0 |" for mode in modes]
+                events += [f"footprint {region} {mode} 2 1024 0 1 0 4096 8 0 |" for mode in modes]
             return self.verdict(*events)
 
         for first, second in (("20", "20"), ("20", "2"), ("2", "20")):

@@ -3,11 +3,11 @@
 #include "checker/sources/tasks/dependences.h"
 
 #include "checker/engine/index.h"
-#include "checker/process/feedback.h"
+#include "checker/ledger/ledger.h"
+#include "checker/policy/joins.h"
 
 enum {
     ITEM_KINDS = CK_DEPEND_ALL,
-    LEAST_ITEMS = 1 << 12, // among which spent ones are sought
 };
 
 typedef struct {
@@ -31,7 +31,7 @@ struct ck_siblings {
 ck_siblings *ck_siblings_create(void) {
     ck_siblings *siblings = CK_NEW(ck_siblings);
     siblings->finished = ck_new_numbers(1);
-    siblings->most_items = LEAST_ITEMS;
+    siblings->most_items = CK_LEAST_DEPEND_ITEMS;
     return siblings;
 }
 
@@ -82,7 +82,7 @@ static bool is_empty(ck_timeline mark) {
         return true;
     }
     const ck_timeline probe = ck_new_numbers(1);
-    const bool has_any = ck_join_may_add(mark, probe);
+    const bool has_any = ck_policy_join_may_add(mark, probe);
     end_mark(probe);
     return !has_any;
 }
@@ -106,7 +106,7 @@ static void remove_spent_items(ck_siblings *siblings) {
         ck_index_remove(&siblings->items, spent.items[i]);
     }
     siblings->item_count -= spent.count;
-    siblings->most_items = 2 * siblings->item_count + LEAST_ITEMS;
+    siblings->most_items = 2 * siblings->item_count + CK_LEAST_DEPEND_ITEMS;
     free(spent.items);
 }
 
@@ -118,6 +118,7 @@ static item *item_at(ck_siblings *siblings, int64_t address) {
 
 static void count(ck_siblings *siblings, const ck_dependences *list, int step) {
     siblings->unfinished += step;
+    CK_ASSERT(siblings->unfinished >= 0);
     for (const ck_dependence *it = list->items; it < list->items + list->count; it++) {
         if (it->kind == CK_DEPEND_ALL) {
             siblings->unfinished_on_all_memory += step;

@@ -140,7 +140,15 @@ static void defer_on_host(construct *own, void *depend) {
            ck_address(own->words[own->row->first + LAUNCH]));
 }
 
-// A `nowait` construct that need not wait is run at once, as the runtime itself does on a GPU.
+static void wait_for(ck_call *call, void *depend) {
+    const target_row *row = call->routine->row;
+    ck_operation_enter(&call->operation);
+    CK_UNLOCKED((row->wait(depend), 0));
+    ck_operation_leave(&call->operation);
+}
+
+// As in the runtime itself, a data construct is deferred only if it must wait, and a region never
+// is on NVIDIA's GPUs.
 static void run_ordered(ck_call *call) {
     const target_row *row = call->routine->row;
     construct own = construct_of(row, call->registers);
@@ -152,9 +160,7 @@ static void run_ordered(ck_call *call) {
     word[FLAGS] &= ~(int64_t)FLAG_NOWAIT;
     word[DEPEND] = 0;
     if (!is_deferred) {
-        ck_operation_enter(&call->operation);
-        CK_UNLOCKED((row->wait(depend), 0));
-        ck_operation_leave(&call->operation);
+        wait_for(call, depend);
         ck_job_follow(list);
         CK_UNLOCKED((call_blocking(&own), 0));
         return;
@@ -162,11 +168,15 @@ static void run_ordered(ck_call *call) {
     own.job = ck_construct_create(ck_site_of(&call->operation), list);
     const int64_t list_bytes = word[COUNT] * (int64_t)sizeof(void *);
     ck_construct_guard(own.job, (ck_range){word[ADDRESSES], word[ADDRESSES] + list_bytes});
+    const bool is_on_host = CK_UNLOCKED(falls_back(&own));
+    if (must_wait && row->is_region && !is_on_host) {
+        wait_for(call, depend);
+    }
     ck_unlock();
-    if (falls_back(&own)) {
+    if (is_on_host) {
         copy_arguments(&own);
         defer_on_host(&own, depend);
-    } else if (must_wait) {
+    } else if (must_wait && !row->is_region) {
         copy_arguments(&own);
         row->create(run_deferred, &own, NULL, sizeof own, _Alignof(construct), true,
                     TASK_FLAG_DEPEND, depend, 0, NULL);

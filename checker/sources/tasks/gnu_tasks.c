@@ -108,7 +108,8 @@ static void forward_with(ck_call *call, header own) {
 static void create_task(ck_call *call) {
     const bool is_undeferred = (uint8_t)call->words[5] == 0;
     const int flags = ck_int(call, 6);
-    ck_job *job = ck_job_create(ck_origin_now(flags & FLAG_FINAL, is_undeferred));
+    const int creator = ck_creator_of(ck_pointer(call, 0));
+    ck_job *job = ck_job_create(ck_origin_now(creator, flags & FLAG_FINAL, is_undeferred));
     ck_job_depend(job, ck_gnu_read_dependences(flags & FLAG_DEPEND ? ck_pointer(call, 7) : NULL));
     if ((flags & FLAG_DETACH) == 0) {
         forward_with(call, (header){.job = job});
@@ -127,8 +128,9 @@ static void run_loop(ck_call *call) {
     if (has_group) {
         ck_job_begin_group();
     }
+    const int creator = ck_creator_of(ck_pointer(call, 0));
     header own = {.written_words = 2,
-                  .origin = ck_origin_of_loop(flags & FLAG_FINAL, (flags & FLAG_IF) == 0)};
+                  .origin = ck_origin_of_loop(creator, flags & FLAG_FINAL, (flags & FLAG_IF) == 0)};
     if (flags & FLAG_REDUCTION) {
         own.words[2] = ((const int64_t *)ck_pointer(call, 1))[2];
     }
@@ -152,7 +154,7 @@ static void do_nothing(void *unused) {
 static void wait_in_a_task(ck_call *call) {
     void (*create)(void (*)(void *), void *, void *, long, long, bool, unsigned, void *, int,
                    void *) = ck_find_function_beside(call->routine->real, "GOMP_task");
-    header own = {.code = do_nothing, .job = ck_job_create(ck_origin_now(false, false))};
+    header own = {.code = do_nothing, .job = ck_job_create(ck_origin_now(0, false, false))};
     ck_job_depend(own.job, ck_gnu_read_dependences(ck_pointer(call, 0)));
     ck_unlock();
     create(run_task, &own, NULL, sizeof own, _Alignof(header), true, FLAG_DEPEND,

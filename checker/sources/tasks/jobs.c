@@ -1,18 +1,26 @@
 #include "checker/sources/tasks/jobs.h"
 
 #include "checker/engine/index.h"
+#include "checker/ledger/ledger.h"
 #include "checker/process/lock.h"
 #include "checker/process/queue.h"
+#include "checker/process/sites.h"
 #include "checker/sources/host/task_code.h"
 #include "checker/sources/tasks/locks.h"
 #include "checker/sources/tasks/stacks.h"
 
 #include <errno.h>
+#include <execinfo.h>
 
 typedef struct {
     uint64_t event;
     ck_job *job;
 } detached;
+
+typedef struct {
+    uint64_t code;
+    int site;
+} creation;
 
 static _Thread_local ck_job *current;
 static ck_index events;
@@ -23,12 +31,24 @@ ck_job *ck_job_now(void) {
     return current;
 }
 
-ck_origin ck_origin_now(bool is_final, bool is_undeferred) {
+int ck_creator_of(const void *code) {
+    static ck_index creations;
+    creation *known = ck_index_get(&creations, (uintptr_t)code, sizeof *known);
+    if (known->site == 0 || code == NULL) {
+        ck_stack stack = {0};
+        stack.count = backtrace(stack.frames, CK_MOST_FRAMES);
+        ck_stack_sift(&stack);
+        known->site = ck_site_from("the start of a task", NULL, &stack);
+    }
+    return known->site;
+}
+
+ck_origin ck_origin_now(int creator, bool is_final, bool is_undeferred) {
     const int depth = current->groups.count;
     current->children = current->children != 0 ? current->children : ck_new_numbers(1);
     return (ck_origin){
         .start = current->task.timeline,
-        .thread = current->task.thread,
+        .creator = creator,
         .siblings = current->children,
         .group = depth > 0 ? current->groups.items[depth - 1] : current->origin.group,
         .barrier = current->barrier,
@@ -38,8 +58,8 @@ ck_origin ck_origin_now(bool is_final, bool is_undeferred) {
 }
 
 // Nothing tells when the last of the tasks has started, so the mark is one that need not be ended.
-ck_origin ck_origin_of_loop(bool is_final, bool is_undeferred) {
-    ck_origin origin = ck_origin_now(is_final, is_undeferred);
+ck_origin ck_origin_of_loop(int creator, bool is_final, bool is_undeferred) {
+    ck_origin origin = ck_origin_now(creator, is_final, is_undeferred);
     if (!origin.is_undeferred) {
         const ck_timeline mark = ck_lasting_mark(origin.start);
         ck_emit_join(origin.start, mark);
@@ -48,10 +68,10 @@ ck_origin ck_origin_of_loop(bool is_final, bool is_undeferred) {
     return origin;
 }
 
-static ck_job *allocate(ck_origin origin, int site) {
+static ck_job *allocate(ck_origin origin) {
     ck_job *job = CK_NEW(ck_job);
     const ck_timeline timeline = origin.is_undeferred ? origin.start : ck_new_numbers(1);
-    job->task = (ck_task){timeline, site, site != 0 ? timeline : 0, origin.thread ?: timeline};
+    job->task = (ck_task){timeline, origin.creator};
     job->origin = origin;
     job->barrier = origin.barrier;
     job->holds = 1;
@@ -59,9 +79,9 @@ static ck_job *allocate(ck_origin origin, int site) {
 }
 
 ck_job *ck_job_create(ck_origin origin) {
-    ck_job *job = allocate(origin, 0);
+    ck_job *job = allocate(origin);
     if (!origin.is_undeferred) {
-        ck_emit(&(ck_event){CK_START, .start = {job->task.timeline, job->task.thread}});
+        ck_emit(&(ck_event){CK_START, .start = {job->task.timeline, job->task.timeline}});
         ck_emit_join(origin.start, job->task.timeline);
     }
     return job;
@@ -69,11 +89,14 @@ ck_job *ck_job_create(ck_origin origin) {
 
 // Within a final task, even such a construct is over before its creator goes on.
 ck_job *ck_job_create_construct(int site) {
-    const ck_origin origin = ck_origin_now(false, false);
+    const ck_origin origin = ck_origin_now(current->task.creator, false, false);
     if (origin.is_undeferred) {
         return ck_job_create(origin);
     }
-    ck_job *job = allocate(origin, site);
+    ck_job *job = allocate(origin);
+    job->task.site = site;
+    job->task.number = job->task.timeline;
+    job->task.worker = ck_worker_now();
     unfinished_constructs++;
     ck_emit_about(CK_BEGIN, job->task.timeline);
     ck_emit_join(origin.start, job->task.timeline);
@@ -157,10 +180,12 @@ void ck_job_run_task(ck_job *job, void (*code)(void *), void *argument, ck_task_
 }
 
 void ck_company_begin(void) {
+    ck_operations_time();
     company++;
 }
 
 void ck_company_end(void) {
+    CK_ASSERT(company > 0);
     company--;
 }
 
@@ -185,6 +210,7 @@ static void forget_dependent_children(ck_job *job) {
 }
 
 void ck_job_discard(ck_job *job) {
+    CK_ASSERT(job->holds > 0);
     if (--job->holds > 0) {
         return;
     }

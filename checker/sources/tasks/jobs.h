@@ -7,7 +7,7 @@
 // What a new job takes from its creator. Each mark may be 0.
 typedef struct {
     ck_timeline start; // the creator's timeline, or a mark of it
-    ck_timeline thread;
+    int creator;       // as in ck_task
     ck_timeline siblings; // the marks that its end goes to
     ck_timeline group;
     ck_timeline barrier;
@@ -35,11 +35,15 @@ typedef struct ck_job {
 // NULL on a thread whose start was not seen, or that works for a target region. It needs no lock.
 ck_job *ck_job_now(void);
 
-// That of the next child of this thread's job.
-ck_origin ck_origin_now(bool is_final, bool is_undeferred);
+// The site of the call that this thread is in, which starts a thread, a team or a task. Unwinding is
+// slow, so the first call that starts some `code` stands for all. That may be NULL.
+int ck_creator_of(const void *code);
+
+// That of the next child of this thread's job, whose code was started by `creator`.
+ck_origin ck_origin_now(int creator, bool is_final, bool is_undeferred);
 
 // The same for the tasks of a taskloop, which may be made after their creator has gone on.
-ck_origin ck_origin_of_loop(bool is_final, bool is_undeferred);
+ck_origin ck_origin_of_loop(int creator, bool is_final, bool is_undeferred);
 
 ck_job *ck_job_create(ck_origin origin);
 

@@ -22,6 +22,7 @@ typedef struct {
     int flags;
     int64_t bytes;
     int64_t shared_bytes;
+    int creator;
     int site; // 0 unless this is a construct
     int64_t event;
     ck_job *job; // from when it is submitted
@@ -121,7 +122,8 @@ static void allocate_for(ck_call *call, int site) {
                          .flags = ck_int(call, 2),
                          .bytes = call->words[3],
                          .shared_bytes = call->words[4],
-                         .site = site};
+                         .creator = site == 0 ? ck_creator_of(ck_pointer(call, ENTRY_ARGUMENT)) : 0,
+.site = site};
     call->words[ENTRY_ARGUMENT] = (int64_t)run_task;
     ck_forward(call);
     add_record(ck_address(call->result), made);
@@ -174,7 +176,7 @@ static void submit(ck_call *call) {
         submit_construct(call, own, list);
         return;
     }
-    const ck_origin origin = ck_origin_now(own->flags & FLAG_FINAL, false);
+    const ck_origin origin = ck_origin_now(own->creator, own->flags & FLAG_FINAL, false);
     start_job(own, ck_pointer(call, 2), ck_job_create(origin));
     ck_job_depend(own->job, list);
     ck_forward(call);
@@ -185,7 +187,7 @@ static void begin_undeferred(ck_call *call) {
     ck_forward(call);
     record *own = record_of(ck_pointer(call, 2));
     if (own != NULL) {
-        const ck_origin origin = ck_origin_now(own->flags & FLAG_FINAL, true);
+        const ck_origin origin = ck_origin_now(own->creator, own->flags & FLAG_FINAL, true);
         start_job(own, ck_pointer(call, 2), ck_job_create(origin));
         ck_job_enter(own->job);
     }
@@ -219,7 +221,7 @@ static void run_loop(ck_call *call) {
         ck_job_begin_group();
     }
     if (own != NULL) {
-        own->origin = ck_origin_of_loop(own->flags & FLAG_FINAL, ck_int(call, 3) == 0);
+        own->origin = ck_origin_of_loop(own->creator, own->flags & FLAG_FINAL, ck_int(call, 3) == 0);
         own->copier = (task_copier *)ck_pointer(call, last);
         ((int64_t *)call->registers->stack)[last - CK_REGISTER_WORDS] = (int64_t)copy_task;
     }

@@ -48,7 +48,7 @@ static int64_t word_of(const ck_call *call, int index) {
 
 // The program's code and its arguments are replaced by run_member and one argument.
 static void fork_with(ck_call *call, int first, int count) {
-    region shared = {ck_team_begin(), ck_pointer(call, 2), count};
+    region shared = {ck_team_begin(ck_pointer(call, 2)), ck_pointer(call, 2), count};
     shared.words =
         ck_allocated(calloc(CK_REGISTER_WORDS + stack_words_for(count), sizeof(int64_t)));
     for (int i = 0; i < count; i++) {

@@ -39,7 +39,7 @@ static void wait_unless_deferred(ck_call *call) {
         wait_for_dependences(call);
         return;
     }
-    ck_job *empty = ck_job_create(ck_origin_now(false, false));
+    ck_job *empty = ck_job_create(ck_origin_now(0, false, false));
     ck_job_depend(empty, read_pack(pack_of_taskwait(call)));
     ck_forward(call);
     ck_job_enter(empty);

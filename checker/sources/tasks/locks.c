@@ -1,19 +1,12 @@
 #include "checker/sources/tasks/locks.h"
 
-#include "checker/process/feedback.h"
+#include "checker/ledger/ledger.h"
+#include "checker/policy/joins.h"
 #include "checker/process/lock.h"
+#include "checker/process/queue.h"
 
 #include <errno.h>
 #include <stdatomic.h>
-
-enum {
-    SLOTS = 65521, // primes, so that no stride of addresses piles up
-    REMEMBERED = 31,
-    LONGEST_QUEUE = 1 << 16,
-};
-
-// The program may hold a lock that the owner of the checker's is waiting for, such as the loader's.
-static const double longest_wait_seconds = 5;
 
 // What this thread need not do again.
 typedef struct {
@@ -24,8 +17,8 @@ typedef struct {
 } memory;
 
 static bool is_active;
-static _Atomic uint32_t versions[SLOTS]; // each rises when its mark may have grown
-static _Thread_local memory memories[REMEMBERED];
+static _Atomic uint32_t versions[CK_LOCK_SLOTS]; // each rises when its mark may have grown
+static _Thread_local memory memories[CK_REMEMBERED_LOCKS];
 static _Thread_local uint64_t own_changes; // of ck_task_changes(), which are no news
 static _Thread_local uint64_t gains;
 
@@ -38,7 +31,7 @@ bool ck_is_in_program(void) {
 }
 
 ck_timeline ck_lasting_mark(uint64_t key) {
-    return ck_mark_at(CK_LOCK_MARKS, (int64_t)(SLOTS + key % SLOTS));
+    return ck_mark_at(CK_LOCK_MARKS, (int64_t)(CK_LOCK_SLOTS + key % CK_LOCK_SLOTS));
 }
 
 static uint64_t other_changes(void) {
@@ -56,7 +49,7 @@ static ck_timeline own_timeline(void) {
 }
 
 static memory *memory_of(int slot) {
-    memory *own = &memories[slot % REMEMBERED];
+    memory *own = &memories[slot % CK_REMEMBERED_LOCKS];
     if (own->slot != slot) {
         *own = (memory){slot};
     }
@@ -64,12 +57,20 @@ static memory *memory_of(int slot) {
 }
 
 static int slot_of(int64_t address) {
-    return (int)((uint64_t)address / 4 % SLOTS);
+    return (int)((uint64_t)address / 4 % CK_LOCK_SLOTS);
 }
 
 // Before the first watched call, there is nothing to order.
 static bool is_needed(void) {
     return ck_watchdog_is_running() && news() != 0 && ck_is_in_program();
+}
+
+static bool take_lock(void) {
+    const bool has_it = ck_lock_within(CK_LONGEST_LOCK_SECONDS);
+    if (!has_it) {
+        ck_give_up(CK_ROW_LONGEST_LOCK_SECONDS);
+    }
+    return has_it;
 }
 
 void ck_release_at(int64_t address) {
@@ -79,9 +80,9 @@ void ck_release_at(int64_t address) {
     const int slot = slot_of(address);
     memory *own = memory_of(slot);
     const int error = errno;
-    if (own->released != news() && ck_lock_within(longest_wait_seconds)) {
+    if (own->released != news() && take_lock()) {
         own->released = news();
-        if (ck_join_may_add(own_timeline(), ck_mark_at(CK_LOCK_MARKS, slot))) {
+        if (ck_policy_join_may_add(own_timeline(), ck_mark_at(CK_LOCK_MARKS, slot))) {
             own->acquired += own->acquired == versions[slot];
             versions[slot]++;
         }
@@ -92,6 +93,15 @@ void ck_release_at(int64_t address) {
 
 // While events are held back, every join seems to add something. Threads that hand a lock to and
 // fro would then fill the queue, so from some length on they pass on only their own news.
+static void note_gain(void) {
+    if (ck_queue_length() < CK_LONGEST_QUEUE) {
+        gains++;
+    } else {
+        ck_emit_about(CK_DOUBT, own_timeline());
+        ck_give_up(CK_ROW_LONGEST_QUEUE);
+    }
+}
+
 void ck_acquire_at(int64_t address) {
     const int slot = slot_of(address);
     if (versions[slot] == 0 || !is_needed()) {
@@ -100,11 +110,12 @@ void ck_acquire_at(int64_t address) {
     memory *own = memory_of(slot);
     const bool is_known = own->acquired == versions[slot] && own->task_changes == other_changes();
     const int error = errno;
-    if (!is_known && ck_lock_within(longest_wait_seconds)) {
+    if (!is_known && take_lock()) {
         own->acquired = versions[slot];
         own->task_changes = other_changes();
-        const bool may_add = ck_join_may_add(ck_mark_at(CK_LOCK_MARKS, slot), own_timeline());
-        gains += may_add && ck_queue_length() < LONGEST_QUEUE;
+        if (ck_policy_join_may_add(ck_mark_at(CK_LOCK_MARKS, slot), own_timeline())) {
+            note_gain();
+        }
         ck_unlock();
     }
     errno = error;
@@ -112,7 +123,7 @@ void ck_acquire_at(int64_t address) {
 
 void ck_release_to_all(void) {
     const int error = errno;
-    if (is_needed() && ck_lock_within(longest_wait_seconds)) {
+    if (is_needed() && take_lock()) {
         ck_tell_all(own_timeline());
         ck_unlock();
     }

@@ -1,12 +1,13 @@
 #include "checker/sources/tasks/stacks.h"
 
+#include "checker/ledger/ledger.h"
 #include "checker/process/watchdog.h"
 #include "checker/sources/host/host.h"
 
 #include <pthread.h>
 
 // A main thread with no limit is said to have all the room down to the heap.
-static const int64_t deepest_bytes = (int64_t)1 << 32;
+static const int64_t deepest_bytes = (int64_t)CK_DEEPEST_STACK_MB << 20;
 
 static ck_range own_stack(void) {
     static _Thread_local ck_range stack;

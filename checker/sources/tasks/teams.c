@@ -27,14 +27,14 @@ static void rest(void) {
 
 void ck_barrier_resume(void) {
     const ck_task task = ck_task_now();
-    ck_emit(&(ck_event){CK_START, .start = {task.timeline, task.thread}});
+    ck_emit(&(ck_event){CK_START, .start = {task.timeline, task.timeline}});
 }
 
 // The mark from which the members start keeps accesses alive for those that are late.
-ck_team ck_team_begin(void) {
+ck_team ck_team_begin(const void *code) {
     const ck_task task = ck_task_now();
-    const ck_origin origin = {ck_new_numbers(1), task.thread, .barrier = new_barriers()};
-    ck_emit(&(ck_event){CK_START, .start = {origin.start, task.thread}});
+    const ck_origin origin = {ck_new_numbers(1), ck_creator_of(code), .barrier = new_barriers()};
+    ck_emit(&(ck_event){CK_START, .start = {origin.start, task.timeline}});
     ck_emit_join(task.timeline, origin.start);
     ck_company_begin();
     return (ck_team){origin, ck_job_now(), task.timeline};
@@ -74,7 +74,7 @@ void ck_team_run(ck_team *team, void (*code)(void *), void *argument) {
 void ck_team_enter_alone(void) {
     const ck_task task = ck_task_now();
     ck_job_enter(ck_job_create(
-        (ck_origin){task.timeline, task.thread, .barrier = new_barriers(), .is_undeferred = true}));
+        (ck_origin){task.timeline, task.creator, .barrier = new_barriers(), .is_undeferred = true}));
 }
 
 void ck_team_leave_alone(void) {

@@ -12,7 +12,7 @@ typedef struct {
 } ck_team;
 
 // These bracket the team's life, on the thread that makes it.
-ck_team ck_team_begin(void);
+ck_team ck_team_begin(const void *code);
 void ck_team_end(const ck_team *team);
 
 // Runs the program's code as a member. This takes the lock.

@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <threads.h>
 
 typedef const struct timespec *deadline;
 
@@ -103,7 +104,28 @@ TAKES(sem_trywait, sem_t, took)
 TAKES_BY_DEADLINE(sem_timedwait, sem_clockwait, sem_t, took)
 GIVES(pthread_cond_signal, pthread_cond_t)
 GIVES(pthread_cond_broadcast, pthread_cond_t)
+TAKES(mtx_lock, mtx_t, took)
+TAKES(mtx_trylock, mtx_t, took)
+GIVES(mtx_unlock, mtx_t)
+GIVES(cnd_signal, cnd_t)
+GIVES(cnd_broadcast, cnd_t)
 // clang-format on
+
+_Static_assert(thrd_success == 0, "C11's routines succeed as POSIX's do");
+
+WRAPPER(mtx_timedlock, mtx_t *mutex, deadline time) {
+    return took(CALLER, mutex, real_mtx_timedlock(mutex, time));
+}
+
+WRAPPER(cnd_wait, cnd_t *condition, mtx_t *mutex) {
+    release(CALLER, mutex);
+    return woke(CALLER, condition, mutex, real_cnd_wait(condition, mutex));
+}
+
+WRAPPER(cnd_timedwait, cnd_t *condition, mtx_t *mutex, deadline time) {
+    release(CALLER, mutex);
+    return woke(CALLER, condition, mutex, real_cnd_timedwait(condition, mutex, time));
+}
 
 WRAPPER(pthread_rwlock_unlock, pthread_rwlock_t *lock) {
     release(CALLER, lock->__data.__cur_writer != 0 ? lock : readers_of(lock));
@@ -145,7 +167,7 @@ WRAPPER(pthread_barrier_wait, pthread_barrier_t *barrier) {
 }
 
 typedef struct {
-    pthread_once_t *control;
+    void *control;
     void (*code)(void);
 } once_call;
 
@@ -164,6 +186,18 @@ WRAPPER(pthread_once, pthread_once_t *control, void (*code)(void)) {
     }
     next_once = (once_call){control, code};
     return took(CALLER, control, real_pthread_once(control, run_once));
+}
+
+static __typeof__(&call_once) real_call_once;
+
+static void own_call_once(once_flag *flag, void (*code)(void)) {
+    if (ck_is_allocators(CALLER) || !ck_is_in_program()) {
+        real_call_once(flag, code);
+        return;
+    }
+    next_once = (once_call){flag, code};
+    real_call_once(flag, run_once);
+    acquire(CALLER, flag);
 }
 
 static void (*real_guard_release)(void *);
@@ -208,6 +242,15 @@ const ck_wrapper ck_thread_lock_wrappers[] = {
     ROW(pthread_cond_clockwait),
     ROW(pthread_barrier_wait),
     ROW(pthread_once),
+    ROW(mtx_lock),
+    ROW(mtx_trylock),
+    ROW(mtx_timedlock),
+    ROW(mtx_unlock),
+    ROW(cnd_signal),
+    ROW(cnd_broadcast),
+    ROW(cnd_wait),
+    ROW(cnd_timedwait),
+    ROW(call_once),
     {"__cxa_guard_release", own_guard_release, &real_guard_release},
     {0},
 };

@@ -1,4 +1,4 @@
-// What orders POSIX threads while they run: mutexes, conditions, barriers and the like.
+// What orders threads of POSIX and C11 while they run: mutexes, conditions, barriers and the like.
 #ifndef CK_SOURCES_TASKS_THREAD_LOCKS_H
 #define CK_SOURCES_TASKS_THREAD_LOCKS_H
 

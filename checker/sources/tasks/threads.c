@@ -1,4 +1,4 @@
-// The making and joining of POSIX threads, on which C++'s rest too.
+// The making and joining of the threads of C11 and POSIX, on which C++'s rest too.
 #include "checker/sources/tasks/threads.h"
 
 #include "checker/process/lock.h"
@@ -9,9 +9,10 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <threads.h>
 
 typedef struct {
-    void *(*code)(void *);
+    void *code;
     void *argument;
     ck_job *job;
 } launch;
@@ -22,6 +23,8 @@ static struct {
     __typeof__(&pthread_tryjoin_np) try_join;
     __typeof__(&pthread_timedjoin_np) timed_join;
     __typeof__(&pthread_clockjoin_np) clock_join;
+    __typeof__(&thrd_create) c11_create;
+    __typeof__(&thrd_join) c11_join;
 } real;
 
 static pthread_key_t at_thread_exit;
@@ -45,38 +48,63 @@ static void end_thread(void *job) {
     ck_unlock();
 }
 
-static void *run_thread(void *argument) {
-    const launch own = *(launch *)argument;
+static launch begin_thread(launch *given) {
+    const launch own = *given;
     ck_lock();
-    free(argument);
+    free(given);
     ck_job_enter(own.job);
     pthread_setspecific(at_thread_exit, own.job);
     ck_unlock();
     errno = 0;
-    return own.code(own.argument);
+    return own;
 }
 
-static int create(pthread_t *thread, const pthread_attr_t *attributes, void *(*code)(void *),
-                  void *argument) {
-    if (!ck_is_in_program() || ck_is_allocators(__builtin_return_address(0))) {
-        return real.create(thread, attributes, code, argument);
+static void *run_thread(void *argument) {
+    const launch own = begin_thread(argument);
+    return ((void *(*)(void *))own.code)(own.argument);
+}
+
+static int run_c11_thread(void *argument) {
+    const launch own = begin_thread(argument);
+    return ((thrd_start_t)own.code)(own.argument);
+}
+
+// NULL for a thread that is not the program's own.
+static launch *prepare(const void *caller, void *code, void *argument) {
+    if (!ck_is_in_program() || ck_is_allocators(caller)) {
+        return NULL;
     }
     ck_lock();
-    ck_operations_time();
     ck_company_begin();
-    ck_job *job = ck_job_create((ck_origin){.start = ck_task_now().timeline});
+    ck_job *job = ck_job_create((ck_origin){ck_task_now().timeline, ck_creator_of(NULL)});
     ck_team_found(job);
     launch *own = CK_NEW(launch);
     *own = (launch){code, argument, job};
     ck_unlock();
-    const int status = real.create(thread, attributes, run_thread, own);
+    return own;
+}
+
+static int created(launch *own, int status) {
     if (status != 0) {
         ck_lock();
-        free_job(job);
+        free_job(own->job);
         free(own);
         ck_unlock();
     }
     return status;
+}
+
+static int create(pthread_t *thread, const pthread_attr_t *attributes, void *(*code)(void *),
+                  void *argument) {
+    launch *own = prepare(__builtin_return_address(0), code, argument);
+    return own != NULL ? created(own, real.create(thread, attributes, run_thread, own))
+                       : real.create(thread, attributes, code, argument);
+}
+
+static int c11_create(thrd_t *thread, thrd_start_t code, void *argument) {
+    launch *own = prepare(__builtin_return_address(0), code, argument);
+    return own != NULL ? created(own, real.c11_create(thread, run_c11_thread, own))
+                       : real.c11_create(thread, code, argument);
 }
 
 static int joined(pthread_t thread, int status) {
@@ -103,19 +131,34 @@ static int clock_join(pthread_t thread, void **result, clockid_t clock,
     return joined(thread, real.clock_join(thread, result, clock, deadline));
 }
 
+static int c11_join(thrd_t thread, int *result) {
+    return joined(thread, real.c11_join(thread, result));
+}
+
 static const ck_wrapper wrappers[] = {
     {"pthread_create", create, &real.create},
     {"pthread_join", join, &real.join},
     {"pthread_tryjoin_np", try_join, &real.try_join},
     {"pthread_timedjoin_np", timed_join, &real.timed_join},
     {"pthread_clockjoin_np", clock_join, &real.clock_join},
+    {"thrd_create", c11_create, &real.c11_create},
+    {"thrd_join", c11_join, &real.c11_join},
     {0},
 };
 
+static bool is_of_threads(const char *name) {
+    static const char *const starts[] = {"pthread_", "sem_", "__cxa_guard_", "thrd_",
+                                         "mtx_",     "cnd_", "call_once"};
+    bool found = false;
+    for (size_t i = 0; i < sizeof starts / sizeof *starts && !found; i++) {
+        found = strncmp(name, starts[i], strlen(starts[i])) == 0;
+    }
+    return found;
+}
+
 static const ck_wrapper *wrapper_for(const char *name) {
     const ck_wrapper *const tables[] = {wrappers, ck_thread_lock_wrappers};
-    const bool may_have = strncmp(name, "pthread_", 8) == 0 || strncmp(name, "sem_", 4) == 0 ||
-                          strncmp(name, "__cxa_guard_", 12) == 0;
+    const bool may_have = is_of_threads(name);
     for (size_t i = 0; may_have && i < sizeof tables / sizeof *tables; i++) {
         for (const ck_wrapper *row = tables[i]; row->name != NULL; row++) {
             if (strcmp(row->name, name) == 0) {
@@ -145,7 +188,7 @@ void ck_threads_start_anew(bool is_checked) {
         has_started = true;
         pthread_key_create(&at_thread_exit, end_thread);
         ck_thread_locks_start();
-        ck_job *first = ck_job_create((ck_origin){CK_HOST, CK_HOST, .is_undeferred = true});
+        ck_job *first = ck_job_create((ck_origin){CK_HOST, .is_undeferred = true});
         ck_team_found(first);
         ck_job_enter(first);
     }

@@ -15,6 +15,7 @@ class Site:
     addresses: list[tuple[str, int]] = field(default_factory=list)  # module and offset
     construct: str = ""  # the compiler's own record of an OpenMP construct's place
     script: list[str] = field(default_factory=list)  # the lines of Python's traceback
+    creator: Site | None = None  # where its thread or task was started
 
 
 @dataclass
@@ -44,6 +45,7 @@ class Occurrence:
     earlier: Party | None
     place: Place | None
     count: int = 1
+    unless: int = 0  # what the code may show that makes it only possible
 
 
 @dataclass
@@ -98,10 +100,10 @@ class Process:
         return self.sites[int(number)]
 
     def add_finding(self, fields: list[str]) -> None:
-        key, kind, certain, number = fields
+        key, kind, certain, number, unless = fields
         parties = (self.parties["later", key], self.parties.get(("earlier", key)))
         self.occurrences[key] = Occurrence(
-            kind, certain == "1", int(number), *parties, self.places.get(key)
+            kind, certain == "1", int(number), *parties, self.places.get(key), unless=int(unless)
         )
 
     def add_place(self, fields: list[str]) -> None:
@@ -123,6 +125,8 @@ class Process:
             self.site(fields[0]).script.append("\t".join(fields[1:]))
         elif record == "construct":
             self.site(fields[0]).construct = "\t".join(fields[1:])
+        elif record == "creator":
+            self.site(fields[0]).creator = self.site(fields[1])
         elif record == "frame":
             self.site(fields[0]).addresses.append(("\t".join(fields[2:]), int(fields[1])))
         elif record in ("later", "earlier"):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from . import coverage, wording
 from .logs import Occurrence, Process
 from .stacks import Call, Stacks
+from .unseen_order import UNREADABLE, UnseenOrder
 
 
 @dataclass
@@ -108,7 +109,7 @@ def _is_handled(occurrence: Occurrence, process: Process) -> bool:
     return occurrence.kind in ("failed-call", "info-unread") and handled >= occurrence.count
 
 
-def _merge(processes: list[Process], stacks: Stacks) -> list[Finding]:
+def _merge(processes: list[Process], stacks: Stacks, order: UnseenOrder) -> list[Finding]:
     merged: dict[tuple[str, Call, Call | None], Finding] = {}
     for process in processes:
         for occurrence in sorted(process.occurrences.values(), key=lambda o: not o.certain):
@@ -117,7 +118,10 @@ def _merge(processes: list[Process], stacks: Stacks) -> list[Finding]:
                 continue
             new = _finding(occurrence, stacks)
             finding = merged.setdefault((new.kind, new.call, new.earlier), new)
-            finding.certain |= occurrence.certain and not handled
+            if occurrence.certain and not handled and not finding.certain:
+                doubt = order.doubt(occurrence)
+                finding.certain = not doubt
+                finding.repair = f"{new.repair} {doubt}".rstrip()
             finding.count += occurrence.count
             finding.ranks = sorted({*finding.ranks, process.rank})
     return list(merged.values())
@@ -137,13 +141,14 @@ def collect(processes: list[Process], stacks: Stacks, program_status: int, whole
     hangs = [_hang(process, stacks) for process in processes if process.stuck]
     totals = sum((process.totals for process in processes), Counter[str]())
     unmodelled = sum((Counter(process.unmodelled) for process in processes), Counter[str]())
+    order = UnseenOrder()
     return Outcome(
-        findings=_merge(processes, stacks),
+        findings=_merge(processes, stacks, order),
         hangs=hangs,
         constructs=totals["regions"] + totals["maps"],
         checked={name: totals[name] for name in coverage.CHECKED},
         unchecked=coverage.unchecked(processes, unmodelled),
         unmodelled=dict(unmodelled.most_common()),
-        limits=coverage.limits(processes),
+        limits=coverage.limits(processes) + ([UNREADABLE] if order.was_unreadable else []),
         obstacles=coverage.obstacles(processes, 0 if hangs else program_status, whole),
     )

@@ -17,7 +17,6 @@ SCENARIO(update_lacks_a_dependence) {
 #pragma omp taskwait
 }
 
-// By then both sites are run inline.
 SCENARIO(late_step_lacks_a_dependence) {
     map();
     for (int step = 0; step < 20; step++) {

@@ -26,9 +26,17 @@ SCENARIO(task_fills_an_array_that_is_yet_to_be_mapped) {
 #pragma omp taskwait
 }
 
-// The flag only fixes which comes first in this run.
+static volatile bool has_run;
+
+static void poll_for_task(void) {
+    while (!has_run) {
+        usleep(100);
+    }
+}
+
+// The flag only fixes which comes first in this run. The checker doesn't follow the pointer.
 SCENARIO(task_of_a_team_fills_what_is_sent) {
-    static volatile bool has_run;
+    void (*volatile await)(void) = poll_for_task;
     double *x = present(1);
     double *inbox = filled(LONG, 0);
 #pragma omp parallel num_threads(2)
@@ -39,9 +47,7 @@ SCENARIO(task_of_a_team_fills_what_is_sent) {
             x[3] = 2; // earlier
             has_run = true;
         }
-        while (!has_run) {
-            usleep(100);
-        }
+        await();
         if (!faulty) {
 #pragma omp taskwait
         }

@@ -29,14 +29,16 @@ void read_as(int party) {
 }
 
 void reach(int step) {
-    reached = step;
+    atomic_store_explicit(&reached, step, memory_order_relaxed);
 }
 
-void await(int step) {
-    while (reached < step) {
+static void poll_for(int step) {
+    while (atomic_load_explicit(&reached, memory_order_relaxed) < step) {
         usleep(100);
     }
 }
+
+void (*volatile await)(int step) = poll_for;
 
 static double *zeros_on_device(void) {
     static const double zeros[N];

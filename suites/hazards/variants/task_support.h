@@ -25,8 +25,9 @@ void read_as(int party);
 // This only queues its write, with any handle.
 void queue_write(void *handle);
 
-// A step that the checker can't see puts two threads' calls in a known order.
+// A step puts two threads' calls in a known order in time, and orders nothing. Its machine code is
+// that of a real wait, so it is called through a pointer, which the checker doesn't follow.
 void reach(int step);
-void await(int step);
+extern void (*volatile await)(int step);
 
 #endif

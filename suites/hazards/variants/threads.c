@@ -1,4 +1,4 @@
-// POSIX threads. The checker can't see their steps, and takes it that there may be such.
+// POSIX threads.
 #include "suites/hazards/variants/task_support.h"
 
 #include <pthread.h>
@@ -35,7 +35,7 @@ SCENARIO(thread_is_not_joined) {
     if (!faulty) {
         pthread_join(other, NULL);
     }
-    read_as(1); // possible streams-unordered
+    read_as(1); // streams-unordered
 }
 
 static void queue_and_perhaps_wait(void) {
@@ -60,7 +60,7 @@ static void write_under_mutex(void) {
 SCENARIO(two_mutexes) {
     run_beside(write_under_mutex);
     pthread_mutex_lock(&mutexes[faulty]);
-    read_as(1); // possible streams-unordered
+    read_as(1); // streams-unordered
     pthread_mutex_unlock(&mutexes[faulty]);
 }
 
@@ -80,7 +80,7 @@ SCENARIO(order_passes_through_a_third_thread) {
     run_beside(write_under_mutex);
     await(2);
     pthread_mutex_lock(&mutexes[1]);
-    read_as(1); // possible streams-unordered
+    read_as(1); // streams-unordered
     pthread_mutex_unlock(&mutexes[1]);
 }
 
@@ -93,7 +93,7 @@ static void write_under_rwlock(void) {
 SCENARIO(write_under_a_readers_lock) {
     run_beside(write_under_rwlock);
     pthread_rwlock_rdlock(&rwlock);
-    read_as(1); // possible streams-unordered
+    read_as(1); // streams-unordered
     pthread_rwlock_unlock(&rwlock);
 }
 
@@ -109,7 +109,7 @@ SCENARIO(spin_lock_is_not_taken) {
     if (!faulty) {
         pthread_spin_lock(&spin_lock);
     }
-    read_as(1); // possible streams-unordered
+    read_as(1); // streams-unordered
 }
 
 static void write_and_post(void) {
@@ -123,7 +123,7 @@ SCENARIO(semaphore_is_not_awaited) {
     if (!faulty) {
         sem_wait(&semaphore);
     }
-    read_as(1); // possible streams-unordered
+    read_as(1); // streams-unordered
 }
 
 static void write_once(void) {
@@ -135,7 +135,7 @@ SCENARIO(once_is_not_called) {
     if (!faulty) {
         write_once();
     }
-    read_as(1); // possible streams-unordered
+    read_as(1); // streams-unordered
 }
 
 static void *write_at_barrier(void *unused) {
@@ -155,7 +155,7 @@ SCENARIO(write_after_the_barrier) {
     pthread_create(&other, NULL, write_at_barrier, NULL);
     pthread_barrier_wait(&barrier);
     await(1);
-    read_as(1); // possible streams-unordered
+    read_as(1); // streams-unordered
 }
 
 static void *write_and_signal(void *unused) {
@@ -181,7 +181,7 @@ SCENARIO(signal_comes_before_the_write) {
     }
     pthread_mutex_unlock(&mutexes[0]);
     await(1);
-    read_as(1); // possible streams-unordered
+    read_as(1); // streams-unordered
 }
 
 static void set_stream(void) {
@@ -193,5 +193,5 @@ SCENARIO(thread_sets_a_shared_handle) {
     if (!faulty) {
         pthread_join(other, NULL);
     }
-    queue_write(blas[0]); // possible shared-handle
+    queue_write(blas[0]); // shared-handle
 }
