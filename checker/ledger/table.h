@@ -316,6 +316,10 @@ TUNABLE(MOST_STEPS_OF_A_REGION, 4096,
         "its loads that are stopped one by one, in pages where one could be a fault")
 TUNABLE(STEPS_AT_A_START, 8,
         "the same at a buffer's start, among which an underrun comes if there is one")
+LIMIT(UNIFIED_MEMORY, 0,
+      "footprints are kept only for the memory of a device",
+      "Under unified shared memory, a region ran beside other work, and races in the host's memory "
+      "can't be seen. Build without `requires unified_shared_memory` to check those.")
 NOTE(REGION_ON_HOST, 0,
      "a region that falls back to the host has one copy of its data",
      "{count} region{s} that ran on the host")

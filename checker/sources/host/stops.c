@@ -157,7 +157,7 @@ void ck_stop_see(ck_stop *stop) {
     } else if (is_storage) {
         ck_storage_see_touch(&touch, from.is_in_region);
     } else {
-        touch.site = site_of(&from, "host code");
+        touch.site = from.is_in_region ? 0 : site_of(&from, "host code");
         see_host_code(&touch);
     }
 }

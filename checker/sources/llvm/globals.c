@@ -1,6 +1,9 @@
 #include "checker/sources/llvm/globals.h"
 
+#include "checker/interpose/modules.h"
+#include "checker/process/lock.h"
 #include "checker/sources/openmp/globals.h"
+#include "checker/sources/openmp/regions.h"
 
 // LLVM's __tgt_bin_desc, and its entries before and from Clang 20.
 typedef struct {
@@ -30,13 +33,38 @@ typedef struct {
 } newer_entry;
 
 enum {
-    OF_OPENMP = 1
+    OF_OPENMP = 1,
+    FLAG_REQUIRES = 0x10, // from Clang 19 on, an entry whose data are the `requires` clauses
+    UNIFIED_SHARED_MEMORY = 0x8,
 };
 
-// Those with flags are links, which a map clause must name, or pointers to functions.
+static void see_requirements(int64_t clauses) {
+    if (clauses & UNIFIED_SHARED_MEMORY) {
+        ck_regions_share_memory();
+    }
+}
+
+// Each module of an earlier Clang calls this as it is loaded.
+__attribute__((visibility("default"))) void
+register_requirements(int64_t clauses) __asm__("__tgt_register_requires");
+
+void register_requirements(int64_t clauses) {
+    ck_lock();
+    void (*real)(int64_t) = ck_find_function_beside(ck_find_function("__tgt_unregister_lib"),
+                                                    "__tgt_register_requires");
+    see_requirements(clauses);
+    ck_unlock();
+    if (real != NULL) {
+        real(clauses);
+    }
+}
+
+// Those with other flags are links, which a map clause must name, or pointers to functions.
 static void add(const ck_runtime *runtime, older_entry entry) {
     if (entry.flags == 0) {
         ck_global_add(runtime, (ck_range){entry.address, entry.address + entry.bytes}, entry.name);
+    } else if (entry.flags == FLAG_REQUIRES) {
+        see_requirements(entry.data);
     }
 }
 
@@ -58,7 +86,8 @@ void ck_llvm_add_globals(const ck_runtime *runtime, const void *images) {
         if (size == sizeof(older_entry)) {
             add(runtime, *(const older_entry *)at);
         } else if (entry->kind == OF_OPENMP) {
-            add(runtime, (older_entry){entry->address, entry->name, entry->bytes, entry->flags});
+            add(runtime, (older_entry){entry->address, entry->name, entry->bytes, entry->flags,
+                                       (int32_t)entry->data[0]});
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "checker/sources/blocks.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/host/storage.h"
 #include "checker/sources/libc/heap.h"
 #include "checker/sources/openmp/routines.h"
 #include "checker/sources/openmp/transfers.h"
@@ -279,6 +280,20 @@ void ck_data_end(ck_call *call, const ck_map_list *list) {
     end((construct){call, list});
 }
 
+// A stop within the runtime's copy would have all of both arrays opened, however small the copy.
+static void exempt_sections(construct own) {
+    for (int i = 0; i < own.list->count; i++) {
+        const ck_mapping *mapping = ck_mapping_of_item(own.list, i);
+        const bool downloads = own.list->items.types[i] & CK_MAP_FROM;
+        if (mapping != NULL && ck_storage_is_in_use()) {
+            const ck_range host = ck_range_within(ck_item_range(own.list, i), mapping->host);
+            const int64_t offset = mapping->device_start - mapping->host.start;
+            ck_exempt_for_call(host, downloads, true, 0);
+            ck_exempt_for_call(ck_range_shifted(host, offset), !downloads, true, 0);
+        }
+    }
+}
+
 // Where an item is not in the table, the driver alone tells of its copy.
 void ck_data_update(ck_call *call, const ck_map_list *list) {
     const construct own = {call, list};
@@ -290,6 +305,9 @@ void ck_data_update(ck_call *call, const ck_map_list *list) {
     ck_data_prepare(call, list);
     find_absent_items(own);
     replace_items(own, NULL);
+    if (are_known && ck_items_are_plain(list)) {
+        exempt_sections(own);
+    }
     take(CK_OTHER_DATA, call, list, are_known ? flags_for(list) : 0);
     for (int i = 0; i < list->count; i++) {
         copy(own, i, CK_MAP_TO, CK_ON_REQUEST);

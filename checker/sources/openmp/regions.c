@@ -11,10 +11,10 @@
 #include "checker/sources/host/storage.h"
 #include "checker/sources/launch.h"
 #include "checker/sources/openmp/data.h"
+#include "checker/sources/openmp/transfers.h"
 #include "checker/sources/openmp/turns.h"
 #include "checker/sources/pages/pages.h"
 #include "checker/sources/statuses.h"
-#include "checker/sources/openmp/transfers.h"
 
 #include <string.h>
 
@@ -257,6 +257,21 @@ static bool follows_own_maps(ck_call *call, const ck_map_list *list) {
            has_unsettled_item(list) || would_hide_kernel(list);
 }
 
+static bool shares_memory;
+
+void ck_regions_share_memory(void) {
+    shares_memory = true;
+}
+
+// What a region touches of the host's own memory is not seen. With no other work, it can't matter.
+static void give_up_if_memory_is_shared(void) {
+    const ck_timeline timeline = ck_task_now().timeline;
+    if (shares_memory &&
+        (timeline != CK_HOST || ck_policy_has_pending(timeline, CK_EVERYWHERE, true))) {
+        ck_give_up(CK_ROW_UNIFIED_MEMORY);
+    }
+}
+
 void ck_region_run(ck_call *call, const ck_map_list *list) {
     if (list->device < 0) {
         ck_give_up(CK_ROW_REGION_ON_HOST);
@@ -271,6 +286,7 @@ void ck_region_run(ck_call *call, const ck_map_list *list) {
     } else {
         ck_data_pass(call, list, CK_MAP_TO);
     }
+    give_up_if_memory_is_shared();
     region own = {call, list, has_own_maps};
     for (int i = 0; i < list->count; i++) {
         take_item(&own, i);

@@ -6,4 +6,7 @@
 
 void ck_region_run(ck_call *call, const ck_map_list *list);
 
+// The program requires unified shared memory.
+void ck_regions_share_memory(void);
+
 #endif
