@@ -73,16 +73,21 @@ class Running(FuzzTest):
             self.assertEqual(run["verdict"], calls.get(first, "pass"))
         self.assertEqual({run["verdict"] for run in self.last_runs()}, {"crash", "hang", "pass"})
 
-    def test_a_build_that_fails_or_takes_too_long_is_a_finding(self):
-        slow = self.script(
-            "slow", 'case "$*" in *-and-*.c*|*/loops-2.c*) sleep 600; esac; exec "$@"'
+    def built_with(self, fault, *options):
+        faulty = self.script("faulty", f'case "$*" in {fault}; esac; exec "$@"')
+        command = shlex.join([str(faulty), *COMPILER])
+        self.fuzz(1, "--family", "loops", "--no-reduce", "--compiler", command, *options, *STEERED)
+        return {run["test"]: (run["verdict"], run["reason"]) for run in self.stored()}
+
+    def test_a_build_that_fails_hides_no_other_program(self):
+        runs = self.built_with("*-and-*.c*|*/loops-2.c*) exit 1", "-n", 2)
+        self.assertEqual(
+            runs, {"loops-1": ("pass", ""), "loops-2": ("build failure", "no program")}
         )
-        command = shlex.join([str(slow), *COMPILER])
-        options = ("--family", "loops", "--build-timeout", "5s", "--no-reduce", *STEERED)
-        self.fuzz(1, "-n", 2, "--compiler", command, *options)
-        runs = {run["test"]: (run["verdict"], run["reason"]) for run in self.stored()}
-        too_long = ("build failure", "the build took over 5 s")
-        self.assertEqual(runs, {"loops-1": ("pass", ""), "loops-2": too_long})
+
+    def test_a_build_that_takes_too_long_is_a_finding(self):
+        runs = self.built_with("*/loops-1.c*) sleep 600", "-n", 1, "--build-timeout", "1s")
+        self.assertEqual(runs, {"loops-1": ("build failure", "the build took over 1 s")})
 
     def test_a_replay_line_keeps_every_byte(self):
         flag = b"-DNOTE=caf\xe9\r\x1b[31m"
