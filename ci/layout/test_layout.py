@@ -11,7 +11,7 @@ from pathlib import Path
 CHART = "flowchart LR\n    top -- words --> middle\n    middle -. words .-> low & other\n"
 INNER_CHART = "flowchart TD\n    %% below low/\n    a/deep --> b\n"
 SOUND = {
-    "top/main.c": '#include "top/main.h"\n#include "low/x.h"\n#include <stdio.h>\n',
+    "top/main.c": '#include "top/main.h"\n#include "low/x.h"\n#include "generated.h"\n',
     "top/main.h": "",
     "middle/m.h": "",
     "other/o.h": "",
@@ -68,6 +68,7 @@ class Layout(unittest.TestCase):
 
     def test_subfolders_count_for_their_folder(self) -> None:
         ring = {"top/a/x/1.h": '#include "top/b/2.h"', "top/b/2.h": '#include "top/a/y/3.h"'}
+        ring["top/a/y/3.h"] = ""
         self.assertIn("A ring of whole folders", self.complaints(ring))
 
     def test_a_use_needs_arrows(self) -> None:

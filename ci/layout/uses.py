@@ -10,7 +10,7 @@ from pathlib import PurePosixPath as Name
 from typing import NamedTuple
 
 C_SOURCES = (".c", ".cu")
-C_FILES = (*C_SOURCES, ".h", ".S")
+C_FILES = (*C_SOURCES, ".h", ".inc", ".S")
 INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])(.+?)[">]', re.MULTILINE)
 COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 # clang-format starts a function's definition, and nothing within one, in the first column.
@@ -26,7 +26,7 @@ def _includes(file: Name, texts: Mapping[Name, str]) -> Iterator[Name]:
     for opening, path in INCLUDE.findall(texts[file]):
         if opening == '"' and file.parent / path in texts:
             yield file.parent / path
-        elif opening == '"' or Name(path) in texts:  # the build makes some headers
+        elif Name(path) in texts:
             yield Name(path)
 
 
