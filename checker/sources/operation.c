@@ -95,13 +95,6 @@ ck_task ck_task_now(void) {
     return task;
 }
 
-int ck_worker_now(void) {
-    static int workers;
-    static _Thread_local int own;
-    own = own != 0 ? own : ++workers;
-    return task.worker != 0 ? task.worker : own;
-}
-
 uint64_t ck_task_changes(void) {
     return task_changes;
 }
@@ -137,9 +130,17 @@ void ck_task_catch_up(void) {
     }
 }
 
+static int own_worker(void) {
+    static int workers;
+    static _Thread_local int own;
+    own = own != 0 ? own : ++workers;
+    return own;
+}
+
 ck_task ck_task_switch(ck_task next) {
     const ck_task before = task;
     task = next;
+    task.worker = next.worker != 0 ? next.worker : own_worker();
     ck_sites_set_creator(next.creator);
     task_changes++;
     common_changes_seen = 0;
@@ -165,13 +166,13 @@ ck_access ck_access_by(ck_operation *operation, ck_timeline timeline, ck_mode mo
                        .mode = mode,
                        .actor = is_deferred(operation) ? CK_BY_DEFERRED : actor,
                        .flags = flags,
-.worker = ck_worker_now()};
+                       .worker = task.worker};
 }
 
 void ck_emit_access(ck_access access, ck_span span) {
     const ck_piece piece = {.span = span};
     access.bytes = (ck_bytes){&piece, 1};
-    access.worker = access.worker != 0 ? access.worker : ck_worker_now();
+    access.worker = access.worker != 0 ? access.worker : task.worker;
     if (span.width > 0) {
         ck_emit(&(ck_event){CK_ACCESS, .access = access});
     }

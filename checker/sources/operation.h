@@ -64,9 +64,9 @@ static inline bool ck_is_openmp(ck_operation *operation) {
 typedef struct {
     ck_timeline timeline;
     int creator; // the site that started it
-    int site;    // these three are 0 unless it is a `nowait` construct
+    int site;    // these two are 0 unless it is a `nowait` construct
     uint64_t number;
-    int worker; // its creator's
+    int worker; // the system's thread that runs it, or that made the construct. A switch sets it
 } ck_task;
 
 #define CK_UNKNOWN_TASK ((ck_task){CK_COMMON})
@@ -76,9 +76,6 @@ ck_task ck_task_peek(void);
 
 // For whoever may add to the task's timeline.
 ck_task ck_task_now(void);
-
-// A number for the system's thread that runs the task, or that made the `nowait` construct.
-int ck_worker_now(void);
 
 // A count that rises on this thread whenever the timeline may have been added to or switched. It
 // needs no lock.

@@ -96,7 +96,7 @@ ck_job *ck_job_create_construct(int site) {
     ck_job *job = allocate(origin);
     job->task.site = site;
     job->task.number = job->task.timeline;
-    job->task.worker = ck_worker_now();
+    job->task.worker = ck_task_peek().worker;
     unfinished_constructs++;
     ck_emit_about(CK_BEGIN, job->task.timeline);
     ck_emit_join(origin.start, job->task.timeline);
