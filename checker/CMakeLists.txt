@@ -4,6 +4,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set_target_properties(shakedown_shake PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Events and tables give the members that matter, and leave the rest zero.
 add_compile_options(-Wno-missing-field-initializers)
+include(Sanitized.cmake)
 
 # All that a replay needs.
 file(GLOB analyses CONFIGURE_DEPENDS ledger/*.c engine/*.c events/*.c analyses/*.c)

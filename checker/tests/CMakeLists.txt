@@ -56,6 +56,7 @@ add_checker_test(hazards RANKS 2 CROWD)
 include(Calls.cmake)
 include(Mpi.cmake)
 include(Tasks.cmake)
+include(Harm.cmake)
 
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   target_link_libraries(scenarios PRIVATE CUDA::cudart CUDA::cufft CUDA::cublas)
