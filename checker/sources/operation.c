@@ -85,8 +85,10 @@ ck_author ck_author_of(ck_operation *operation) {
 }
 
 ck_task ck_task_peek(void) {
+    ck_task own = task;
+    own.worker = ck_worker_now();
     task_changes++;
-    return task;
+    return own;
 }
 
 ck_task ck_task_now(void) {
@@ -131,7 +133,7 @@ void ck_task_catch_up(void) {
 }
 
 static int own_worker(void) {
-    static int workers;
+    static atomic_int workers;
     static _Thread_local int own;
     own = own != 0 ? own : ++workers;
     return own;

@@ -16,7 +16,7 @@ add_checker_test(mpi RANKS 3 CROWD)
 
 shakedown_add_test_program(datatypes_test "check_analyses;shakedown_offload;MPI::MPI_C"
   ../sources/mpi/datatypes_test.c ../sources/mpi/datatypes.c ../sources/mpi/layout.c
-  ../sources/mpi/library.c ../interpose/modules.c ../process/lock.c)
+  ../sources/mpi/library.c ../interpose/modules.c ../process/handlers.c ../process/lock.c)
 shakedown_add_test(checker.datatypes COMMAND datatypes_test NO_DEVICE RANKS 1)
 
 # Fortran's wrapper has the name of C's, in the same folder. Where it doesn't work, its test skips.

@@ -23,7 +23,7 @@ static void stand_in(const handed *own) {
     }
     const ck_task last = ck_task_peek();
     if (last.timeline != own->task.timeline || last.number != own->task.number ||
-        last.worker != own->task.worker) {
+        last.worker != own->task.worker || last.creator != own->task.creator) {
         ck_task_switch(own->task);
     }
 }

@@ -1,4 +1,5 @@
 // Makes random nested datatypes, and holds their decoded bytes against those that MPI_Pack reads.
+#include "checker/interpose/modules.h"
 #include "checker/process/lock.h"
 #include "checker/sources/mpi/datatypes.h"
 #include "offload/random.h"
@@ -259,6 +260,7 @@ static bool too_many_blocks_give_a_partial_piece(void) {
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
+    ck_modules_refresh();
     ck_lock();
     const bool is_known = ck_mpi_is_known();
     ck_unlock();
