@@ -54,5 +54,19 @@ if(SHAKEDOWN_BACKEND STREQUAL "host" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64
       add_custom_target(gnu_unseen_order_${level} ALL DEPENDS "${program}")
     endif()
   endforeach()
+  find_program(gxx g++ NO_CACHE)
+  if(gxx AND TARGET gnu_task_scenarios)
+    set(program "${PROJECT_BINARY_DIR}/libexec/cxx_unseen_order")
+    set(cxx_source "${CMAKE_CURRENT_SOURCE_DIR}/unseen_order.cc")
+    list(POP_BACK order_sources)
+    add_custom_command(OUTPUT "${program}" DEPENDS ${order_sources} "${cxx_source}"
+      COMMAND "${gcc}" -g -O2 -fopenmp "-I${PROJECT_SOURCE_DIR}" -std=c++20 -w "${cxx_source}"
+        ${order_sources} ${gnu_flags} -lstdc++ -o "${program}" VERBATIM)
+    add_custom_target(cxx_unseen_order ALL DEPENDS "${program}")
+    configure_file(unseen_order.cc "${PROJECT_BINARY_DIR}/share/checker-tests/" COPYONLY)
+  endif()
   add_checker_test(unseen_order CROWD)
+
+  shakedown_add_test_program(unfollowed shakedown_openmp "${variants}/scenario.c" unfollowed.c)
+  add_checker_test(unfollowed)
 endif()

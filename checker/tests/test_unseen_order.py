@@ -9,7 +9,7 @@ from marks import scenarios
 
 
 class UnseenOrder(CheckTest):
-    def judge_all(self, *programs, options=()):
+    def judge_all(self, *programs, file="unseen_order.c", options=()):
         def judge(_, command):
             result = self.check(*command, "faulty", options=options)
             certain = [finding["certain"] for finding in result["findings"]]
@@ -17,18 +17,25 @@ class UnseenOrder(CheckTest):
             self.assertEqual(any(certain), command[1].startswith("plain_"), result["text"])
             self.assertEqual(result["limits"], [], result["text"])
 
-        names = scenarios("unseen_order.c", False)
+        names = scenarios(file, False)
         self.for_each(judge, {f"{one} {name}": (one, name) for one in programs for name in names})
+
+    def without_a_device(self):
+        """GCC has none here, so the mock gets host memory."""
+        (self.folder / "known").write_text("host-pointer *\n")
+        return ("--suppress", "known")
 
     def test_with_clang(self):
         self.judge_all("unseen_order_O0", "unseen_order_O2")
 
     @unittest.skipUnless((ROOT / "libexec/gnu_unseen_order_O0").exists(), "GCC was not found")
     def test_with_gcc(self):
-        """Without a GPU, GCC has no device, and the mock gets host memory."""
-        (self.folder / "known").write_text("host-pointer *\n")
         programs = ("gnu_unseen_order_O0", "gnu_unseen_order_O2")
-        self.judge_all(*programs, options=("--suppress", "known"))
+        self.judge_all(*programs, options=self.without_a_device())
+
+    @unittest.skipUnless((ROOT / "libexec/cxx_unseen_order").exists(), "g++ was not found")
+    def test_with_cxx(self):
+        self.judge_all("cxx_unseen_order", file="unseen_order.cc", options=self.without_a_device())
 
     def test_a_stripped_program(self):
         program = ROOT / "libexec/unseen_order_O2"

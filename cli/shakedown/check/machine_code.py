@@ -23,6 +23,7 @@ LINE = re.compile(
 OPERAND = re.compile(r"(?:[^,(]|\([^)]*\))+")
 HEADING = re.compile(r"^[0-9a-f]+ <(.*)>:$", re.MULTILINE)
 SLOT = re.compile(r"^([0-9a-f]+) R_X86_64_(?:GLOB_DAT|JUMP_SLOT) +([^@\s]+)", re.MULTILINE)
+POINTER = r"^{:016x} R_X86_64_RELATIVE +\*ABS\*\+0x([0-9a-f]+)"
 NEVER_RETURNS = re.compile(
     r"_?exit|abort|(pthread|thrd)_exit|__assert_fail|__stack_chk_fail|__cxa_(re)?throw|"
     r"_Unwind_Resume|_ZSt\d+__throw_.*|_gfortran_(error_stop|stop|runtime_error|os_error).*"
@@ -147,8 +148,8 @@ class Module:
             self._bounds = _function_bounds(path)
         except (OSError, struct.error) as error:
             raise UnreadableError from error
-        slots = SLOT.findall(self._objdump("--dynamic-reloc"))
-        self._slots = {int(address, 16): name for address, name in slots}
+        self._relocations = self._objdump("--dynamic-reloc")
+        self._slots = {int(address, 16): name for address, name in SLOT.findall(self._relocations)}
         self._functions: dict[int, Function] = {}
         self._exports: dict[str, int] = {}
         self.versioned_imports: set[str] = set()
@@ -171,6 +172,15 @@ class Module:
         """That of the function which holds the address."""
         after = bisect_right(self._bounds, address)
         return self._bounds[after - 1] if 0 < after < len(self._bounds) else None
+
+    def pointer_at(self, address: int) -> int:
+        """What the word holds once the module is loaded, or 0."""
+        if match := re.search(POINTER.format(address), self._relocations, re.MULTILINE):
+            return int(match[1], 16)
+        limits = (f"--start-address={address}", f"--stop-address={address + 8}")
+        text = self._objdump("--full-contents", *limits)
+        match = re.search(rf"^ 0*{address:x} (\w{{8}} \w{{8}}) ", text, re.MULTILINE)
+        return int.from_bytes(bytes.fromhex(match[1]), "little") if match else 0
 
     def _instruction(self, match: re.Match[str]) -> Instruction:
         mnemonic, operands, symbol = match["mnemonic"], match["operands"], match["symbol"] or ""

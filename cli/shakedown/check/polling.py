@@ -128,7 +128,10 @@ def _polls(function: Function, loop: list[int], run: _Round) -> bool:
     at_end = run.values
     moving = {PROGRESS, *(place for place in at_end if place in _sources(at_end[place], at_end))}
     still = [found for found in (_sources(test, at_end) for test in tests) if not found & moving]
-    return len(still) == len(tests) or any(MEMORY in found for found in still)
+    origins = set[str]().union(*still)
+    # A variable on the stack is a flag only if nothing else can end the loop.
+    has_variable = any("(" in origin for origin in origins)
+    return MEMORY in origins or not tests or (has_variable and len(still) == len(tests))
 
 
 def _only_reads(function: Function) -> bool:

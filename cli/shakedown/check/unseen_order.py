@@ -126,6 +126,15 @@ class _Summary:
         is_own = any(word.startswith("%fs:") and word != "%fs:0x28" for word in step.operands)
         return Effect.ASKS if is_own else Effect.NONE
 
+    def _thread_bodies(self, position: int) -> list[int]:
+        """std::thread runs the third function of a table. The code before the call names the
+        table, or its first function, which comes after two words."""
+        before = self.function.code[:position]
+        tables = {step.named for step in before if step.mnemonic in ("lea", "mov", "movq")}
+        places = [at + offset for at in tables if at and at > self.start for offset in (16, 32)]
+        bodies = map(self.module.pointer_at, sorted(places))
+        return [body for body in bodies if self.module.start_of(body) == body]
+
     def _read(self) -> None:
         polling = polling_loops(self.function, self._callee)
         taken: list[int] = []  # functions whose addresses may be meant for the next call
@@ -138,6 +147,7 @@ class _Summary:
             elif named is not None:
                 taken.append(named)
             elif STARTS_BESIDE.fullmatch(step.imported) or STARTS_TEAM.fullmatch(step.imported):
+                taken += self._thread_bodies(position) if "St6thread" in step.imported else []
                 self.runs[position], taken = taken, []
             elif STARTS_CONSTRUCT.fullmatch(step.imported):
                 taken = []
