@@ -85,10 +85,8 @@ ck_author ck_author_of(ck_operation *operation) {
 }
 
 ck_task ck_task_peek(void) {
-    ck_task own = task;
-    own.worker = ck_worker_now();
     task_changes++;
-    return own;
+    return task;
 }
 
 ck_task ck_task_now(void) {
@@ -133,7 +131,7 @@ void ck_task_catch_up(void) {
 }
 
 static int own_worker(void) {
-    static atomic_int workers;
+    static int workers;
     static _Thread_local int own;
     own = own != 0 ? own : ++workers;
     return own;

@@ -156,7 +156,8 @@ void *ck_heap_allocate_storage(size_t bytes) {
     }
     const size_t margin = in_pages(ck_least((int64_t)bytes, CK_LARGEST_STORAGE_MARGIN));
     const size_t total = CK_PAGE + in_pages(bytes) + margin;
-    void *memory = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+    void *memory = mmap(NULL, total, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (memory == MAP_FAILED) {
         return NULL;
     }
@@ -169,15 +170,20 @@ void *ck_heap_allocate_storage(size_t bytes) {
     return ck_address(start);
 }
 
+static ck_range block_at(void *memory) {
+    return range_of(memory, has_allocator ? malloc_usable_size(memory) : 0);
+}
+
+// Whether the analyses or a watcher may know of it.
+static bool may_be_in_use(ck_range block) {
+    return ck_range_size(block) >= CK_LARGE_ARRAY || ck_pages_matter(block);
+}
+
+// Storage is not the allocator's, which must not be asked about it.
 static bool may_be_known(void *memory) {
-    if (memory == NULL || !is_started || ck_lock_is_mine()) {
-        return false;
-    }
-    if ((int64_t)memory % CK_PAGE == 0 || ck_pages_matter(range_of(memory, 1))) {
-        return true;
-    }
-    const size_t bytes = has_allocator ? malloc_usable_size(memory) : 0;
-    return bytes >= CK_LARGE_ARRAY || ck_pages_matter(range_of(memory, bytes));
+    return memory != NULL && is_started && !ck_lock_is_mine() &&
+           ((int64_t)memory % CK_PAGE == 0 || ck_pages_matter(range_of(memory, 1)) ||
+            may_be_in_use(block_at(memory)));
 }
 
 static ck_left leave(void *memory) {
@@ -193,8 +199,9 @@ static ck_left leave(void *memory) {
         count(extent, -1);
         ck_extent_remove(extent);
     }
-    if (has_allocator) {
-        ck_host_free(range_of(memory, malloc_usable_size(memory)));
+    const ck_range block = block_at(memory);
+    if (may_be_in_use(block)) {
+        ck_host_free(block);
     }
     return left;
 }

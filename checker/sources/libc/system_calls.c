@@ -23,6 +23,7 @@
 
 enum {
     WORDS = 8,          // more than any signature has
+    STACK_WORDS = 2,    // which that leaves for the stack
     RECORD_BYTES = 256, // as statx's, which is the largest
     ENTRY_BYTES = 16,
     POPULATE_READ = 22, // and the next, which older headers lack
@@ -347,7 +348,11 @@ static bool run(const ck_routine *routine, ck_registers *registers) {
         memcpy(registers->words, own.words, CK_REGISTER_WORDS * sizeof(int64_t));
         errno = error;
     }
-    ck_routine_invoke(routine, registers);
+    if (*(const char *)routine->row == CK_KEEPS_CONTEXT) {
+        ck_routine_invoke(routine, registers); // makecontext takes any number of arguments
+    } else {
+        ck_invoke(routine->real, registers, STACK_WORDS);
+    }
     return true;
 }
 
