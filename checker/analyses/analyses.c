@@ -10,6 +10,7 @@
 #include "checker/analyses/samples.h"
 #include "checker/analyses/timelines.h"
 #include "checker/analyses/validity.h"
+#include "checker/analyses/flags.h"
 #include "offload/random.h"
 
 static uint64_t launches;
@@ -64,19 +65,9 @@ static void judge_access(const ck_access *access) {
     }
 }
 
-// Not every Sanitizer API tells a volatile store from a plain one, so a lone word may be a flag
-// too.
-static bool may_be_flag(const ck_access *part) {
-    return part->mode == CK_ATOMIC ||
-           (part->mode == CK_WRITE &&
-            ck_range_size(ck_bytes_range(part->bytes)) <= (int)sizeof(int));
-}
-
 static void judge_part_of_footprint(const ck_access *part) {
     const ck_buffer *buffer = ck_buffer_at(part->bytes.items[0].span.start);
-    if ((buffer->allocation.flags & CK_ON_HOST) && may_be_flag(part)) {
-        ck_conflicts_see_signal(part->site);
-    }
+    ck_flags_see_part(part, buffer);
     if (part->key != 0) {
         ck_samples_add_part(part, buffer->allocation.range.start);
     }

@@ -27,14 +27,12 @@ static bool needs_no_mapping(const ck_access *region, const ck_access *end) {
 // Races in the host's own code are another tool's. Only a footprint shows whether a kernel uses
 // pinned memory in a way that the host may poll.
 static bool is_beyond_scope(const ck_access *code, const ck_access *other) {
-    const bool may_be_flag =
-        other->mode == CK_ATOMIC || other->mode == CK_MAY_USE || (other->flags & CK_BEFORE_SWAP);
-    return code->actor == CK_BY_CODE &&
-           (other->actor == CK_BY_CODE || (other->actor == CK_BY_STREAM && may_be_flag));
+    const bool is_unseen_kernel = other->actor == CK_BY_STREAM && other->mode == CK_MAY_USE;
+    return code->actor == CK_BY_CODE && (other->actor == CK_BY_CODE || is_unseen_kernel);
 }
 
 static bool are_both_atomic(const ck_access *load, const ck_access *other) {
-    return (load->flags & CK_BEFORE_SWAP) && other->mode == CK_ATOMIC;
+    return (load->flags & CK_ATOMIC_LOAD) && other->mode == CK_ATOMIC;
 }
 
 // The ends of a section are told as the two bytes around each. They matter only to a construct

@@ -1,6 +1,7 @@
 #include "checker/analyses/conflicts.h"
 
 #include "checker/analyses/benign.h"
+#include "checker/analyses/flags.h"
 #include "checker/analyses/races.h"
 #include "checker/analyses/samples.h"
 #include "checker/analyses/timelines.h"
@@ -8,20 +9,15 @@
 #include "checker/ledger/ledger.h"
 
 static ck_index contended_sites;
-static ck_index signalling_sites;
 
 bool ck_is_contended(int site) {
     return ck_index_find(&contended_sites, site) != NULL;
 }
 
-void ck_conflicts_see_signal(int site) {
-    ck_index_get(&signalling_sites, site, sizeof(uint64_t));
-}
-
 static void add_part(ck_parts *parts, const ck_access *reach, const ck_access *sampled) {
     ck_access part = *reach;
     part.mode = sampled->mode;
-    part.flags = (reach->flags & CK_DOUBTFUL) | (sampled->flags & (CK_OBSERVED | CK_BEFORE_SWAP));
+    part.flags = (reach->flags & CK_DOUBTFUL) | (sampled->flags & (CK_OBSERVED | CK_ATOMIC_LOAD));
     part.bytes = ck_bytes_shifted(sampled->bytes, reach->shift);
     CK_APPEND(*parts, part);
 }
@@ -32,18 +28,18 @@ static void add_parts(ck_parts *parts, const ck_access *access) {
     if (is_reach && (access->flags & CK_OBSERVED)) {
         return;
     }
-    const ck_parts *steady = is_reach ? ck_samples_steady_footprint(access->key) : NULL;
-    if (steady == NULL) {
+    const ck_sampled sampled =
+        is_reach ? ck_samples_footprint(access->key) : (ck_sampled){.varies = true};
+    const ck_range buffer = ck_range_shifted(ck_bytes_range(access->bytes), -access->shift);
+    for (int i = 0; i < sampled.common.count; i++) {
+        if (ck_range_has(buffer, sampled.common.items[i].bytes.items[0].span.start)) {
+            add_part(parts, access, &sampled.common.items[i]);
+        }
+    }
+    if (sampled.varies) {
         ck_access whole = *access;
         whole.bytes = ck_bytes_copy(access->bytes);
         CK_APPEND(*parts, whole);
-        return;
-    }
-    const ck_range buffer = ck_range_shifted(ck_bytes_range(access->bytes), -access->shift);
-    for (int i = 0; i < steady->count; i++) {
-        if (ck_range_has(buffer, steady->items[i].bytes.items[0].span.start)) {
-            add_part(parts, access, &steady->items[i]);
-        }
     }
 }
 
@@ -71,14 +67,9 @@ static bool meets_every_lane(ck_range load, ck_bytes other) {
     return meets;
 }
 
-// Host code may have polled a kernel that signals, and a vector's load may not use all its lanes.
-static bool may_be_harmless(const ck_access *code, const ck_access *other) {
-    if (code->actor != CK_BY_CODE) {
-        return false;
-    }
-    return ck_index_find(&signalling_sites, other->site) != NULL ||
-           ((code->flags & CK_WIDE) &&
-            !meets_every_lane(ck_bytes_range(code->bytes), other->bytes));
+// A vector's load may have no use for some of its lanes.
+static bool may_be_harmless(const ck_access *load, const ck_access *other) {
+    return (load->flags & CK_WIDE) && !meets_every_lane(ck_bytes_range(load->bytes), other->bytes);
 }
 
 static ck_meeting meeting_of(const ck_access *earlier, const ck_access *later) {
@@ -87,8 +78,15 @@ static ck_meeting meeting_of(const ck_access *earlier, const ck_access *later) {
         return (ck_meeting){CK_APART};
     }
     ck_meeting meeting = ck_bytes_meet(earlier->bytes, later->bytes);
-    if (meeting.overlap == CK_SHARED &&
-        (may_be_harmless(later, earlier) || may_be_harmless(earlier, later))) {
+    if (meeting.overlap == CK_APART) {
+        return meeting;
+    }
+    ck_flags_see_conflict(earlier, later);
+    const ck_flag_use flag = ck_flags_between(earlier, later);
+    if (flag == CK_HAS_POLLED) {
+        meeting.overlap = CK_APART;
+    } else if (flag == CK_MAY_HAVE_FLAG || may_be_harmless(later, earlier) ||
+               may_be_harmless(earlier, later)) {
         meeting.overlap = CK_UNDECIDED;
     }
     return meeting;
@@ -100,13 +98,17 @@ typedef struct {
     CK_LIST(ck_conflict) origins; // one for each part
 } candidates;
 
+// A reach adds nothing once a part of the same launch has been met.
 static void judge_against(const ck_access *later, const candidates *all) {
     CK_LIST(ck_conflict) found = {0};
     for (int i = 0; i < all->parts.count; i++) {
         ck_conflict conflict = all->origins.items[i];
         conflict.earlier = &all->parts.items[i];
         conflict.meeting = meeting_of(conflict.earlier, later);
-        if (conflict.meeting.overlap == CK_APART) {
+        const bool is_settled =
+            (conflict.earlier->flags & CK_REACH) && found.count > 0 &&
+            found.items[found.count - 1].earlier->operation == conflict.earlier->operation;
+        if (conflict.meeting.overlap == CK_APART || is_settled) {
             continue;
         }
         if (((conflict.earlier->flags | later->flags) & CK_REACH) &&

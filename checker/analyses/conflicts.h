@@ -12,7 +12,4 @@ void ck_conflicts_judge(const ck_access *access);
 // Whether unordered work has ever come to memory that a launch from this line could reach.
 bool ck_is_contended(int site);
 
-// The kernel may tell the host, or be told by it, when the other may go on.
-void ck_conflicts_see_signal(int site);
-
 #endif

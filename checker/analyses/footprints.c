@@ -93,7 +93,7 @@ void ck_footprint_split(const ck_access *footprint, void (*judge)(const ck_acces
         if (share.count > 0 && !buffer->is_ending) {
             ck_access access = *footprint;
             access.bytes = (ck_bytes){share.items, share.count};
-            access.flags |= may_start_a_swap(&access) ? CK_BEFORE_SWAP : 0;
+            access.flags |= may_start_a_swap(&access) ? CK_ATOMIC_LOAD : 0;
             judge(&access);
         }
     }

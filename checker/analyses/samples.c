@@ -60,8 +60,9 @@ void ck_samples_add_part(const ck_access *part, int64_t buffer_start) {
         CK_APPEND(own->buffers, (ck_touched_buffer){buffer_start});
     }
     find_buffer(own, buffer_start)->is_written |= part->mode != CK_READ;
-    own->varies |= piece_count + part->bytes.count > CK_MOST_SAMPLED_PIECES;
-    if (!own->varies) {
+    const bool has_room = piece_count + part->bytes.count <= CK_MOST_SAMPLED_PIECES;
+    own->varies |= !has_room;
+    if (has_room) {
         ck_access kept = *part;
         kept.bytes = ck_bytes_copy(part->bytes);
         piece_count += kept.bytes.count;
@@ -78,14 +79,62 @@ static bool are_alike(const ck_parts *a, const ck_parts *b) {
     return alike;
 }
 
-static void complete(sample *own) {
-    own->varies |= own->looks++ > 0 && !are_alike(&own->footprint, &own->arriving);
-    clear(&own->footprint);
-    own->footprint = own->arriving;
-    own->arriving = (ck_parts){0};
-    if (own->varies) {
-        clear(&own->footprint);
+// Keeps the pieces that `other` has too, and of the rest, the first bytes that it has.
+static void keep_common_pieces(ck_access *part, ck_bytes other) {
+    ck_piece *pieces = (ck_piece *)part->bytes.items;
+    int kept = 0;
+    for (int i = 0; i < part->bytes.count; i++) {
+        while (other.count > 0 && ck_span_end(&other.items->span) <= pieces[i].span.start) {
+            other = (ck_bytes){other.items + 1, other.count - 1};
+        }
+        const ck_piece first_byte = {ck_span_of(pieces[i].span.start, 1)};
+        if (other.count > 0 &&
+            ck_bytes_equal((ck_bytes){&pieces[i], 1}, (ck_bytes){other.items, 1})) {
+            pieces[kept++] = pieces[i];
+        } else if (ck_bytes_meet((ck_bytes){&first_byte, 1}, other).overlap == CK_SHARED) {
+            pieces[kept++] = first_byte;
+        }
     }
+    piece_count -= part->bytes.count - kept;
+    part->bytes.count = kept;
+}
+
+// A footprint has one part for each buffer and mode.
+static ck_bytes counterpart_of(const ck_access *part, const ck_parts *others) {
+    const ck_range hull = ck_bytes_range(part->bytes);
+    for (int i = 0; i < others->count; i++) {
+        const ck_access *other = &others->items[i];
+        if (other->mode == part->mode &&
+            ck_range_size(ck_range_within(hull, ck_bytes_range(other->bytes))) > 0) {
+            return other->bytes;
+        }
+    }
+    return (ck_bytes){0};
+}
+
+static void keep_common_parts(ck_parts *parts, const ck_parts *others) {
+    int kept = 0;
+    for (int i = 0; i < parts->count; i++) {
+        ck_access *part = &parts->items[i];
+        keep_common_pieces(part, counterpart_of(part, others));
+        if (part->bytes.count > 0) {
+            parts->items[kept++] = *part;
+        } else {
+            free((void *)part->bytes.items);
+        }
+    }
+    parts->count = kept;
+}
+
+static void complete(sample *own) {
+    if (own->looks++ == 0) {
+        own->footprint = own->arriving;
+        own->arriving = (ck_parts){0};
+    } else if (!are_alike(&own->footprint, &own->arriving)) {
+        own->varies = true;
+        keep_common_parts(&own->footprint, &own->arriving);
+    }
+    clear(&own->arriving);
 }
 
 void ck_samples_see_launch(const ck_access *launch) {
@@ -102,12 +151,15 @@ void ck_samples_see_launch(const ck_access *launch) {
     }
 }
 
-static const ck_parts *steady_footprint_of(const sample *own) {
-    return own != NULL && !own->varies && own->looks >= CK_FIRST_LOOKS ? &own->footprint : NULL;
+static ck_sampled footprint_of(const sample *own) {
+    if (own == NULL || own->looks < CK_FIRST_LOOKS) {
+        return (ck_sampled){.varies = true};
+    }
+    return (ck_sampled){own->footprint, own->varies};
 }
 
-const ck_parts *ck_samples_steady_footprint(uint64_t key) {
-    return steady_footprint_of(ck_index_find(&samples, key));
+ck_sampled ck_samples_footprint(uint64_t key) {
+    return footprint_of(ck_index_find(&samples, key));
 }
 
 ck_touched_buffers ck_samples_buffers(uint64_t key) {
@@ -132,13 +184,12 @@ typedef struct {
 static void consider_as_writer(void *record, void *argument) {
     const sample *own = record;
     search *best = argument;
-    const ck_parts *parts = steady_footprint_of(own);
-    if (parts == NULL ||
-        (best->latest != NULL && best->latest->latest_launch > own->latest_launch)) {
+    const ck_parts parts = footprint_of(own).common;
+    if (best->latest != NULL && best->latest->latest_launch > own->latest_launch) {
         return;
     }
-    for (int i = 0; i < parts->count; i++) {
-        const ck_access *part = &parts->items[i];
+    for (int i = 0; i < parts.count; i++) {
+        const ck_access *part = &parts.items[i];
         if (part->mode != CK_READ &&
             ck_bytes_meet(part->bytes, (ck_bytes){&best->sought, 1}).overlap == CK_SHARED) {
             best->latest = own;

@@ -19,9 +19,14 @@ typedef CK_LIST(ck_touched_buffer) ck_touched_buffers;
 void ck_samples_add_part(const ck_access *part, int64_t buffer_start);
 void ck_samples_see_launch(const ck_access *launch);
 
-// The footprint that all observed launches with this key have had. NULL if they differed, or were
-// too few to tell.
-const ck_parts *ck_samples_steady_footprint(uint64_t key);
+// What all observed launches with this key have touched, and whether that is all that any did.
+// It is empty and varies while they are too few to tell.
+typedef struct {
+    ck_parts common;
+    bool varies;
+} ck_sampled;
+
+ck_sampled ck_samples_footprint(uint64_t key);
 
 // Some of these may have been freed since.
 ck_touched_buffers ck_samples_buffers(uint64_t key);
@@ -29,7 +34,7 @@ ck_touched_buffers ck_samples_buffers(uint64_t key);
 // False only if it has been observed, and never wrote that buffer.
 bool ck_samples_may_write(uint64_t key, int64_t buffer_start);
 
-// The line of the latest launch whose steady footprint writes some of the range, or 0.
+// The line of the latest launch that always writes some of the range, or 0.
 int ck_samples_writer_of(ck_range range);
 
 #endif

@@ -47,7 +47,7 @@ enum {
     CK_REPLACEABLE = 1 << 17, // frees a mapping that a later region would have uploaded again
     CK_AFRESH = 1 << 18,      // an upload that is meant to throw the device's values away
     CK_COPIED = 1 << 19,      // either side of the program's copy within the device
-    CK_BEFORE_SWAP = 1 << 20, // a kernel's volatile or atomic load, or one of what it swaps
+    CK_ATOMIC_LOAD = 1 << 20, // a kernel's volatile or atomic load, or one of what it swaps
     CK_WIDE = 1 << 21,        // the host's load of a vector, whose lanes it may not all use
 };
 

@@ -58,7 +58,7 @@ TUNABLE(MOST_LAUNCH_KEYS, 1 << 14,
 TUNABLE(MOST_SAMPLED_PIECES, 1 << 19,
         "pieces of footprints that are remembered; one that finds no room counts as varying")
 LIMIT(SUSPICION, 0,
-      "an unobserved launch met unordered work, and its line's footprint varies",
+      "an unobserved launch may have met unordered work, in bytes that its line touches only at times",
       "A launch that was not observed may race with other work. Run again with --thorough.")
 NOTE(JUDGED_BY_ARGUMENTS, 0,
      "`--order-only`, and regions on the host device whose storage is not the checker's",

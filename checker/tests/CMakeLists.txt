@@ -11,7 +11,8 @@ function(list_variants result)
   set(${result} ${ARGN} PARENT_SCOPE)
 endfunction()
 
-file(GLOB data CONFIGURE_DEPENDS *.py *.json *.c *.cu logs/*.xz ../sources/libraries/*.py)
+file(GLOB data CONFIGURE_DEPENDS *.py *.json *.c *.cu logs/*.xz ../sources/libraries/*.py
+  "${PROJECT_SOURCE_DIR}/docs/checker-limits.md")
 file(GLOB_RECURSE planted CONFIGURE_DEPENDS
   "${variants}/../*.c" "${variants}/*.cu" "${variants}/*.f90" "${variants}/*.py")
 foreach(file IN LISTS data planted)
@@ -38,8 +39,11 @@ add_compile_options(-fno-optimize-sibling-calls)
 shakedown_add_test_program(replay check_analyses ../analyses/replay.c)
 add_checker_test(replay NO_DEVICE)
 
+shakedown_add_test_program(print_ledger "" ../ledger/print_ledger.c)
+add_checker_test(ledger NO_DEVICE)
+
 add_test_library(plugin nvector "${variants}/plugin.c")
-list_variants(sources copies.c host_code.c host_tasks.c late_maps.c losses.c misuse.c openmp.c
+list_variants(sources copies.c host_code.c host_tasks.c late_maps.c late_steps.c moved.c wide_reads.c misuse.c openmp.c
   ordering.c scenario.c)
 shakedown_add_test_program(scenarios "shakedown_openmp;shakedown_shake;MPI::MPI_C;${CMAKE_DL_LIBS}"
   ${sources} harmless.c reused.c runs.c watched.c)

@@ -54,7 +54,7 @@ endif()
 
 # The scenarios of mappings, with GCC's runtime. Tasks.cmake has looked for the compiler.
 if(TARGET gnu_task_scenarios)
-  list_variants(mapping_sources copies.c host_code.c host_tasks.c late_maps.c losses.c openmp.c
+  list_variants(mapping_sources copies.c host_code.c host_tasks.c late_maps.c late_steps.c moved.c wide_reads.c openmp.c
     scenario.c)
   list(APPEND mapping_sources "${CMAKE_CURRENT_SOURCE_DIR}/reused.c"
     "${CMAKE_CURRENT_SOURCE_DIR}/watched.c")

@@ -77,6 +77,8 @@ class CheckTest(unittest.TestCase):
         if expected.earlier_line:
             lines = lines_in(finding["earlier"], expected.file)
             self.assertEqual(lines[:1], [expected.earlier_line], result["text"])
+        thorough = self.check(*command, "faulty", options=["--thorough"])
+        self.assertEqual(certain_lines(thorough), certain_lines(result), thorough["text"])
 
         result = self.check(*command, "repaired", record_as=record_as and f"{record_as}.repaired")
         self.assertEqual((result["status"], verdicts(result)), (0, []), result["text"])
@@ -97,3 +99,16 @@ def verdicts(result):
 
 def lines_in(call, file):
     return [frame["line"] for frame in call["stack"] if frame["file"].endswith(file)]
+
+
+def certain_lines(result):
+    """Each certain finding's kind, and its calls' innermost lines, whichever ran first."""
+    return {
+        (finding["kind"], frozenset(_innermost(finding[role]) for role in ("call", "earlier")))
+        for finding in result["findings"]
+        if finding["certain"]
+    }
+
+
+def _innermost(call):
+    return call and tuple((frame["file"], frame["line"]) for frame in call["stack"][:1])

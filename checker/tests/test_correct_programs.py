@@ -21,6 +21,10 @@ READ_AN_OLD_COPY = {
 CRASHES_AT_RANDOM = "offload.depend_many_waits"
 
 
+def expected_kinds(name):
+    return {READ_AN_OLD_COPY[name]} if name in READ_AN_OLD_COPY else set()
+
+
 def command_of(test):
     """The case's own command, without the script that gives its verdict."""
     words = test["command"]
@@ -49,7 +53,7 @@ class CorrectPrograms(CheckTest):
             result = self.check(*command_of(test), record_as=f"{name}.correct")
             self.assertRegex(result["output"], "VERDICT: (pass|skipped)", result["text"])
             certain = {finding["kind"] for finding in result["findings"] if finding["certain"]}
-            self.assertLessEqual(certain, {READ_AN_OLD_COPY.get(name)}, result["text"])
+            self.assertEqual(certain, expected_kinds(name), result["text"])
             self.assertEqual(result["obstacles"] + result["limits"] + result["hangs"], [])
             passed.append(name)
 

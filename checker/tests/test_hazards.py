@@ -2,7 +2,7 @@
 
 import re
 
-from checking import HERE, ON_GPU, ROOT, CheckTest, lines_in
+from checking import HERE, ON_GPU, ROOT, CheckTest, certain_lines, lines_in
 from marks import hazards
 
 HAZARDS = hazards()
@@ -28,7 +28,7 @@ def is_marked(finding, expected):
 
 
 class Hazards(CheckTest):
-    def run_hazard(self, name, form):
+    def run_hazard(self, name, form, *options):
         launcher = ["launch", "2"] if "MPI_COMM_WORLD" in source_of(HAZARDS[name]) else []
         program = ROOT / f"libexec/cases/hazards.{name}"
         return self.check(
@@ -37,7 +37,8 @@ class Hazards(CheckTest):
             *launcher,
             program,
             form,
-            record_as=f"hazards.{name}.{form}",
+            options=options,
+            record_as=None if options else f"hazards.{name}.{form}",
         )
 
     def judge_hazard(self, name, expected):
@@ -56,6 +57,9 @@ class Hazards(CheckTest):
             and is_marked(finding, expected)
         ]
         self.assertTrue(right, result["text"])
+
+        thorough = self.run_hazard(name, "faulty", "--thorough")
+        self.assertEqual(certain_lines(thorough), certain_lines(result), thorough["text"])
 
     def test_each_is_named_and_its_repair_passes(self):
         here = {

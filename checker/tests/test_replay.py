@@ -4,12 +4,13 @@ import tarfile
 
 from checking import HERE, CheckTest
 from marks import expectation, scenarios
-from test_correct_programs import READ_AN_OLD_COPY
+from test_correct_programs import expected_kinds
 from test_hazards import HAZARDS
 
 SCENARIO_FILES = (
     *("ordering.c", "misuse.c", "copies.c", "host_code.c", "mpi_requests.c", "mpi_host.c"),
-    *("tasks.c", "teams.c", "threads.c", "constructs.c", "losses.c", "late_maps.c"),
+    *("tasks.c", "teams.c", "threads.c", "constructs.c", "moved.c", "late_maps.c"),
+    *("late_steps.c", "wide_reads.c"),
     *("kernels.cu", "graphs.cu", "libraries.cu"),
 )
 PROGRAM_FILES = {"fortran": "fortran.f90", "torch": "with_torch.py", "cupy": "with_cupy.py"}
@@ -65,7 +66,7 @@ class Replay(CheckTest):
         for name, logs in correct.items():
             with self.subTest(name):
                 certain = {kind for kind in self.verdicts(logs) if not kind.startswith("possible")}
-                self.assertLessEqual(certain, {READ_AN_OLD_COPY.get(name.removesuffix(".correct"))})
+                self.assertEqual(certain, expected_kinds(name.removesuffix(".correct")))
 
     def test_a_torn_line_is_refused(self):
         header, first, *_ = self.runs["fortran.faulty"][0].splitlines()

@@ -26,10 +26,16 @@ class Mappings(CheckTest):
     def test_late_maps(self):
         self.judge_all("late_maps.c")
 
-    def test_losses(self):
-        self.judge_all("losses.c")
+    def test_late_steps(self):
+        self.judge_all("late_steps.c")
 
-    def test_losses_are_found_again_in_their_events(self):
+    def test_wide_reads(self):
+        self.judge_all("wide_reads.c")
+
+    def test_states_that_copies_have_moved(self):
+        self.judge_all("moved.c")
+
+    def test_moved_states_are_found_again_in_their_events(self):
         for name in ("dropped_result_is_uploaded_again", "unset_download_is_sent"):
             result = self.check(self.program, name, "faulty", options=("--events", name))
             (log,) = (self.folder / name).glob("*.events")

@@ -19,11 +19,11 @@ static const struct {
 } meanings[] = {
     [CK_MARK_UPDATE] = {0, CK_ATOMIC, CK_INCOMING},
     [UPDATE_OF_OWN] = {1, CK_ATOMIC, 0},
-    [CK_MARK_STRONG_READ] = {2, CK_READ, CK_BEFORE_SWAP | CK_DELIBERATE | CK_INCOMING},
+    [CK_MARK_STRONG_READ] = {2, CK_READ, CK_ATOMIC_LOAD | CK_DELIBERATE | CK_INCOMING},
     [CK_MARK_STRONG_WRITE] = {3, CK_ATOMIC, 0},
     [CK_MARK_READ] = {4, CK_READ, CK_DELIBERATE | CK_INCOMING},
     [CK_MARK_WRITE] = {5, CK_WRITE, 0},
-    [STRONG_READ_OF_OWN] = {6, CK_READ, CK_BEFORE_SWAP},
+    [STRONG_READ_OF_OWN] = {6, CK_READ, CK_ATOMIC_LOAD},
 };
 
 static int compare_records(const void *left, const void *right) {
