@@ -156,6 +156,10 @@ NOTE(NO_MARGIN, 0,
 LIMIT(MULTICAST, 0,
       "a store to a multicast address lands in other memory",
       "The program binds memory to a multicast object, and what it writes there is not followed.")
+TUNABLE(SYMMETRIC_DIGITS, 8,
+        "decimals of its largest value to which a C2R input must be Hermitian; rounding is far less")
+TUNABLE(SYMMETRIC_DIGITS_OF_FLOATS, 3,
+        "the same in single precision")
 NOTE(MOST_STRIPS, 1 << 12,
      "columns of an operand's triangles or bands that are followed one by one; more go in groups",
      "some elements near the diagonal, in {count} large triangular or banded operand{s}")

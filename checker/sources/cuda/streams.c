@@ -256,7 +256,8 @@ void ck_stream_wait_unseen(ck_stream *stream) {
 
 // Once the host has waited for such a stream, its signal has come, from work that is known by now.
 static void settle_doubts(const ck_wait *wait) {
-    bool has_waited = doubtful.count > 0 && wait->event != NULL;
+    const bool is_legacy = wait->stream != NULL && wait->stream->handle == CK_LEGACY_STREAM;
+    bool has_waited = doubtful.count > 0 && (wait->event != NULL || is_legacy);
     for (int i = doubtful.count - 1; i >= 0; i--) {
         ck_stream *stream = doubtful.items[i];
         if (stream == wait->stream || stream->context == wait->context) {

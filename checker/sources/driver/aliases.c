@@ -66,7 +66,8 @@ void ck_alias_describe(ck_block *block, int site) {
     }
     memory_record *memory = mapped->memory;
     mapped->site = site;
-    block->kind = memory->is_on_host ? CK_PINNED : block->kind;
+    // Unlike pinned memory, it may be out of the host's reach.
+    block->kind = memory->is_on_host ? CK_MANAGED : block->kind;
     for (int i = 0; i < memory->blocks.count; i++) {
         if (memory->blocks.items[i] == block->range.start) {
             block->alias_of = i > 0 ? memory->blocks.items[0] : 0;

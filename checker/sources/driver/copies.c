@@ -87,7 +87,9 @@ static void see_pageable_side(ck_operation *operation, const ck_span *span, ck_m
 // A guard must not stop the checker's own look at it.
 void ck_copy_see_upload(const ck_copy *copy) {
     const ck_range source = ck_range_of_span(&copy->source);
-    if (copy->source.dimensions > 0 || copy->target.width == 0) {
+    const ck_block *block = ck_cuda_block_at(source.start);
+    if (copy->source.dimensions > 0 || copy->target.width == 0 ||
+        (block != NULL && block->kind != CK_PINNED)) {
         return;
     }
     ck_exemption *exemption =

@@ -130,7 +130,7 @@ static void watch_info(ck_call *call, ck_range info, ck_stream *stream) {
 
 // Factors on the device tell which operands are read. To fetch them, the stream must finish.
 static bool is_worth_fetching(ck_call *call, const ck_dense_use *use, ck_stream *stream) {
-    if (!use->has_unknown_factors || ck_stream_is_capturing(stream)) {
+    if (!use->has_unknown_factors || stream->is_doubtful || ck_stream_is_capturing(stream)) {
         return false;
     }
     bool is_worth = ck_policy_is_new(ck_site_of(&call->operation), INT64_MAX);

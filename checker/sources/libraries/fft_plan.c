@@ -1,11 +1,9 @@
 #include "checker/sources/libraries/fft_plan.h"
 
+#include "checker/ledger/ledger.h"
+
 #include <complex.h>
 #include <math.h>
-
-// Of the largest input. Rounding in the program's own arithmetic stays far below these.
-static const double single_tolerance = 1e-3;
-static const double double_tolerance = 1e-8;
 
 ck_fft_array ck_fft_array_of(const ck_fft_shape *shape, bool output, int64_t start, bool in_place) {
     const bool real = shape->kind == (output ? CK_COMPLEX_TO_REAL : CK_REAL_TO_COMPLEX);
@@ -69,7 +67,8 @@ static bool breaks_symmetry(const ck_fft_shape *shape, const ck_fft_array *array
             }
         }
     }
-    return asymmetry > largest * (shape->real_bytes == 4 ? single_tolerance : double_tolerance);
+    const int digits = shape->real_bytes == 4 ? CK_SYMMETRIC_DIGITS_OF_FLOATS : CK_SYMMETRIC_DIGITS;
+    return asymmetry > largest * pow(10, -digits);
 }
 
 bool ck_fft_breaks_symmetry(const ck_fft_shape *shape, const ck_fft_array *array,
