@@ -83,7 +83,7 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda")
 endif()
 
 # The checker knows NVIDIA's libraries by their names.
-add_test_library(mock_driver cuda mock/driver.c)
+add_test_library(mock_driver cuda mock/driver.c mock/driver_api.c)
 add_test_library(mock_libraries cublas mock/libraries.c)
 target_link_libraries(mock_driver PRIVATE sanitizer_headers ${CMAKE_DL_LIBS})
 target_link_libraries(mock_libraries PUBLIC mock_driver)

@@ -1,4 +1,4 @@
-# The scenarios of libraries' operands and statuses, and on a GPU those of CUDA's less usual calls.
+# The scenarios of libraries' operands and statuses, and those of CUDA's less usual calls.
 list_variants(sources openmp.c operands.c scenario.c)
 shakedown_add_test_program(operand_scenarios "shakedown_openmp;MPI::MPI_C" ${sources})
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
@@ -6,6 +6,12 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   add_checker_test(cuda_calls CROWD)
 else()
   target_link_libraries(operand_scenarios PRIVATE mock_libraries)
+
+  list_variants(sources driver_calls.c scenario.c)
+  shakedown_add_test_program(driver_scenarios "shakedown_shake;mock_driver;sanitizer_headers"
+    ${sources})
+  set_property(TARGET driver_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
+  add_checker_test(mock_calls CROWD)
 endif()
 set_property(TARGET operand_scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
 add_checker_test(operands CROWD)

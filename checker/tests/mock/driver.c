@@ -3,14 +3,10 @@
 // functions.
 #include "checker/tests/mock/driver.h"
 
+#include "checker/tests/mock/reports.h"
 #include "suites/hazards/variants/api.h"
 
 #include <dlfcn.h>
-#include <sanitizer.h>
-
-// This needs types from the one above.
-#include <generated_cuda_meta.h>
-
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -20,16 +16,8 @@
 #pragma clang diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
 
-struct CUstream_st {
-    unsigned flags;
-    void (*_Atomic function)(void *); // the next wait runs it
-    void *argument;
-};
-
 static Sanitizer_CallbackFunc listener;
-static struct CUctx_st {
-    int unused;
-} context;
+struct CUctx_st context;
 
 SanitizerResult sanitizerSubscribe(Sanitizer_SubscriberHandle *subscriber,
                                    Sanitizer_CallbackFunc callback, void *userdata) {
@@ -84,21 +72,14 @@ static void start(void) {
     }
 }
 
-static void report(Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
+void report(Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
     start();
     if (listener != NULL) {
         listener(NULL, domain, id, data);
     }
 }
 
-typedef struct {
-    const char *of_runtime;
-    const char *of_driver;
-    Sanitizer_CallbackId id;
-    const void *parameters;
-} call;
-
-static void report_call(call made, Sanitizer_ApiCallbackSite site) {
+void report_call(call made, Sanitizer_ApiCallbackSite site) {
     static const int success;
     for (int i = 0; i < 2; i++) {
         const bool of_driver = (i == 1) == (site == SANITIZER_API_ENTER);
@@ -109,16 +90,7 @@ static void report_call(call made, Sanitizer_ApiCallbackSite site) {
     }
 }
 
-#define CALL(routine, ...)                                                                         \
-    (call) {                                                                                       \
-        __func__, #routine, SANITIZER_CBID_DRIVER_API_##routine, &(routine##_params) {             \
-            __VA_ARGS__                                                                            \
-        }                                                                                          \
-    }
-
-// A domain of 0 is no report.
-static int make(call made, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
-                const void *data) {
+int make(call made, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
     report_call(made, SANITIZER_API_ENTER);
     if (domain != 0) {
         report(domain, id, data);
