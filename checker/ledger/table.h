@@ -87,9 +87,9 @@ LIMIT(PATCHING, 0,
       "Some kernels could not be prepared for observing. Try --observe-libraries or --order-only.")
 NOTE(OLDER_SANITIZER, 0,
      "only version 13.5 and later can patch on demand, and show volatile accesses and tensor loads",
-     "volatile accesses, which look plain to a Sanitizer API older than 13.5. It is also slower, "
-     "and `shakedown doctor` says how to get a newer one")
-TUNABLE(UNOBSERVED_MEGABYTES, 2048,
+     "which accesses are volatile, as the Sanitizer API is older than 13.5. It is also slower, and "
+     "`shakedown doctor` says how to get a newer one")
+TUNABLE(UNOBSERVED_MEGABYTES, 8192,
         "of a module's launches in a row, after which it is unpatched; being patched has then cost "
         "about as much as two changes do")
 TUNABLE(BYTES_OF_A_THREAD, 1024,
@@ -119,8 +119,8 @@ LIMIT(STALLED, 10000000,
       "polls of the collector for room in its ring, which take several seconds",
       "The GPU gave up waiting to deliver footprints, so later kernels went unobserved.")
 NOTE(UNSEEN_COPIES, 0,
-     "the Sanitizer API doesn't show tensor stores, nor bulk copies before version 13.0",
-     "the tensor stores or bulk copies of {count} kernel{s}, judged only by arguments")
+     "the Sanitizer API shows no tensor stores, and tensor loads are read only on Hopper",
+     "the tensor copies of {count} kernel{s}, judged only by arguments")
 NOTE(LAUNCHED_BY_KERNELS, 0,
      "the driver doesn't report what a graph's kernel launches",
      "what kernels launched in {count} run{s} of a graph")

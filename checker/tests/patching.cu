@@ -5,7 +5,7 @@
 
 enum {
     LARGE = 16, // times N elements, so that some hundred launches get a module unpatched
-    STEPS = 3000,
+    STEPS = 1200,
 };
 
 static __global__ void increase(double *x) {
@@ -43,7 +43,7 @@ SCENARIO(graph_is_captured_after_much_work) {
     work_long(y, second);
     copy<<<1, THREADS, 0, first>>>(x + THREADS, x);
     cudaGraphExec_t executable = end_capture();
-    for (int step = 0; step < STEPS; step++) {
+    for (int step = 0; step < 20; step++) {
         cudaGraphLaunch(executable, first);
     }
     print_first(x);

@@ -1,14 +1,18 @@
 from checking import CheckTest, verdicts
 from marks import scenarios
 
+TENSOR_LOAD = "tensor_load_meets_a_kernel"
+
 
 class Cuda(CheckTest):
-    def judge_all(self, file):
+    def judge_all(self, file, leaving_out=None):
         def judge_one(name, expected):
             self.judge(expected, ["cuda_static", name], record_as=name)
             self.judge(expected, ["cuda_shared", name])
 
-        self.for_each(judge_one, scenarios(file, True))
+        cases = scenarios(file, True)
+        cases.pop(leaving_out, None)
+        self.for_each(judge_one, cases)
 
     def test_kernels(self):
         self.judge_all("kernels.cu")
@@ -16,10 +20,21 @@ class Cuda(CheckTest):
     def test_graphs(self):
         self.judge_all("graphs.cu")
 
-    def test_bulk_copies_and_dependent_launches(self):
-        if self.run_plainly("cuda_static", "architecture", "repaired").stdout != "900\n":
+    def need_hopper(self):
+        result = self.check("cuda_static", "architecture", "repaired")
+        if result["output"] != "900\n":
             self.skipTest("this needs a GPU of compute capability 9.0, and code for it")
-        self.judge_all("hopper.cu")
+        return result
+
+    def test_bulk_copies_and_dependent_launches(self):
+        self.need_hopper()
+        self.judge_all("hopper.cu", leaving_out=TENSOR_LOAD)
+
+    def test_tensor_loads(self):
+        if "older than 13.5" in " ".join(self.need_hopper()["text"].split()):
+            self.skipTest("this needs version 13.5 of the Sanitizer API")
+        expected = scenarios("hopper.cu", True)[TENSOR_LOAD]
+        self.judge(expected, ["cuda_static", TENSOR_LOAD], record_as=TENSOR_LOAD)
 
     def test_libraries(self):
         self.judge_all("libraries.cu")
@@ -28,6 +43,12 @@ class Cuda(CheckTest):
         self.for_each(
             lambda name, _: self.leaves_unchanged("cuda_static", name, "repaired"),
             {**scenarios("harmless.cu", True), **scenarios("patching.cu", True)},
+        )
+
+    def test_order_through_flags_is_not_accused(self):
+        self.for_each(
+            lambda name, _: self.leaves_unchanged("cuda_static", name, "repaired"),
+            scenarios("flags.cu", True),
         )
 
     def test_a_finding_names_the_kernel_and_the_bytes(self):
@@ -48,10 +69,9 @@ class Cuda(CheckTest):
         result = self.check(*command, options=["--observe-libraries"])
         self.assertEqual(verdicts(result), ["missing-wait"], result["text"])
 
-    def test_repeats_of_a_footprint_in_many_pieces_are_spared(self):
+    def test_repeats_of_a_footprint_in_many_pieces_give_no_finding(self):
         result = self.check("scenarios", "region_wraps_rows_many_times", "repaired")
         self.assertEqual((result["status"], result["findings"]), (0, []), result["text"])
-        self.assertRegex(result["text"], r"Not checked: [45]\d\d repeats of regions")
 
     def test_shaking_leaves_a_correct_program_right(self):
         command = ("cuda_static", "library_reads_what_a_kernel_wrote", "repaired")

@@ -24,7 +24,6 @@ struct ck_api_call {
     bool is_announced;     // or else it has no exit
     const ck_api_row *row; // an empty one for most
     const void *parameters;
-    const char *kernel_name; // of a launch
     ck_operation *operation;
     ck_context *context;
     void *default_stream; // what a stream of 0 means in it

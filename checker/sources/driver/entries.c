@@ -27,7 +27,6 @@ typedef struct {
     bool per_thread;
     bool polls;
     bool uses_memory;
-    bool launches;
     bool gives_status;
     bool gives_last_error;
 } description;
@@ -68,7 +67,6 @@ static const description *describe(bool of_driver, Sanitizer_CallbackId id, cons
         known->row = row_for(name, strlen(name) - (known->per_thread ? strlen("_ptsz") : 0));
         known->polls = matches("*@(Query|LastError|GetCurrent|GetDevice)*", name);
         known->uses_memory = matches("cu@(Launch|GraphLaunch|Memcpy|Memset)*", name);
-        known->launches = matches("cuLaunch*Kernel*", name);
         known->gives_last_error = matches("cuda*LastError*", name);
         known->gives_status = !matches("*@(Error|ChannelDesc|CallConfiguration)*", name);
     }
@@ -120,7 +118,6 @@ static void enter_driver(const description *routine, const Sanitizer_CallbackDat
         .is_announced = true,
         .row = routine->row,
         .parameters = data->functionParams,
-        .kernel_name = routine->launches ? data->symbolName : NULL,
         .operation = ck_operation_now(),
         .context = ck_context_of(data->context),
         .default_stream = routine->per_thread ? CK_THREADS_STREAM : CK_LEGACY_STREAM,
@@ -196,11 +193,13 @@ void ck_api_see(bool of_driver, Sanitizer_CallbackId id, const Sanitizer_Callbac
     if (thread.depth == 0 || (of_driver && thread.driver_depth == 0)) {
         return;
     }
-    if (of_driver && --thread.driver_depth == 0) {
+    // The checker's own calls at the exit may be reported, and must count as nested.
+    if (of_driver && thread.driver_depth == 1) {
         const CUresult *status = data->functionReturnValue;
         exit_driver(status != NULL ? *status : CUDA_SUCCESS);
         ck_driver_call_end();
     }
+    thread.driver_depth -= of_driver;
     if (thread.depth == 1 && thread.owns_operation) {
         see_status(routine, data);
     }

@@ -85,11 +85,12 @@ static void emit_kernel(const ck_graph_run *run, const ck_step *step, ck_access 
         access.site = ck_site_of_kernel(access.site, step->kernel);
     }
     ck_launch launch = launch_of(run, step, access);
+    const ck_kernel_traits traits = ck_traits_of(step->module, step->kernel);
     if (author == CK_FROM_PROGRAM) {
-        ck_kernel_guard(&launch);
+        ck_kernel_mind_flags(&launch, traits.flags);
     }
     if (step->is_seen) {
-        const bool is_partial = ck_traits_of(step->module, step->kernel).has_unseen_copies;
+        const bool is_partial = traits.has_unseen_copies;
         ck_observation_add(run->observation, step->part,
                            is_partial ? CK_KERNEL_WITH_UNSEEN_COPIES : CK_KERNEL, &launch);
     } else if (run->is_sampled_out && launch.access.key != 0) {

@@ -3,7 +3,6 @@
 #include "checker/ledger/ledger.h"
 #include "checker/process/settings.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/footprint/patches.h"
 #include "checker/sources/host/guards.h"
 #include "offload/random.h"
 
@@ -42,9 +41,10 @@ static void guard_pinned(ck_access access, ck_reach reach) {
     }
 }
 
-// An older Sanitizer API can't tell a flag that the host polls from a result.
-void ck_kernel_guard(const ck_launch *launch) {
-    if (ck_sanitizer.is_recent && !ck_options.order_only) {
+void ck_kernel_mind_flags(ck_launch *launch, ck_flag_sight flags) {
+    if (flags == CK_FLAGS_HIDDEN) {
+        launch->access.flags |= CK_DOUBTFUL;
+    } else if (flags == CK_FLAGS_SHOWN && !ck_options.order_only) {
         guard_pinned(launch->access, launch->reach);
         guard_pinned(launch->access, launch->indirect);
     }

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     bool is_described;
     ck_launch launch;
+    bool is_named; // its site has the kernel's name, or is to have none
     bool has_arguments;
     ck_sight sight; // as intended
     ck_kernel_traits traits;
@@ -69,21 +70,22 @@ static void decide(ck_api_call *call, const ck_kernel_call *kernel, ck_grid grid
         ck_patches_count_unobserved(kernel->module, ck_kernel_bytes(&planned.launch, grid));
     }
     if (is_observed && planned.early != 0 && planned.traits.prologue > 0) {
-        planned.division = division_at_wait(kernel->module, call->kernel_name);
+        planned.division = division_at_wait(kernel->module, kernel->name);
     }
 }
 
 static void describe(ck_api_call *call, const ck_kernel_call *kernel, request asked) {
-    planned.traits = ck_traits_of(kernel->module, call->kernel_name);
+    planned.traits = ck_traits_of(kernel->module, kernel->name);
     const bool ignores_previous = planned.traits.ignores_previous_grid;
     if (asked.may_start_early && (ignores_previous || planned.traits.prologue > 0)) {
         planned.early = ck_overlap_begin(call->stream);
     }
-    planned.launch.access = access_of(call->operation, call->stream, call->kernel_name);
+    planned.launch.access = access_of(call->operation, call->stream, kernel->name);
     if (planned.early != 0 && ignores_previous) {
         planned.launch.access.timeline = planned.early;
     }
     planned.is_described = true;
+    planned.is_named = kernel->name != NULL || call->operation->author == CK_FROM_LIBRARY;
     planned.has_arguments = kernel->has_arguments;
     planned.sight = CK_WAS_UNSEEN;
     ck_kernel_describe(&planned.launch, asked.grid, kernel);
@@ -127,7 +129,7 @@ static void emit(ck_api_call *call, bool is_seen, void *module) {
     ck_stream_queue_for(operation, call->stream);
     if (operation->author == CK_FROM_PROGRAM) {
         ck_overlap_see_kernel(call->stream);
-        ck_kernel_guard(&planned.launch);
+        ck_kernel_mind_flags(&planned.launch, planned.traits.flags);
     }
     if (planned.early != 0) {
         ck_emit_join(ck_task_now().timeline, planned.early);
@@ -177,6 +179,10 @@ void ck_launch_see(ck_api_call *call, const Sanitizer_LaunchData *data) {
         return;
     }
     count(operation, is_first);
+    if (is_described && !planned.is_named) {
+        planned.launch.access.site =
+            ck_site_of_kernel(planned.launch.access.site, data->functionName);
+    }
     if (is_described) {
         emit(call, is_seen, data->module);
         return;

@@ -7,8 +7,10 @@
 #include <stdint.h>
 
 typedef struct {
-    bool waits_for_grid; // somewhere, as cudaGridDependencySynchronize does
-    int prologue;        // so many instructions at its start can run only before that wait
+    bool waits_for_grid;      // somewhere, as cudaGridDependencySynchronize does
+    int prologue;             // so many instructions at its start can run only before that wait
+    bool has_strong_accesses; // volatile or atomic loads or stores
+    bool loads_tensors;
     bool stores_tensors;
     bool copies_in_bulk;
     bool calls_out; // of this code, so that what it calls counts too

@@ -40,5 +40,10 @@ int main(void) {
     EXPECT(TRAITS(CALL, EXIT).calls_out);
     EXPECT(TRAITS(TENSOR_STORE, EXIT).stores_tensors);
     EXPECT(TRAITS(BULK_COPY, EXIT).copies_in_bulk && !TRAITS(BULK_COPY, EXIT).stores_tensors);
+
+    const uint64_t constant_load[] = {LOAD, 0x000ea2000c1e9900};
+    const uint64_t volatile_load[] = {LOAD, 0x000ea2000c1f5900};
+    EXPECT(!ck_machine_code_traits(constant_load, sizeof constant_load).has_strong_accesses);
+    EXPECT(ck_machine_code_traits(volatile_load, sizeof volatile_load).has_strong_accesses);
     return 0;
 }

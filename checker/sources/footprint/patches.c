@@ -38,6 +38,7 @@ typedef struct {
     const device_code *code;
     bool is_patched;
     bool shows_bulk_copies;
+    bool shows_tensor_loads;
     int64_t unobserved_bytes; // since its last observed launch
     ck_index functions;
     ck_code_traits of_any_function;
@@ -108,7 +109,7 @@ static bool add_callbacks(module_record *own) {
                                  add_callback(own, BULK_REDUCTION, "on_bulk_reduction");
     }
     if (own->code->major == 9 && ck_sanitizer.is_recent) {
-        add_callback(own, TENSOR_LOAD, "on_tensor_load");
+        own->shows_tensor_loads = add_callback(own, TENSOR_LOAD, "on_tensor_load");
     }
     return add_callback(own, SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, "on_access") &&
            add_callback(own, SANITIZER_INSTRUCTION_MEMCPY_ASYNC, "on_copy_to_shared");
@@ -140,6 +141,8 @@ static void read_functions(module_record *own, const ck_cubin *cubin) {
             ck_index_get(&own->functions, ck_key_of_text(0, name), sizeof *function);
         function->traits = traits;
         own->of_any_function.waits_for_grid |= traits.waits_for_grid;
+        own->of_any_function.has_strong_accesses |= traits.has_strong_accesses;
+        own->of_any_function.loads_tensors |= traits.loads_tensors;
         own->of_any_function.stores_tensors |= traits.stores_tensors;
         own->of_any_function.copies_in_bulk |= traits.copies_in_bulk;
     }
@@ -239,13 +242,20 @@ ck_kernel_traits ck_traits_of(void *module, const char *kernel) {
         own != NULL && kernel != NULL ? ck_index_find(&own->functions, ck_key_of_text(0, kernel))
                                       : NULL;
     if (function == NULL) {
-        return (ck_kernel_traits){0};
+        return (ck_kernel_traits){.flags =
+                                      ck_sanitizer.is_recent ? CK_FLAGS_SHOWN : CK_FLAGS_UNKNOWN};
     }
     const ck_code_traits code =
         function->traits.calls_out ? own->of_any_function : function->traits;
-    return (ck_kernel_traits){!code.waits_for_grid, code.prologue,
-                              code.stores_tensors ||
-                                  (code.copies_in_bulk && !own->shows_bulk_copies)};
+    const bool hides_flags = code.has_strong_accesses && !ck_sanitizer.is_recent;
+    return (ck_kernel_traits){
+        .ignores_previous_grid = !code.waits_for_grid,
+        .prologue = code.prologue,
+        .has_unseen_copies = code.stores_tensors ||
+                             (code.loads_tensors && !own->shows_tensor_loads) ||
+                             (code.copies_in_bulk && !own->shows_bulk_copies),
+        .flags = hides_flags ? CK_FLAGS_HIDDEN : CK_FLAGS_SHOWN,
+    };
 }
 
 void ck_patches_forget(void *module) {

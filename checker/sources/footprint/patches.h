@@ -27,11 +27,19 @@ void ck_patches_count_unobserved(void *module, int64_t bytes);
 // unpatched code crashes in patched code. So all modules are patched, and stay so.
 void ck_patches_keep(void);
 
-// Where nothing is known, it may wait for the previous grid, and the probe sees all that it does.
+// Whether the probe can tell a kernel's volatile accesses from plain ones.
+typedef enum {
+    CK_FLAGS_UNKNOWN, // it can't, and there may be some
+    CK_FLAGS_HIDDEN,  // it can't, and there are some
+    CK_FLAGS_SHOWN,
+} ck_flag_sight;
+
+// Code that can't be read is taken to wait for the previous grid, and to have no unseen copies.
 typedef struct {
     bool ignores_previous_grid;
     int prologue; // as in ck_code_traits
     bool has_unseen_copies;
+    ck_flag_sight flags;
 } ck_kernel_traits;
 
 ck_kernel_traits ck_traits_of(void *module, const char *kernel);

@@ -1,7 +1,7 @@
 #include "checker/sources/footprint/runs.h"
 
-#include "checker/engine/index.h"
 #include "checker/sources/blocks.h"
+#include "offload/random.h"
 
 // Modes for where the kernel also stores, since it may have set the number first. GCC's runtime has
 // such atomics in every region.
@@ -35,19 +35,27 @@ static int compare_records(const void *left, const void *right) {
     return (a->fields.start > b->fields.start) - (a->fields.start < b->fields.start);
 }
 
-// In a page with two slots, a read may have missed the kernel's own write.
+// In a page with two slots, a read may have missed the kernel's own write. A kernel can have many
+// thousands of pages, for which an index is too slow.
 static bool has_split_page(ck_records records) {
-    ck_index pages = {0};
+    const size_t places = 2 * (size_t)records.count + 1;
+    uint64_t *seen = ck_allocated(calloc(places, sizeof *seen));
     bool found = false;
     for (int i = 0; i < records.count && !found; i++) {
-        const uint64_t slot = records.items[i].fields.mode / 2;
-        const uint64_t page = slot << CK_MODE_SHIFT | records.items[i].fields.start >> CK_PAGE_BITS;
-        if (records.items[i].fields.opens_slot) {
-            found = ck_index_find(&pages, page) != NULL;
-            ck_index_get(&pages, page, sizeof page);
+        const ck_record record = records.items[i];
+        if (!record.fields.opens_slot) {
+            continue;
         }
+        const uint64_t slot = (uint64_t)(record.fields.mode | 1) << CK_MODE_SHIFT |
+                              (uint64_t)record.fields.start >> CK_PAGE_BITS;
+        size_t place = sd_random_bits(0, slot) % places;
+        while (seen[place] != 0 && seen[place] != slot) {
+            place = (place + 1) % places;
+        }
+        found = seen[place] == slot;
+        seen[place] = slot;
     }
-    ck_index_clear(&pages);
+    free(seen);
     return found;
 }
 

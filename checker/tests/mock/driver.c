@@ -84,9 +84,9 @@ void report_call(call made, Sanitizer_ApiCallbackSite site) {
     for (int i = 0; i < 2; i++) {
         const bool of_driver = (i == 1) == (site == SANITIZER_API_ENTER);
         const char *name = of_driver ? made.of_driver : made.of_runtime;
-        report(
-            of_driver ? SANITIZER_CB_DOMAIN_DRIVER_API : SANITIZER_CB_DOMAIN_RUNTIME_API, made.id,
-            &(Sanitizer_CallbackData){site, name, made.parameters, &success, "kernel", &context});
+        report(of_driver ? SANITIZER_CB_DOMAIN_DRIVER_API : SANITIZER_CB_DOMAIN_RUNTIME_API,
+               made.id,
+               &(Sanitizer_CallbackData){site, name, made.parameters, &success, NULL, &context});
     }
 }
 

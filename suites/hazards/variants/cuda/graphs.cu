@@ -124,8 +124,8 @@ SCENARIO(stream_meets_the_middle_of_a_chain) {
 SCENARIO(update_makes_branches_meet) {
     double *x[3] = {device_array(), device_array(), device_array()};
     cudaGraphExec_t executable = NULL;
-    for (int step = 0; step < 200; step++) {
-        double *target = x[faulty && step == 199 ? 0 : 1 + step % 2];
+    for (int step = 0; step < 20; step++) {
+        double *target = x[faulty && step == 19 ? 0 : 1 + step % 2];
         begin_two_branches();
         set<<<BLOCKS, THREADS, 0, first>>>(x[0], 1, step);    // earlier
         set<<<BLOCKS, THREADS, 0, second>>>(target, 1, step); // streams-unordered

@@ -6,7 +6,8 @@
 // Earlier GPUs lack these instructions, and the scenarios are not run there.
 #if __CUDA_ARCH__ >= 900
 #define PTX(...) asm volatile(__VA_ARGS__ : "memory")
-#else
+#endif
+#ifndef PTX
 #define PTX(...)
 #endif
 

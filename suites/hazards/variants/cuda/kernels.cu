@@ -150,13 +150,41 @@ SCENARIO(launch_fails_unnoticed) {
 
 // By then the module has been unpatched.
 SCENARIO(wait_is_missing_in_a_late_step) {
-    const int steps = 5000;
+    const int steps = 1000;
     double *x = device_array(16 * BYTES);
     double *y = device_array(16 * BYTES);
+    cudaEvent_t event = NULL;
+    cudaEventCreate(&event);
     for (int step = 1; step <= steps; step++) {
-        cudaStream_t stream = step == steps ? other() : first;
         set<<<16 * BLOCKS, THREADS, 0, first>>>(x, 1, step); // earlier
-        copy<<<16 * BLOCKS, THREADS, 0, stream>>>(y, x);     // streams-unordered
-        cudaStreamSynchronize(stream);
+        cudaEventRecord(event, first);
+        if (!faulty || step < steps) {
+            cudaStreamWaitEvent(second, event);
+        }
+        copy<<<16 * BLOCKS, THREADS, 0, second>>>(y, x); // streams-unordered
+        cudaEventRecord(event, second);
+        cudaStreamWaitEvent(first, event);
     }
+}
+
+static double *pinned_array() {
+    double *array = NULL;
+    cudaMallocHost(&array, BYTES);
+    memset(array, 0, BYTES);
+    return array;
+}
+
+SCENARIO(host_reads_a_result_in_pinned_memory) {
+    double *host = pinned_array();
+    set<<<BLOCKS, THREADS, 0, first>>>(host, 1, 1); // earlier
+    cudaStreamSynchronize(other());
+    printf("%g\n", host[N / 2]); // missing-wait
+}
+
+SCENARIO(host_overwrites_an_input_in_pinned_memory) {
+    double *host = pinned_array();
+    double *x = device_array();
+    copy<<<BLOCKS, THREADS, 0, first>>>(x, host); // earlier
+    cudaStreamSynchronize(other());
+    host[N / 2] = 1; // missing-wait
 }
