@@ -14,9 +14,9 @@ SCENARIO(another_process_waits_for_the_event) {
     double *x = device_array();
     cudaEvent_t event = new_event(cudaEventDisableTiming | cudaEventInterprocess);
     cudaIpcEventHandle_t handle;
+    cudaIpcGetEventHandle(&handle, event);
     set<<<BLOCKS, THREADS, 0, first>>>(x, 1, 1);
     cudaEventRecord(event, first);
-    cudaIpcGetEventHandle(&handle, event);
     run_partner("partner_waits_for_an_event", handle);
     print_first(x, second); // possible streams-unordered
 }

@@ -260,7 +260,7 @@ static void settle_doubts(const ck_wait *wait) {
     bool has_waited = doubtful.count > 0 && (wait->event != NULL || is_legacy);
     for (int i = doubtful.count - 1; i >= 0; i--) {
         ck_stream *stream = doubtful.items[i];
-        if (stream == wait->stream || stream->context == wait->context) {
+        if (stream->context == wait->context || stream == wait->stream) {
             has_waited = true;
             // Another thread may have added a wait meanwhile.
             if (wait->frozen == 0) {

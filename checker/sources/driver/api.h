@@ -33,6 +33,7 @@ struct ck_api_call {
 
     ck_wait wait;
     bool is_waiting;
+    void *event;     // whose record or wait the driver has reported
     ck_span written; // by a copy, for the trace
     ck_span read;
     struct ck_graph_run *graph; // which it is launching

@@ -67,33 +67,52 @@ static void make_context_wait(ck_api_call *call) {
     }
 }
 
-// For a green context's stream, the report gives that context. A row knows better.
-static void see_on_stream(ck_api_call *call, bool records, const Sanitizer_EventData *data) {
-    if (call->stream == NULL && ck_green_of(data->stream) != NULL) {
-        if (records) {
-            record_context(data->stream, data->event);
-        } else {
-            ck_context_follow(data->stream, ck_mark_of_event(data->event));
-        }
-        return;
-    }
-    const bool is_own = call->stream != NULL && ck_green_of(data->stream) != NULL;
-    ck_stream *stream = is_own ? call->stream : ck_api_stream(call, data->context, data->stream);
+static void see_on_stream(ck_api_call *call, bool records, void *event, ck_stream *stream) {
     if (ck_stream_is_borrowed(call->operation, stream)) {
         return;
     }
     if (records) {
-        ck_event_record(data->event, ck_stream_queue(stream));
-        ck_signal_see_record(data->event, stream);
+        ck_event_record(event, ck_stream_queue(stream));
+        ck_signal_see_record(event, stream);
     } else {
-        ck_emit_join(ck_mark_of_event(data->event), ck_stream_queue(stream));
-        ck_signal_see_wait(data->event, stream);
+        ck_emit_join(ck_mark_of_event(event), ck_stream_queue(stream));
+        ck_signal_see_wait(event, stream);
     }
+}
+
+// For a green context's stream, the report gives that context. A row knows better.
+static void see_reported(ck_api_call *call, bool records, const Sanitizer_EventData *data) {
+    call->event = data->event;
+    if (ck_green_of(data->stream) == NULL) {
+        see_on_stream(call, records, data->event, ck_api_stream(call, data->context, data->stream));
+    } else if (call->stream != NULL) {
+        see_on_stream(call, records, data->event, call->stream);
+    } else if (records) {
+        record_context(data->stream, data->event);
+    } else {
+        ck_context_follow(data->stream, ck_mark_of_event(data->event));
+    }
+}
+
+// The driver makes no report for an event that can be shared between processes.
+static void see_unreported(ck_api_call *call, bool records, CUevent event) {
+    if (call->status == CUDA_SUCCESS && call->event != event &&
+        !ck_stream_is_capturing(call->stream)) {
+        see_on_stream(call, records, event, call->stream);
+    }
+}
+
+static void finish_record(ck_api_call *call) {
+    see_unreported(call, true, ((const cuEventRecord_params *)call->parameters)->hEvent);
+}
+
+static void finish_stream_wait(ck_api_call *call) {
+    see_unreported(call, false, ((const cuStreamWaitEvent_params *)call->parameters)->hEvent);
 }
 
 void ck_event_see(ck_api_call *call, Sanitizer_CallbackId id, const Sanitizer_EventData *data) {
     if (id == SANITIZER_CBID_EVENTS_RECORD || id == SANITIZER_CBID_EVENTS_STREAM_WAIT) {
-        see_on_stream(call, id == SANITIZER_CBID_EVENTS_RECORD, data);
+        see_reported(call, id == SANITIZER_CBID_EVENTS_RECORD, data);
     } else if (id == SANITIZER_CBID_EVENTS_DESTROYED) {
         ck_signal_forget(data->event);
         ck_emit_about(CK_END, ck_mark_of_event(data->event));
@@ -126,9 +145,10 @@ const ck_api_row ck_wait_rows[] = {
     {"cuEventQuery", .enter = wait_for_event},
     {"cuCtxSynchronize", .enter = wait_for_context},
     {"cuCtxSynchronize_v2", .enter = wait_for_named_context},
-    ON_STREAM(cuEventRecord, hStream, NULL),
-    ON_STREAM(cuEventRecordWithFlags, hStream, NULL),
-    ON_STREAM(cuStreamWaitEvent, hStream, NULL),
+    {"cuEventRecord", .exit = finish_record, CK_STREAM_AT(cuEventRecord, hStream)},
+    {"cuEventRecordWithFlags", .exit = finish_record,
+     CK_STREAM_AT(cuEventRecordWithFlags, hStream)},
+    {"cuStreamWaitEvent", .exit = finish_stream_wait, CK_STREAM_AT(cuStreamWaitEvent, hStream)},
     ON_STREAM(cuLaunchHostFunc, hStream, call_back),
     ON_STREAM(cuStreamAddCallback, hStream, call_back),
     {"cuEventElapsedTime", .exit = wait_for_both_events},

@@ -34,8 +34,9 @@ static ck_range used_in(const ck_matrix_part *part, int64_t column) {
 }
 
 static void add(ck_piece_list *pieces, ck_piece piece) {
-    ck_piece *last = pieces->count > 0 ? &pieces->items[pieces->count - 1] : NULL;
-    const bool continues = last != NULL && last->partial == piece.partial &&
+    ck_piece none = {0};
+    ck_piece *last = pieces->count > 0 ? &pieces->items[pieces->count - 1] : &none;
+    const bool continues = pieces->count > 0 && last->partial == piece.partial &&
                            last->span.dimensions == 0 && piece.span.dimensions == 0 &&
                            ck_span_end(&last->span) == piece.span.start;
     if (continues) {

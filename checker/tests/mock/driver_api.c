@@ -85,6 +85,15 @@ CUresult cuGreenCtxWaitEvent(CUgreenCtx hCtx, CUevent hEvent) {
     return make(CALL(cuGreenCtxWaitEvent, hCtx, hEvent), 0, 0, NULL);
 }
 
+// As for an event that can be shared, there is no report.
+CUresult cuEventRecordWithFlags(CUevent hEvent, CUstream hStream, unsigned flags) {
+    return make(CALL(cuEventRecordWithFlags, hEvent, hStream, flags), 0, 0, NULL);
+}
+
+CUresult cuIpcGetEventHandle(CUipcEventHandle *pHandle, CUevent event) {
+    return make(CALL(cuIpcGetEventHandle, pHandle, event), 0, 0, NULL);
+}
+
 CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned flags) {
     return make(CALL(cuStreamWriteValue32_v2, stream, addr, value, flags), 0, 0, NULL);
 }
@@ -98,10 +107,10 @@ CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr addr, cuuint32_t value
 CUresult cuMemcpyBatchAsync(CUdeviceptr *dsts, CUdeviceptr *srcs, size_t *sizes, size_t count,
                             CUmemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs,
                             CUstream hStream) {
-    const void *words[] = {dsts,   srcs, sizes, (void *)count, attrs, attrsIdxs, (void *)numAttrs,
-                           hStream}; // NOLINT(performance-no-int-to-ptr)
-    const call made = {__func__, __func__, SANITIZER_CBID_DRIVER_API_cuMemcpyBatchAsync_v2,
-                       (const void *)words};
+    const uintptr_t words[] = {(uintptr_t)dsts, (uintptr_t)srcs,   (uintptr_t)sizes,
+                               count,           (uintptr_t)attrs,  (uintptr_t)attrsIdxs,
+                               numAttrs,        (uintptr_t)hStream};
+    const call made = {__func__, __func__, SANITIZER_CBID_DRIVER_API_cuMemcpyBatchAsync_v2, words};
     return make(made, SANITIZER_CB_DOMAIN_MEMCPY, SANITIZER_CBID_MEMCPY_STARTING + 1, NULL);
 }
 #endif

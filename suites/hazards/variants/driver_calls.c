@@ -99,6 +99,15 @@ SCENARIO(value_may_have_ordered_two_copies) {
     fill_on(streams[faulty], x); // possible streams-unordered
 }
 
+SCENARIO(another_process_may_have_ordered_two_copies) {
+    const CUdeviceptr x = new_block();
+    void *event = new_event();
+    fill_on(streams[0], x);
+    cuEventRecordWithFlags(event, streams[0], 0);
+    cuIpcGetEventHandle(&(CUipcEventHandle){0}, event);
+    fill_on(streams[faulty], x); // possible streams-unordered
+}
+
 SCENARIO(doubt_ends_when_the_value_has_come) {
     const CUdeviceptr x = new_block();
     cuStreamWaitValue32(streams[1], new_block(), 1, 0);

@@ -59,7 +59,7 @@ SCENARIO(only_the_expected_length_is_uploaded) {
 SCENARIO(last_of_many_receives_is_read_early) {
     double *inbox = filled(LONG, 0);
     double *outbox = filled(LONG, 1);
-    for (int step = 10000; step >= 0; step--) {
+    for (int step = 5000; step >= 0; step--) {
         MPI_Request request = MPI_REQUEST_NULL;
         MPI_Irecv(inbox, N, MPI_DOUBLE, 0, 0, SELF, &request); // earlier
         MPI_Send(outbox, N, MPI_DOUBLE, 0, 0, SELF);

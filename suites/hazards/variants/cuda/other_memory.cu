@@ -18,17 +18,21 @@ SCENARIO(kernel_overruns_memory_from_a_pool) {
     cudaFreeAsync(x, first);
 }
 
-SCENARIO(kernel_overruns_a_graphs_memory) {
+static void fill_in_a_graph(int count) {
     double *x = NULL;
     cudaGraph_t graph = NULL;
     cudaGraphExec_t executable = NULL;
     cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal);
     cudaMallocAsync(&x, FEW * sizeof *x, first);
-    set<<<1, FEW + faulty, 0, first>>>(x, 1, 1); // out-of-bounds
+    set<<<1, count, 0, first>>>(x, 1, 1);
     cudaFreeAsync(x, first);
     cudaStreamEndCapture(first, &graph);
     cudaGraphInstantiate(&executable, graph, 0);
     cudaGraphLaunch(executable, first);
+}
+
+SCENARIO(kernel_overruns_a_graphs_memory) {
+    fill_in_a_graph(FEW + faulty); // out-of-bounds
 }
 
 SCENARIO(kernel_writes_one_row_too_many) {

@@ -69,6 +69,15 @@ SCENARIO(context_is_recorded_too_early) {
     copy<<<BLOCKS, THREADS, 0, second>>>(y, x); // streams-unordered
 }
 
+SCENARIO(event_that_could_be_shared_is_recorded_on_the_wrong_stream) {
+    double *x = device_array();
+    cudaEvent_t event = new_event(cudaEventDisableTiming | cudaEventInterprocess);
+    set<<<BLOCKS, THREADS, 0, first>>>(x, 1, 1); // earlier
+    cudaEventRecord(event, other());
+    cudaStreamWaitEvent(second, event);
+    cudaMemsetAsync(x, 0, BYTES, second); // streams-unordered
+}
+
 SCENARIO(kernel_reads_a_written_value_early) {
     double *x = NULL;
     double *y = device_array();
