@@ -1,13 +1,18 @@
 #include "checker/sources/libc/memory_routines.h"
 
-#include "checker/interpose/modules.h"
+#include "checker/interpose/imports.h"
 #include "checker/process/lock.h"
 #include "checker/sources/host/stops.h"
 #include "checker/sources/libc/buffers.h"
 #include "checker/sources/pages/pages.h"
 
 #include <errno.h>
+#include <gnu/libc-version.h>
 #include <string.h>
+
+// The program's own, which may be a sanitizer's.
+static __typeof__(&memmove) move = memmove;
+static __typeof__(&memcmp) compare = memcmp;
 
 // What a region, a library or a signal handler does is left to the stops.
 static void begin(ck_libc_call *call, ck_range first, ck_range second, bool writes_second) {
@@ -38,7 +43,7 @@ static void end(ck_libc_call *call) {
 static void *copy(const char *name, void *to, const void *from, size_t bytes) {
     ck_libc_call call = {name};
     begin(&call, ck_buffer((int64_t)from, bytes), ck_buffer((int64_t)to, bytes), true);
-    memmove(to, from, bytes);
+    move(to, from, bytes);
     end(&call);
     return to;
 }
@@ -78,9 +83,24 @@ static void *own_mempcpy_chk(void *to, const void *from, size_t bytes, size_t ro
 static int own_memcmp(const void *left, const void *right, size_t bytes) {
     ck_libc_call call = {"memcmp"};
     begin(&call, ck_buffer((int64_t)left, bytes), ck_buffer((int64_t)right, bytes), false);
-    const int order = memcmp(left, right, bytes);
+    const int order = compare(left, right, bytes);
     end(&call);
     return order;
+}
+
+// A sanitizer would take the checker's reads of whole pages for the program's overruns and races.
+void ck_memory_routines_start(void) {
+    static const char *const names[] = {"memcpy", "memmove", "memset", "memcmp", "bcmp"};
+    const ck_module *own = ck_module_at((void *)ck_memory_routines_start);
+    const ck_module *library = ck_module_at((void *)gnu_get_libc_version);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        void *plain = ck_module_function(library, names[i]);
+        if (plain != NULL && plain != ck_find_function(names[i])) {
+            ck_import_replace(own, names[i], plain);
+        }
+    }
+    move = (__typeof__(move))ck_find_function("memmove") ?: move;
+    compare = (__typeof__(compare))ck_find_function("memcmp") ?: compare;
 }
 
 void *ck_memory_routine_replacement(const char *name, void *real) {

@@ -3,6 +3,8 @@
 #ifndef CK_SOURCES_LIBC_MEMORY_ROUTINES_H
 #define CK_SOURCES_LIBC_MEMORY_ROUTINES_H
 
+void ck_memory_routines_start(void);
+
 // NULL for a routine that is none of them. With a `real` of NULL, it only asks that.
 void *ck_memory_routine_replacement(const char *name, void *real);
 

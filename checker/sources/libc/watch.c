@@ -14,6 +14,7 @@
 static bool is_possible;
 
 void ck_watch_prepare(void) {
+    ck_memory_routines_start();
     is_possible = !ck_options.order_only && ck_faults_prepare(ck_handover_listener());
     if (!is_possible && !ck_options.order_only) {
         ck_pages_give_up(CK_ROW_NO_WATCHING);
