@@ -105,6 +105,17 @@ uint64_t ck_modules_changes(void) {
     return changes;
 }
 
+static bool are_alike(ck_modules left, ck_modules right) {
+    bool alike = left.count == right.count;
+    for (int i = 0; i < left.count && alike; i++) {
+        alike = left.items[i].path == right.items[i].path &&
+                left.items[i].dynamic == right.items[i].dynamic &&
+                left.items[i].headers == right.items[i].headers &&
+                left.items[i].range.end == right.items[i].range.end;
+    }
+    return alike;
+}
+
 // The loader's lock keeps other threads out of here.
 static int renew(struct dl_phdr_info *info, size_t size, void *unused) {
     (void)size;
@@ -117,6 +128,11 @@ static int renew(struct dl_phdr_info *info, size_t size, void *unused) {
     dl_iterate_phdr(list_module, &list);
     snapshot *next = CK_NEW(snapshot);
     *next = (snapshot){{list.items, list.count, changes}, latest};
+    // A program may load and unload a plug-in again and again.
+    if (latest->older != NULL && are_alike(next->modules, latest->older->modules)) {
+        next->modules.items = latest->older->modules.items;
+        free(list.items);
+    }
     latest = next;
     return 1;
 }

@@ -16,9 +16,17 @@ typedef struct {
 
 _Static_assert(sizeof(handed) <= CK_REQUEST_BYTES, "a proxy's room for a request");
 
+static bool has_unknown_code(const ck_stop *stop) {
+    bool found = ck_module_at(stop->code) == NULL;
+    for (int i = 0; i < stop->stack.count && !found; i++) {
+        found = ck_module_at(stop->stack.frames[i]) == NULL;
+    }
+    return found;
+}
+
 // The host device's library is loaded in the middle of a call.
 static void stand_in(const handed *own) {
-    if (ck_module_at(own->stop.code) == NULL) {
+    if (has_unknown_code(&own->stop)) {
         (void)CK_UNLOCKED(ck_modules_refresh());
     }
     const ck_task last = ck_task_peek();

@@ -10,8 +10,9 @@ typedef enum {
     CK_WRITES_WORDS = 'i', // two at most
     CK_WRITES_LOCK = 'l',
     CK_WRITES_RECORD = 'w',
-    CK_WRITES_ANY = 'a',    // up to the end of its array
+    CK_WRITES_ANY = 'a',    // of any size that ioctl can take
     CK_READS_PROGRAM = 's', // its path
+    CK_WRITES_SET = 'c',    // whose size comes before
     CK_READS_STRINGS = 'p', // a list of them, which ends with NULL
 
     // The next argument gives the size, or the count.
@@ -25,6 +26,7 @@ typedef enum {
     CK_WRITES_CHECKED_ITEMS = 'G', // the two after the next do
     CK_READS_VECTOR = 'v',
     CK_WRITES_VECTOR = 'V',
+    CK_MAY_USE_VECTOR = 'X', // which may be of another process
     CK_READS_MESSAGES = 'n',
     CK_WRITES_MESSAGES = 'N',
     CK_UNMAPS = 'u',

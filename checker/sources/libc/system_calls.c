@@ -19,12 +19,14 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/utsname.h>
 #include <ucontext.h>
 
 enum {
-    WORDS = 8,          // more than any signature has
-    STACK_WORDS = 2,    // which that leaves for the stack
-    RECORD_BYTES = 256, // as statx's, which is the largest
+    WORDS = 8,                             // as many as any signature has
+    STACK_WORDS = 2,                       // which that leaves for the stack
+    RECORD_BYTES = sizeof(struct utsname), // which is the largest
+    ANY_BYTES = 1 << 14,
     ENTRY_BYTES = 16,
     POPULATE_READ = 22, // and the next, which older headers lack
 };
@@ -45,21 +47,21 @@ static void use(call *own, const void *start, uint64_t bytes, bool writes) {
     ck_buffer_use(&own->buffers, ck_buffer((int64_t)start, bytes), writes);
 }
 
-static void use_rest_of_array(call *own, int64_t start) {
-    ck_range rest = ck_buffer(start, CK_PAGE);
-    while (ck_page_was_protected(rest.end) && ck_page_was_protected(start)) {
-        rest.end = ck_pages_from(rest.end, 1).end;
-    }
-    ck_buffer_may_use(&own->buffers, rest, true);
+// What starts in a page of the heap that was never protected is a small object, and no array's
+// part.
+static void use_any(call *own, const void *start) {
+    const bool may_be_long = ck_page_was_protected((int64_t)start) || ck_module_at(start) != NULL;
+    may_use(own, start, may_be_long ? ANY_BYTES : RECORD_BYTES, true);
 }
 
-static void use_vector(call *own, const struct iovec *parts, int64_t count, bool writes) {
+static void use_vector(call *own, const struct iovec *parts, int64_t count, bool writes,
+                       __typeof__(&use) use_part) {
     if (parts == NULL || count < 0 || count > IOV_MAX) {
         return;
     }
     may_use(own, parts, count * sizeof *parts, false);
     for (int64_t i = 0; i < count; i++) {
-        use(own, parts[i].iov_base, parts[i].iov_len, writes);
+        use_part(own, parts[i].iov_base, parts[i].iov_len, writes);
     }
 }
 
@@ -68,7 +70,7 @@ static void use_message(call *own, const struct msghdr *message, bool writes) {
         may_use(own, message, sizeof *message, writes);
         may_use(own, message->msg_name, message->msg_namelen, writes);
         may_use(own, message->msg_control, message->msg_controllen, writes);
-        use_vector(own, message->msg_iov, (int64_t)message->msg_iovlen, writes);
+        use_vector(own, message->msg_iov, (int64_t)message->msg_iovlen, writes, use);
     }
 }
 
@@ -112,7 +114,7 @@ static void use_requests(call *own, const struct iocb *const *requests, int64_t 
         if (kind == IOCB_CMD_PREAD || kind == IOCB_CMD_PWRITE) {
             use(own, buffer, requests[i]->aio_nbytes, kind == IOCB_CMD_PREAD);
         } else if (kind == IOCB_CMD_PREADV || kind == IOCB_CMD_PWRITEV) {
-            use_vector(own, buffer, (int64_t)requests[i]->aio_nbytes, kind == IOCB_CMD_PREADV);
+            use_vector(own, buffer, (int64_t)requests[i]->aio_nbytes, kind == IOCB_CMD_PREADV, use);
         }
     }
 }
@@ -214,7 +216,10 @@ static void prepare_argument(call *own, ck_argument kind, int64_t *word) {
         may_use(own, start, RECORD_BYTES, true);
         break;
     case CK_WRITES_ANY:
-        use_rest_of_array(own, *word);
+        use_any(own, start);
+        break;
+    case CK_WRITES_SET:
+        may_use(own, start, word[-1], true);
         break;
     case CK_READS_PROGRAM:
         use_for_exec(own, start);
@@ -228,7 +233,7 @@ static void prepare_argument(call *own, ck_argument kind, int64_t *word) {
         break;
     case CK_READS_SOME:
     case CK_WRITES_SOME:
-        may_use(own, start, word[1], kind == CK_WRITES_SOME);
+        may_use(own, start, word[1] + sizeof(long), kind == CK_WRITES_SOME); // a message's type
         break;
     case CK_WRITES_ENTRIES:
         may_use(own, start, (uint64_t)(uint32_t)word[1] * ENTRY_BYTES, true);
@@ -242,7 +247,10 @@ static void prepare_argument(call *own, ck_argument kind, int64_t *word) {
         break;
     case CK_READS_VECTOR:
     case CK_WRITES_VECTOR:
-        use_vector(own, start, (int)word[1], kind == CK_WRITES_VECTOR);
+        use_vector(own, start, (int)word[1], kind == CK_WRITES_VECTOR, use);
+        break;
+    case CK_MAY_USE_VECTOR:
+        use_vector(own, start, (int)word[1], true, may_use);
         break;
     case CK_READS_MESSAGES:
     case CK_WRITES_MESSAGES:
@@ -348,8 +356,9 @@ static bool run(const ck_routine *routine, ck_registers *registers) {
         memcpy(registers->words, own.words, CK_REGISTER_WORDS * sizeof(int64_t));
         errno = error;
     }
-    if (*(const char *)routine->row == CK_KEEPS_CONTEXT) {
-        ck_routine_invoke(routine, registers); // makecontext takes any number of arguments
+    const char *signature = routine->row;
+    if (signature[0] == CK_KEEPS_CONTEXT || signature[0] == CK_READS_PROGRAM) {
+        ck_routine_invoke(routine, registers); // makecontext and execl take any number of arguments
     } else {
         ck_invoke(routine->real, registers, STACK_WORDS);
     }
