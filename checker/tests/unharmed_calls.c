@@ -3,11 +3,11 @@
 
 #include <aio.h>
 #include <errno.h>
-#include <poll.h>
 #include <link.h>
 #include <linux/futex.h>
 #include <malloc.h>
 #include <omp.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -161,12 +161,16 @@ SCENARIO(threads_wait_for_members) {
 SCENARIO(streams_buffer_is_a_member) {
     shared = calloc(1, sizeof *shared);
     FILE *file = tmpfile();
+    if (file == NULL) {
+        abort();
+    }
     setvbuf(file, shared->text, _IOFBF, sizeof shared->text);
     fputs("a", file);
     fputs("text", file);
     SHOW(fflush(file));
-    rewind(file);
+    SHOW(fseek(file, 0, SEEK_SET));
     SHOW(fgetc(file));
+    fclose(file);
 }
 
 SCENARIO(asynchronous_read_goes_into_a_mapped_array) {

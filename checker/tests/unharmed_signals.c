@@ -120,7 +120,7 @@ static void end_at_once(int number) {
 
 SCENARIO(handler_ends_the_process) {
     array = filled(LONG, 0);
-    strcpy((char *)array, "ended\n");
+    snprintf((char *)array, 8, "ended\n");
     close_pages(array, LONG_BYTES, 8);
     every_millisecond(end_at_once, 0);
     keep_busy(1);

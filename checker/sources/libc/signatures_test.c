@@ -25,8 +25,8 @@ static void expect(const char *what, const char *found, const char *wanted) {
 int main(void) {
     ck_signatures_number();
     int listed = 0;
-    for (int number = 0; number <= LAST_LISTED && number < (int)(sizeof names / sizeof *names);
-         number++) {
+    const int count = sizeof names / sizeof *names;
+    for (int number = 0; number < count && number <= LAST_LISTED; number++) {
         if (names[number] != NULL) {
             expect(names[number], ck_signature_of(names[number]), ck_signature_of_number(number));
             listed++;

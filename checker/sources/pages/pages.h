@@ -21,7 +21,7 @@ typedef enum {
     CK_WATCHERS,
 } ck_watcher;
 
-_Static_assert((int)CK_WATCHERS <= CK_MOST_WATCHERS, "a page's room for protections");
+_Static_assert(CK_WATCHERS <= sizeof((ck_page){0}.protections), "a page's room for protections");
 
 static inline ck_range ck_pages_around(ck_range range) {
     return (ck_range){range.start & -CK_PAGE, (range.end + CK_PAGE - 1) & -CK_PAGE};

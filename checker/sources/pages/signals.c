@@ -3,6 +3,7 @@
 #include "checker/process/handlers.h"
 #include "checker/process/lock.h"
 #include "checker/sources/pages/holds.h"
+#include "checker/sources/pages/jumps.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -15,21 +16,17 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 typedef void detailed_handler(int, siginfo_t *, void *);
-typedef void jump(void *place, int value);
-
-#define EACH_JUMP(ROW) ROW(longjmp) ROW(_longjmp) ROW(siglongjmp) ROW(__longjmp_chk)
-#define EACH_SETTER(ROW)                                                                           \
-    ROW(sigaction) ROW(signal) ROW(__sysv_signal) ROW(pthread_sigmask) ROW(sigprocmask)
-
-#define DECLARE_JUMP(name) jump *name;
-#define DECLARE_SETTER(name) __typeof__(&(name)) name;
-#define LOOK_UP(name) real.name = (__typeof__(real.name))dlsym(RTLD_NEXT, #name);
 
 static struct {
-    EACH_JUMP(DECLARE_JUMP)
-    EACH_SETTER(DECLARE_SETTER)
+    __typeof__(&sigaction) sigaction;
+    __typeof__(&signal) signal;
+    __typeof__(&signal) iso_signal;
+    __typeof__(&pthread_sigmask) pthread_sigmask;
+    __typeof__(&sigprocmask) sigprocmask;
     atomic_bool are_known;
 } real;
+
+#define LOOK_UP(member, name) (real.member = (__typeof__(real.member))dlsym(RTLD_NEXT, name))
 
 static bool (*_Atomic own_handler)(int, siginfo_t *, ucontext_t *);
 static struct sigaction programs[2]; // for SIGSEGV and SIGTRAP
@@ -43,8 +40,12 @@ static atomic_int handler_flags[NSIG];
 // Another library's constructor may come before this one's.
 void ck_signals_start(void) {
     if (!real.are_known) {
-        EACH_JUMP(LOOK_UP)
-        EACH_SETTER(LOOK_UP)
+        LOOK_UP(sigaction, "sigaction");
+        LOOK_UP(signal, "signal");
+        LOOK_UP(iso_signal, "__sysv_signal");
+        LOOK_UP(pthread_sigmask, "pthread_sigmask");
+        LOOK_UP(sigprocmask, "sigprocmask");
+        ck_jumps_start();
         real.are_known = true;
     }
 }
@@ -241,7 +242,7 @@ EXPORTED sighandler_t signal(int number, sighandler_t handler) {
 // This is signal() in a program that is built for strict ISO C.
 EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler) {
     ck_signals_start();
-    return set_handler(number, handler, real.__sysv_signal, (int)(SA_RESETHAND | SA_NODEFER));
+    return set_handler(number, handler, real.iso_signal, (int)(SA_RESETHAND | SA_NODEFER));
 }
 
 static const sigset_t *without_ours(int how, const sigset_t *set, sigset_t *copy) {
@@ -265,23 +266,6 @@ EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
     return real.sigprocmask(how, without_ours(how, set, &copy), old);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
-
-// A jump is taken to leave all handlers, and the calls that they have interrupted.
-static void before_jump(void) {
-    ck_signals_start();
-    if (ck_handler_now() != NULL) {
-        ck_holds_end(NULL, ck_holds_tell_later);
-        ck_handler_set(NULL);
-    }
-}
-
-#define DEFINE_JUMP(name)                                                                          \
-    EXPORTED jump own_##name __asm__(#name);                                                       \
-    void own_##name(void *place, int value) {                                                      \
-        before_jump();                                                                             \
-        real.name(place, value);                                                                   \
-    }
-EACH_JUMP(DEFINE_JUMP)
 
 // A sanitizer that is linked into the program comes first, and passes the call on.
 bool ck_signals_reserve(void) {

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <threads.h>
 
 typedef const struct timespec *deadline;
@@ -102,6 +101,7 @@ TAKES_BY_DEADLINE(pthread_rwlock_timedwrlock, pthread_rwlock_clockwrlock, pthrea
 TAKES(sem_wait, sem_t, took)
 TAKES(sem_trywait, sem_t, took)
 TAKES_BY_DEADLINE(sem_timedwait, sem_clockwait, sem_t, took)
+GIVES(sem_post, sem_t)
 GIVES(pthread_cond_signal, pthread_cond_t)
 GIVES(pthread_cond_broadcast, pthread_cond_t)
 TAKES(mtx_lock, mtx_t, took)
@@ -130,16 +130,6 @@ WRAPPER(cnd_timedwait, cnd_t *condition, mtx_t *mutex, deadline time) {
 WRAPPER(pthread_rwlock_unlock, pthread_rwlock_t *lock) {
     release(CALLER, lock->__data.__cur_writer != 0 ? lock : readers_of(lock));
     return real_pthread_rwlock_unlock(lock);
-}
-
-// A signal handler may call this one, and must not allocate. It runs with its signal blocked.
-WRAPPER(sem_post, sem_t *semaphore) {
-    sigset_t blocked = {0};
-    if (ck_watchdog_is_running() && pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 &&
-        sigisemptyset(&blocked)) {
-        release(CALLER, semaphore);
-    }
-    return real_sem_post(semaphore);
 }
 
 WRAPPER(pthread_cond_wait, pthread_cond_t *condition, pthread_mutex_t *mutex) {

@@ -2,6 +2,7 @@
 #include "suites/hazards/variants/arrays.h"
 
 #include <aio.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -55,7 +56,7 @@ SCENARIO(many_small_allocations_came_first) {
 
 SCENARIO(array_was_written_out_asynchronously) {
     double *x = filled(LONG, 0);
-    struct aiocb request = {fileno(tmpfile()), .aio_buf = x, .aio_nbytes = LONG_BYTES};
+    struct aiocb request = {open("/dev/null", O_WRONLY), .aio_buf = x, .aio_nbytes = LONG_BYTES};
     request.aio_sigevent.sigev_notify = SIGEV_NONE;
     aio_write(&request);
     aio_suspend((const struct aiocb *[]){&request}, 1, NULL);
@@ -67,6 +68,9 @@ SCENARIO(array_was_written_out_asynchronously) {
 SCENARIO(memory_was_a_guarded_buffer_before) {
     char *buffer = aligned_alloc(4096, 1 << 16);
     FILE *file = tmpfile();
+    if (file == NULL) {
+        abort();
+    }
     setvbuf(file, buffer, _IOFBF, 1 << 15);
     mprotect(buffer + (1 << 15), 1 << 15, PROT_READ);
     mprotect(buffer + (1 << 15), 1 << 15, PROT_READ | PROT_WRITE);
