@@ -2,11 +2,11 @@
 
 #include "checker/analyses/buffers.h"
 #include "checker/analyses/findings.h"
+#include "checker/ledger/ledger.h"
 
 #include <stdlib.h>
 
 enum {
-    NEAR = 2048, // before a buffer, within which it is an underrun; half of the least margin
     WORD = 4,
 };
 
@@ -30,8 +30,9 @@ static bool touches(const ck_piece *piece, ck_range range) {
 
 static const ck_allocation *underrun_by(const ck_piece *piece) {
     const int64_t start = piece->span.start;
-    const ck_buffer *next =
-        ck_buffer_at(start) == NULL ? ck_buffer_first_in((ck_range){start, start + NEAR}) : NULL;
+    const ck_buffer *next = ck_buffer_at(start) == NULL
+                                ? ck_buffer_first_in((ck_range){start, start + CK_LONGEST_UNDERRUN})
+                                : NULL;
     return next != NULL && next->allocation.margin > 0 ? &next->allocation : NULL;
 }
 

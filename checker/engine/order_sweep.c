@@ -2,12 +2,6 @@
 
 #include "checker/ledger/ledger.h"
 
-enum {
-    LEAST_WEIGHT = 128,
-    TICKS_PER_WEIGHT = 16,
-    MOST_TIMELINES = 1 << 17, // marks that nobody ends last as long as the accesses that they know
-};
-
 static void meet_root(void *record, void *argument) {
     const ck_timeline_state *state = record;
     const ck_store *store = argument;
@@ -23,7 +17,7 @@ static void meet_root(void *record, void *argument) {
 static void drop_finished(ck_store *store) {
     int accesses_left = CK_MOST_FINISHED;
     int64_t pieces_left = CK_MOST_PENDING / 4;
-    if (store->timeline_count - store->root_count > MOST_TIMELINES) {
+    if (store->timeline_count - store->root_count > CK_MOST_TIMELINES) {
         accesses_left = 0;
     }
     ck_store_find_by_age(store, CK_EVERYWHERE);
@@ -75,7 +69,7 @@ static void prune_clock(void *record, void *argument) {
         }
     }
     state->clock.count = count;
-    store->ticks_to_join += (int64_t)TICKS_PER_WEIGHT * count;
+    store->ticks_to_join += (int64_t)CK_TICKS_PER_WEIGHT * count;
     if (count == 0 && !state->is_root && !state->runs_code) {
         CK_APPEND(store->unused, state->key);
     }
@@ -116,7 +110,7 @@ void ck_sweep_if_due(ck_store *store) {
         ck_store_end(store, store->unused.items[i]);
     }
     free_chains(store);
-    store->next_sweep = 2 * (store->pieces + store->timeline_count) + LEAST_WEIGHT;
-    store->next_sweep += store->chains.count / TICKS_PER_WEIGHT;
-    store->ticks_to_join += TICKS_PER_WEIGHT * store->next_sweep;
+    store->next_sweep = 2 * (store->pieces + store->timeline_count) + CK_LEAST_SWEEP_WEIGHT;
+    store->next_sweep += store->chains.count / CK_TICKS_PER_WEIGHT;
+    store->ticks_to_join += CK_TICKS_PER_WEIGHT * store->next_sweep;
 }

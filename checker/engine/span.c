@@ -1,13 +1,11 @@
 #include "checker/engine/span.h"
 
+#include "checker/ledger/ledger.h"
+
 #include <stdlib.h>
 
 // No device has this much memory, and sums of a few such lengths can't overflow.
 static const int64_t longest = (int64_t)1 << 52;
-
-enum {
-    MOST_SEARCH_STEPS = 100000
-};
 
 ck_span ck_span_of(int64_t start, int64_t bytes) {
     const int64_t width = bytes < longest ? bytes : longest;
@@ -92,7 +90,7 @@ static ck_overlap reach(search *sum, int first, int64_t low, int64_t high) {
     const int64_t stride = sum->stride[first];
     const int64_t least = low > rest ? (low - rest + stride - 1) / stride : 0;
     for (int64_t times = least; times <= sum->most[first] && times * stride <= high; times++) {
-        if (++sum->steps > MOST_SEARCH_STEPS) {
+        if (++sum->steps > CK_MOST_SEARCH_STEPS) {
             return CK_UNDECIDED;
         }
         const ck_overlap found = reach(sum, first + 1, low - times * stride, high - times * stride);

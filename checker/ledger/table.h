@@ -35,6 +35,20 @@ TUNABLE(MOST_FINISHED, 4096,
 TUNABLE(MOST_TWINS, 32,
         "unordered accesses that are kept of one line to the same bytes")
 
+TUNABLE(MOST_TIMELINES, 1 << 17,
+        "marks that nobody ends, past which no finished access is kept for them")
+TUNABLE(LEAST_SWEEP_WEIGHT, 128,
+        "accesses and timelines that are added between two sweeps of the engine, at least")
+TUNABLE(TICKS_PER_WEIGHT, 16,
+        "entries of a vector clock that count as one of those")
+TUNABLE(MOST_SEARCH_STEPS, 100000,
+        "in the search for a byte that two strided spans share; past them, a race is possible")
+TUNABLE(LONGEST_UNDERRUN, 2048,
+        "bytes before a buffer within which an access belongs to it; half of the least margin")
+TUNABLE(MOST_FRAMES, 96,
+        "of a call stack that are read")
+TUNABLE(MOST_KEPT_FRAMES, 32,
+        "of those that are the program's own, and are reported")
 TUNABLE(RUNS_PER_LEAF, 64,
         "runs of equal states that the shadow keeps side by side")
 
@@ -316,10 +330,26 @@ TUNABLE(SINGLE_PAGES, 64,
         "pages of a buffer that a region on the host device opens one by one")
 TUNABLE(MOST_TWINS_OF_A_REGION, 1024,
         "pages in which its changes are found by comparing")
+TUNABLE(SHORTEST_UNSET_RUN, 64,
+        "bytes that it leaves alone in such a page, which stay unset; so does a shorter tail")
 TUNABLE(MOST_STEPS_OF_A_REGION, 4096,
         "its loads that are stopped one by one, in pages where one could be a fault")
 TUNABLE(STEPS_AT_A_START, 8,
         "the same at a buffer's start, among which an underrun comes if there is one")
+TUNABLE(SMALLEST_OWN_MAP, 256,
+        "bytes from which a region's own map is followed at every launch, and not only when new")
+TUNABLE(MOST_ALIGNING_BYTES, 64,
+        "that a runtime adds to a mapping's storage, which belong to its margin")
+TUNABLE(LONGEST_TURN_SECONDS, 5,
+        "that a thread waits while another maps or unmaps; that one may be waiting for it")
+TUNABLE(FILL_WORDS, 1 << 20,
+        "that `--shake` and `--trace` put into new storage at a time")
+NOTE(MAPPER, 0,
+     "only the runtime knows which bytes it copies for those",
+     "what is stale after {count} construct{s} with a mapper or a stride")
+LIMIT(MOST_DEVICES, 64,
+      "OpenMP devices whose mappings are followed",
+      "A construct used a device with a number above 63, and ran unseen.")
 LIMIT(UNIFIED_MEMORY, 0,
       "footprints are kept only for the memory of a device",
       "Under unified shared memory, a region ran beside other work, and races in the host's memory "

@@ -2,6 +2,7 @@
 
 #include "checker/engine/index.h"
 #include "checker/engine/memory.h"
+#include "checker/ledger/ledger.h"
 #include "checker/process/log.h"
 #include "checker/process/python_stack.h"
 #include "offload/random.h"
@@ -10,10 +11,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
-
-enum {
-    MOST_KEPT_FRAMES = 32
-};
 
 // Its module may be unloaded before it is needed.
 typedef struct {
@@ -42,7 +39,7 @@ void ck_stack_sift(ck_stack *stack) {
     const int all = stack->count;
     stack->count = 0;
     stack->called = CK_OF_PROGRAM;
-    for (int i = 0; i < all && stack->count < MOST_KEPT_FRAMES; i++) {
+    for (int i = 0; i < all && stack->count < CK_MOST_KEPT_FRAMES; i++) {
         const ck_module *module = ck_module_at(stack->frames[i]);
         if (module != NULL && module->owner == CK_OF_PROGRAM) {
             stack->frames[stack->count++] = stack->frames[i];

@@ -4,10 +4,7 @@
 #define CK_PROCESS_SITES_H
 
 #include "checker/interpose/modules.h"
-
-enum {
-    CK_MOST_FRAMES = 96
-};
+#include "checker/ledger/ledger.h"
 
 typedef struct {
     void *frames[CK_MOST_FRAMES]; // the program's own, innermost first

@@ -27,9 +27,8 @@ static _Thread_local CK_LIST(ck_map_list) open_lists;
 
 static int device_of(int64_t given) {
     const int device = given == DEFAULT_DEVICE ? CK_UNLOCKED(omp_get_default_device()) : (int)given;
-    const bool offloads =
-        device >= 0 && device < CK_MOST_DEVICES && device < CK_UNLOCKED(omp_get_num_devices());
-    return offloads ? device : -1;
+    const bool offloads = device >= 0 && device < CK_UNLOCKED(omp_get_num_devices());
+    return offloads ? ck_device_if_followed(device) : -1;
 }
 
 static bool is_present(int device, int64_t host) {
@@ -75,7 +74,7 @@ static bool overlaps_another(const ck_map_list *list, int i) {
 static void map_apart(ck_call *call, const ck_map_list *list) {
     ck_gnu_note *notes = list->notes;
     for (int i = 0; !ck_options.order_only && ck_items_are_plain(list) && i < list->count; i++) {
-        notes[i].is_apart = notes[i].stands_alone && list->items.sizes[i] >= CK_SMALLEST_ARRAY &&
+        notes[i].is_apart = notes[i].stands_alone && list->items.sizes[i] >= CK_SMALLEST_OWN_MAP &&
                             !overlaps_another(list, i) && ck_item_is_new(list, i);
         if (notes[i].is_apart) {
             move_alone(call, list, i, (int)(list->items.types[i] & CK_MAP_TO), 0);

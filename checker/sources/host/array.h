@@ -8,6 +8,7 @@
 
 #include "checker/engine/memory.h"
 #include "checker/events/event.h"
+#include "checker/ledger/ledger.h"
 #include "checker/sources/pages/pages.h"
 
 typedef struct {
@@ -70,6 +71,24 @@ static inline int64_t ck_array_offset(const ck_array *array) {
 ck_twin *ck_twin_of(const ck_array *array, int64_t page);
 ck_twin *ck_twin_add(ck_array *array, int64_t page);
 void ck_twin_remove(ck_array *array, int64_t page);
+
+static inline bool ck_array_watches(const ck_array *array, int64_t page) {
+    return ck_range_has(array->watched, page);
+}
+
+static inline char *ck_in_twin(ck_twin *twin, int64_t address) {
+    return twin->bytes + address % CK_PAGE;
+}
+
+static inline bool ck_array_has_lasting_twins(const ck_array *array) {
+    const ck_range watched = ck_range_within(array->watched, array->range);
+    return ck_range_size(array->range) - ck_range_size(watched) <= CK_MOST_UNWATCHED_BYTES;
+}
+
+// The next page from `page` on that is not watched.
+static inline int64_t ck_array_unwatched_from(const ck_array *array, int64_t page) {
+    return ck_array_watches(array, page) ? array->watched.end : page;
+}
 
 // The pages that are to be opened after one more stop at `address`. They grow with the stops.
 ck_range ck_window_at(int64_t address, int *stops);

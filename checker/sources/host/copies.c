@@ -3,6 +3,7 @@
 #include "checker/ledger/ledger.h"
 #include "checker/policy/risk.h"
 #include "checker/sources/blocks.h"
+#include "checker/sources/host/comparing.h"
 #include "checker/sources/host/host_reads.h"
 #include "checker/sources/host/host_writes.h"
 #include "checker/sources/pages/extents.h"
@@ -55,7 +56,8 @@ void ck_copies_start_apart(ck_range host, const char *initial) {
         const int64_t bytes = ck_range_size(first);
         const bool began_alike =
             initial != NULL ? memcmp(device, initial, bytes) == 0 : is_all_zeros(device, bytes);
-        ck_writes_see_start(array, first, began_alike ? device : NULL);
+        ck_writes_see_copy(array, array->range);
+        ck_comparing_see_start(array, first, began_alike ? device : NULL);
     }
     free(device);
 }

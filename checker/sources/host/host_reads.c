@@ -5,7 +5,7 @@
 #include "checker/policy/policy.h"
 #include "checker/process/queue.h"
 #include "checker/sources/host/changes.h"
-#include "checker/sources/host/host_writes.h"
+#include "checker/sources/host/comparing.h"
 #include "checker/sources/operation.h"
 
 #include <string.h>

@@ -13,15 +13,7 @@ void ck_writes_see_upload(ck_array *array, ck_range range);
 // Both copies of `range` are now alike.
 void ck_writes_see_copy(ck_array *array, ck_range range);
 
-// The host has changed what differs from `before`, which starts where `range` does or is NULL.
-void ck_writes_see_start(ck_array *array, ck_range range, const char *before);
-
 // Some of those bytes have become invalid.
 void ck_writes_see_device(ck_array *array, ck_range range);
-
-// Tells the analyses what has changed: in all watched pages, or in all pages of the arrays in
-// `range`. These let go of the lock.
-void ck_writes_report(void);
-void ck_writes_report_in(ck_range range);
 
 #endif

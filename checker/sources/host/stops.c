@@ -6,6 +6,7 @@
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host_reads.h"
 #include "checker/sources/host/host_writes.h"
+#include "checker/sources/host/sample.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/host/task_code.h"
 #include "checker/sources/operation.h"

@@ -1,12 +1,8 @@
 // The memory of LLVM's host device. Its pages are closed, and so show what a region touches.
-//
-// A page tells only of its first read and its first write. So a footprint here is a sample, in
-// which every byte is sure, and the rest of each written page may have changed.
 #ifndef CK_SOURCES_HOST_STORAGE_H
 #define CK_SOURCES_HOST_STORAGE_H
 
 #include "checker/engine/access.h"
-#include "checker/policy/policy.h"
 #include "checker/sources/pages/extents.h"
 #include "checker/sources/pages/touch.h"
 
@@ -22,16 +18,18 @@ void ck_storage_close(void);
 
 bool ck_storage_is_in_use(void);
 
-typedef struct ck_sample ck_sample;
+// Opens a buffer for anything but an observed region. The second only notes that one has opened
+// some of it.
+void ck_storage_open(const ck_extent *extent, bool writes, int site);
+void ck_storage_note_opened(const ck_extent *extent);
+bool ck_storage_is_writable(const ck_extent *extent);
 
-// These bracket a region that runs on this thread's behalf. Unless it `is_observed`, it shows only
-// which buffers it writes. The second emits what it touched.
-ck_sample *ck_sample_begin(const ck_launch *region, bool is_observed);
-void ck_sample_end(ck_sample *sample);
+void ck_storage_emit_may_change(int site, const ck_extent *extent, ck_range range);
 
-void ck_storage_see_touch(const ck_touch *touch, bool is_in_region);
+// No program is likely to store this, and as a float or a double it is nearly zero.
+#define CK_UNSET_WORD 0x8badf00dU
 
-// A region's code has touched an address where there is no memory.
-void ck_storage_see_crash(void);
+// Puts that into the pages of new storage that a region's changes are found in.
+void ck_storage_mark_unset(int64_t start);
 
 #endif

@@ -1,12 +1,12 @@
 #include "checker/sources/llvm/runtime.h"
 
 #include "checker/interpose/modules.h"
+#include "checker/ledger/ledger.h"
 #include "checker/sources/contents/contents.h"
 #include "checker/sources/cuda/calls.h"
 
 enum {
     MAP_RETURN_ADDRESS = 0x40, // from LLVM's omptarget.h
-    FILL_WORDS = 1 << 20,
 };
 
 static int (*omp_get_default_device)(void);
@@ -40,9 +40,8 @@ static void find_routines(void) {
 int ck_omp_device(int64_t given) {
     find_routines();
     const int device = given == -1 ? CK_UNLOCKED(omp_get_default_device()) : (int)given;
-    const bool offloads =
-        device >= 0 && device < CK_MOST_DEVICES && device < CK_UNLOCKED(omp_get_initial_device());
-    return offloads ? device : -1;
+    const bool offloads = device >= 0 && device < CK_UNLOCKED(omp_get_initial_device());
+    return offloads ? ck_device_if_followed(device) : -1;
 }
 
 bool ck_omp_is_present(int device, int64_t host) {
@@ -91,9 +90,9 @@ bool ck_omp_download(int device, void *target, int64_t source, size_t bytes) {
 }
 
 void ck_omp_fill(int device, ck_range range, uint32_t word) {
-    static uint32_t words[FILL_WORDS];
+    static uint32_t words[CK_FILL_WORDS];
     if (words[0] != word) {
-        for (int i = 0; i < FILL_WORDS; i++) {
+        for (int i = 0; i < CK_FILL_WORDS; i++) {
             words[i] = word;
         }
     }

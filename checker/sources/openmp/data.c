@@ -1,5 +1,6 @@
 #include "checker/sources/openmp/data.h"
 
+#include "checker/ledger/ledger.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/host.h"
@@ -65,6 +66,9 @@ static bool take(ck_step step, ck_call *call, const ck_map_list *list, int copy_
     ck_runtime_copy_flags = 0;
     ck_heap_expect_storage(NULL, 0);
     ck_call_ends_exemptions();
+    if (!ck_items_are_plain(list)) {
+        ck_give_up(CK_ROW_MAPPER);
+    }
     if (!ck_items_are_plain(list) && !call->operation.queued_work) {
         ck_emit_escape(0, false);
     }

@@ -64,10 +64,6 @@ struct ck_runtime {
     bool (*take)(ck_step step, ck_call *call, const ck_map_list *list);
 };
 
-enum {
-    CK_SMALLEST_ARRAY = 256 // in bytes
-};
-
 bool ck_item_is_storage(const ck_map_list *list, int i);
 ck_range ck_item_range(const ck_map_list *list, int i);
 bool ck_item_has_mapper(const ck_map_list *list, int i);

@@ -4,6 +4,14 @@
 
 static ck_ranges mappings[CK_MOST_DEVICES];
 
+int ck_device_if_followed(int device) {
+    if (device >= CK_MOST_DEVICES) {
+        ck_give_up(CK_ROW_MOST_DEVICES);
+        return -1;
+    }
+    return device;
+}
+
 ck_mapping *ck_mapping_add(int device, ck_range host, int64_t device_start) {
     for (ck_mapping *stale = NULL; (stale = ck_ranges_first_in(&mappings[device], host)) != NULL;) {
         ck_mapping_remove(device, stale);

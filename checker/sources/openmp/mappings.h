@@ -4,10 +4,7 @@
 
 #include "checker/engine/bytes.h"
 #include "checker/engine/memory.h"
-
-enum {
-    CK_MOST_DEVICES = 64
-};
+#include "checker/ledger/ledger.h"
 
 typedef struct {
     ck_range host;
@@ -24,6 +21,9 @@ typedef struct {
     bool is_deferred;    // a `nowait` construct made it, to outlast itself
     bool is_replaceable; // a region would have uploaded it, had it been absent
 } ck_mapping;
+
+// The device, or -1 if its number is too high.
+int ck_device_if_followed(int device);
 
 // It replaces any that it overlaps.
 ck_mapping *ck_mapping_add(int device, ck_range host, int64_t device_start);

@@ -8,6 +8,7 @@
 #include "checker/sources/contents/trace.h"
 #include "checker/sources/cuda/own_work.h"
 #include "checker/sources/host/copies.h"
+#include "checker/sources/host/sample.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/launch.h"
 #include "checker/sources/openmp/data.h"
@@ -252,7 +253,7 @@ static bool follows_own_maps(ck_call *call, const ck_map_list *list) {
     if (ck_options.order_only || ck_options.trace || !ck_items_are_plain(list)) {
         return false;
     }
-    return ck_data_has_new_item(list, CK_SMALLEST_ARRAY) ||
+    return ck_data_has_new_item(list, CK_SMALLEST_OWN_MAP) ||
            (ck_data_has_new_item(list, 1) && ck_policy_is_new(ck_site_of(&call->operation), 0)) ||
            has_unsettled_item(list) || would_hide_kernel(list);
 }

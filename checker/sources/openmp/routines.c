@@ -40,6 +40,7 @@ static void allocate(ck_call *call) {
         ck_block_add(
             (ck_block){range, CK_OF_OPENMP, .device = device, .margin = ck_margin_after(range)},
             ck_site_of(&call->operation), CK_WHOLE | CK_UNSET | CK_OPENMPS, NULL);
+        ck_storage_mark_unset(range.start);
         ck_contents_prepare(range.start);
     }
     ck_turn_end();

@@ -9,17 +9,13 @@
 #include "checker/sources/blocks.h"
 #include "checker/sources/contents/contents.h"
 #include "checker/sources/host/copies.h"
+#include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/pages/extents.h"
 #include "checker/sources/pointers.h"
 #include "checker/sources/statuses.h"
-#include "checker/sources/host/guards.h"
 #include "offload/random.h"
-
-enum {
-    MOST_PADDING = 64, // that a runtime adds to one item, for its alignment
-};
 
 static ck_mapping *mapping_of(ck_item item) {
     return ck_mapping_at(item.device, item.host.start);
@@ -109,7 +105,7 @@ int64_t ck_margin_after(ck_range block) {
     const ck_block *of_cuda = ck_cuda_block_at(block.start);
     const ck_extent *storage = ck_extent_at(block.start);
     if (of_cuda != NULL && of_cuda->margin > 0 &&
-        ck_range_size(of_cuda->range) - ck_range_size(block) < MOST_PADDING) {
+        ck_range_size(of_cuda->range) - ck_range_size(block) < CK_MOST_ALIGNING_BYTES) {
         return of_cuda->range.end + of_cuda->margin - block.end;
     }
     return storage != NULL && storage->kind == CK_STORAGE
@@ -157,14 +153,15 @@ void ck_item_create(ck_item item, int64_t device_start, int flags, const char *n
         ck_emit_join(mapping->creator, allocation_of(mapping));
     }
     if (item.is_of_region) {
- emit_ends(item);
-}
+        emit_ends(item);
+    }
     if (is_paired) {
         pair_up(mapping);
     } else {
         ck_host_forget(item.host);
     }
     if (flags & CK_UNSET) {
+        ck_storage_mark_unset(device_start);
         ck_contents_prepare(device_start);
     }
 }
@@ -267,8 +264,8 @@ void ck_item_end(ck_item item) {
     if (mapping->owns_block) {
         ck_emit_about(CK_END, creation_of(mapping));
         if (!item.is_of_region) {
- emit_change_of_presence(item, mapping, CK_FREES);
-}
+            emit_change_of_presence(item, mapping, CK_FREES);
+        }
         ck_storage_free(item.operation, mapping->device_start, mapping->host.start,
                         flags_for_count(mapping, item) |
                             (mapping->is_replaceable ? CK_REPLACEABLE : 0));

@@ -1,12 +1,10 @@
 #include "checker/sources/openmp/turns.h"
 
+#include "checker/ledger/ledger.h"
 #include "checker/process/lock.h"
 #include "offload/timer.h"
 
 #include <pthread.h>
-
-// A free may wait for a kernel, and that kernel for the next thread's construct.
-static const double patience_seconds = 5;
 
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 static int threads_in_line;
@@ -16,7 +14,7 @@ void ck_turn_begin(void) {
     threads_in_line++;
     has_turn = pthread_mutex_trylock(&turn) == 0;
     if (!has_turn) {
-        const struct timespec deadline = sd_timespec(sd_seconds() + patience_seconds);
+        const struct timespec deadline = sd_timespec(sd_seconds() + CK_LONGEST_TURN_SECONDS);
         has_turn = CK_UNLOCKED(pthread_mutex_clocklock(&turn, CLOCK_MONOTONIC, &deadline)) == 0;
     }
 }

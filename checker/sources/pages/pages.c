@@ -1,5 +1,6 @@
 #include "checker/sources/pages/pages.h"
 
+#include "checker/engine/range_map.h"
 #include "checker/interpose/modules.h"
 #include "checker/process/handlers.h"
 #include "checker/sources/pages/hold_table.h"
@@ -15,6 +16,7 @@ static atomic_int reason_for_ending = CK_ROWS;
 static _Atomic uint64_t changes;
 static _Atomic uint64_t programs_mappings;
 static atomic_bool has_untold;
+static ck_range_map asked[CK_WATCHERS]; // as in the pages' table, but in runs
 
 // One thread at a time changes protections. Meanwhile it runs no signal handler, touches none of
 // the program's memory and waits for nothing, so a handler on another thread can safely wait its
@@ -181,16 +183,41 @@ static void make(ck_range range, change wish) {
     apply(range, wish);
 }
 
+// A loop asks for the same at each step, which must not cost a walk through a large array's pages.
+static void ask(ck_range range, change wish) {
+    for (ck_range rest = ck_pages_of(range); rest.start < rest.end;) {
+        const ck_run run = ck_range_map_at(&asked[wish.watcher], rest.start);
+        const ck_range pages = ck_range_within(run.range, rest);
+        const int64_t due = ck_least(ck_greatest((int64_t)run.value, wish.least), wish.most);
+        if (due != (int64_t)run.value) {
+            ck_range_map_set(&asked[wish.watcher], pages, due);
+            make(pages, wish);
+        }
+        rest.start = pages.end;
+    }
+}
+
+ck_range ck_pages_first_below(ck_range range, ck_watcher watcher, ck_protection protection) {
+    for (ck_range rest = ck_pages_of(range); rest.start < rest.end;) {
+        const ck_run run = ck_range_map_at(&asked[watcher], rest.start);
+        if (run.value < protection) {
+            return ck_range_within(run.range, rest);
+        }
+        rest.start = run.range.end;
+    }
+    return (ck_range){0};
+}
+
 void ck_pages_protect(ck_range range, ck_watcher watcher, ck_protection protection) {
-    make(range, (change){watcher, protection, protection});
+    ask(range, (change){watcher, protection, protection});
 }
 
 void ck_pages_raise(ck_range range, ck_watcher watcher, ck_protection protection) {
-    make(range, (change){watcher, protection, CK_CLOSED});
+    ask(range, (change){watcher, protection, CK_CLOSED});
 }
 
 void ck_pages_lower(ck_range range, ck_watcher watcher, ck_protection protection) {
-    make(range, (change){watcher, CK_OPEN, protection});
+    ask(range, (change){watcher, CK_OPEN, protection});
 }
 
 void ck_pages_exempt(ck_range range, bool writes) {

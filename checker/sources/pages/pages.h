@@ -53,6 +53,9 @@ void ck_pages_lower(ck_range range, ck_watcher watcher, ck_protection protection
 void ck_pages_exempt(ck_range range, bool writes);
 void ck_pages_end_exemption(ck_range range, bool writes);
 
+// The first run of pages for which the watcher has asked for less, or else {0}.
+ck_range ck_pages_first_below(ck_range range, ck_watcher watcher, ck_protection protection);
+
 ck_protection ck_page_protection(int64_t address, ck_watcher watcher);
 bool ck_page_stops(int64_t address, bool writes);
 bool ck_page_is_exempt_for_writing(int64_t address);

@@ -68,6 +68,29 @@ SCENARIO(download_brings_the_half_that_was_not_set) {
     seen = x[3 * LONG / 4]; // unwritten
 }
 
+SCENARIO(download_brings_a_last_element_that_was_not_set) {
+    double *x = filled(LONG, 1);
+    const int count = LONG - faulty;
+#pragma omp target map(from : x[0 : LONG]) // earlier
+    for (int i = 0; i < count; i++) {
+        x[i] = 0;
+    }
+    seen = sum_of(x, LONG); // unwritten
+}
+
+SCENARIO(download_brings_a_triangle_that_was_not_set) {
+    const int side = 64;
+    const bool fills_square = !faulty;
+    double *x = filled(side * side, 1);
+#pragma omp target map(from : x[0 : side * side]) // earlier
+    for (int i = 0; i < side * side; i++) {
+        if (fills_square || i % side <= i / side) {
+            x[i] = 2;
+        }
+    }
+    seen = sum_of(x, side * side); // unwritten
+}
+
 SCENARIO(unset_download_is_sent) {
     double *x = filled(LONG, 1);
     double *inbox = filled(LONG, 0);
