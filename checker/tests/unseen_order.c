@@ -112,6 +112,22 @@ SCENARIO(acquiring_load) {
     read_as(1);
 }
 
+static void *write_release_and_reach(void *unused) {
+    write_as(0);
+    atomic_store_explicit(&flag, 1, memory_order_release);
+    reach(1);
+    return unused;
+}
+
+SCENARIO(one_look_at_a_flag) {
+    start(write_release_and_reach, NULL);
+    await(1);
+    if (atomic_load_explicit(&flag, memory_order_acquire)) {
+        read_as(1);
+    }
+    puts("done");
+}
+
 SCENARIO(wait_that_counts_its_rounds) {
     start(write_and_release, NULL);
     for (long rounds = 0; rounds < 1000000 && volatile_flag == 0; rounds++) {

@@ -35,8 +35,9 @@ static void poll_for_task(void) {
 }
 
 // The flag only fixes which comes first in this run. The checker doesn't follow the pointer.
+static void (*volatile await)(void) = poll_for_task;
+
 SCENARIO(task_of_a_team_fills_what_is_sent) {
-    void (*volatile await)(void) = poll_for_task;
     double *x = present(1);
     double *inbox = filled(LONG, 0);
 #pragma omp parallel num_threads(2)
