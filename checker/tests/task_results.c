@@ -153,8 +153,7 @@ SCENARIO(teams_and_tasks_within_regions) {
     printf("%d\n", sum);
 }
 
-// Without a GPU, a region can reach the host's memory. Every visit would hang if it were run
-// inline.
+// Without a GPU, a region can reach the host's memory. It would hang on its creator's thread.
 SCENARIO(region_waits_for_the_host) {
     int *value = calloc(1, sizeof *value);
     const uintptr_t flag = (uintptr_t)value;

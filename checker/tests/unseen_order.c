@@ -334,8 +334,10 @@ static void *write_and_reach(void *unused) {
 
 SCENARIO(plain_thread_after_reading_input) {
     FILE *input = fopen("/dev/zero", "r");
-    x = fgetc(input);
-    fclose(input);
+    if (input != NULL) {
+        x = fgetc(input);
+        fclose(input);
+    }
     start(write_and_reach, NULL);
     await(1);
     read_as(1);
