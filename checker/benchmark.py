@@ -52,6 +52,7 @@ def show_times(case: str, runs: int) -> None:
         "alone": program,
         "check --order-only": [*CHECK, "--order-only", "--", *program],
         "check": [*CHECK, "--", *program],
+        "check --thorough": [*CHECK, "--thorough", "--", *program],
     }
     run(program)  # reads the libraries from the disk
     rounds = [{name: run(command)[0] for name, command in ways.items()} for _ in range(runs)]

@@ -103,11 +103,11 @@ NOTE(OLDER_SANITIZER, 0,
      "only version 13.5 and later can patch on demand, and show volatile accesses and tensor loads",
      "which accesses are volatile, as the Sanitizer API is older than 13.5. It is also slower, and "
      "`shakedown doctor` says how to get a newer one")
-TUNABLE(UNOBSERVED_MEGABYTES, 8192,
-        "of a module's launches in a row, after which it is unpatched; being patched has then cost "
-        "about as much as two changes do")
-TUNABLE(BYTES_OF_A_THREAD, 1024,
-        "the most that count towards those, for a kernel that can reach more")
+TUNABLE(UNOBSERVED_ACCESSES, 8000000,
+        "of warps, in a module's launches in a row, after which it is unpatched; being patched has "
+        "then cost about as much as two changes do")
+TUNABLE(BLOCKS_FOR_A_SAMPLE, 64,
+        "of which one counts those accesses, in an observed launch")
 LIMIT(BUSY_SECONDS, 10,
       "that the checker waits for the GPU, which may be waiting for the program",
       "The GPU stayed busy for 10 s, so {count} kernel{s} could not be patched. Try --thorough.")

@@ -16,19 +16,6 @@ void ck_kernel_describe(ck_launch *launch, ck_grid grid, const ck_kernel_call *c
     }
 }
 
-// In a framework's pool, a small kernel can reach much.
-int64_t ck_kernel_bytes(const ck_launch *launch, ck_grid grid) {
-    double by_threads = CK_BYTES_OF_A_THREAD;
-    for (int axis = 0; axis < 3; axis++) {
-        by_threads *= (double)grid.blocks[axis] * grid.threads[axis];
-    }
-    int64_t by_reach = 0;
-    for (int i = 0; i < launch->reach.count; i++) {
-        by_reach += ck_range_size(launch->reach.items[i]);
-    }
-    return by_threads < (double)by_reach ? (int64_t)by_threads : by_reach;
-}
-
 static void guard_pinned(ck_access access, ck_reach reach) {
     access.mode = CK_WRITE;
     for (int i = 0; i < reach.count; i++) {

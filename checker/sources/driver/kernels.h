@@ -20,9 +20,6 @@ typedef struct {
 // Adds the grid and the arguments.
 void ck_kernel_describe(ck_launch *launch, ck_grid grid, const ck_kernel_call *call);
 
-// A guess at the bytes that it moves.
-int64_t ck_kernel_bytes(const ck_launch *launch, ck_grid grid);
-
 // A kernel of the program's may share flags with other work. So this has the host's code stopped in
 // the pinned memory that it can reach, or makes it doubtful if a flag would look like a result.
 void ck_kernel_mind_flags(ck_launch *launch, ck_flag_sight flags);

@@ -58,7 +58,7 @@ static unsigned division_at_wait(void *module, const char *name) {
     return CK_PARTS_BY_PLACE | place % CK_PLACES << CK_PLACE_SHIFT;
 }
 
-static void decide(ck_api_call *call, const ck_kernel_call *kernel, ck_grid grid) {
+static void decide(ck_api_call *call, const ck_kernel_call *kernel) {
     for (int i = 0; i < call->operation->named_count; i++) {
         ck_launch_add_reach(&planned.launch, call->operation->named[i]);
     }
@@ -67,7 +67,8 @@ static void decide(ck_api_call *call, const ck_kernel_call *kernel, ck_grid grid
     if (is_observed) {
         ck_patches_need(kernel->module);
     } else if (!ck_observer_is_behind()) {
-        ck_patches_count_unobserved(kernel->module, ck_kernel_bytes(&planned.launch, grid));
+        ck_patches_count_unobserved(kernel->module,
+                                    ck_observer_accesses_at(planned.launch.access.site));
     }
     if (is_observed && planned.early != 0 && planned.traits.prologue > 0) {
         planned.division = division_at_wait(kernel->module, kernel->name);
@@ -90,7 +91,7 @@ static void describe(ck_api_call *call, const ck_kernel_call *kernel, request as
     planned.sight = CK_WAS_UNSEEN;
     ck_kernel_describe(&planned.launch, asked.grid, kernel);
     if (ck_is_observable(kernel->module)) {
-        decide(call, kernel, asked.grid);
+        decide(call, kernel);
     }
 }
 

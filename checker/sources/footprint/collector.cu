@@ -214,7 +214,8 @@ extern "C" __attribute__((global)) void collect(ck_table *table, volatile ck_rin
     const ck_word last = reserve(table, ring, 1);
     if (thread() == 0) {
         const unsigned kind = launch->overflows > 0 ? CK_RECORD_OVERFLOWED : CK_RECORD_DONE;
+        const unsigned accesses = launch->sampled_accesses;
         *launch = {};
-        send(ring, last, record_of((ck_word)number << CK_LAUNCH_SHIFT, kind, 0, 0));
+        send(ring, last, record_of((ck_word)number << CK_LAUNCH_SHIFT, kind, accesses, accesses));
     }
 }

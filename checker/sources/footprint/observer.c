@@ -31,6 +31,12 @@ struct ck_observation {
     bool is_late; // it has outlasted a wait
 };
 
+typedef struct {
+    uint64_t site;
+    int64_t accesses;
+} site_record;
+
+static ck_index sites;
 static ck_observation *by_number[CK_LAUNCHES];
 static int awaited;
 static int awaited_briefly; // as they may be waiting for the host
@@ -85,6 +91,19 @@ static void judge(ck_observation *observation, bool is_whole) {
     }
 }
 
+static void note_accesses(const ck_observation *observation, int64_t sampled) {
+    const part_record *kernel = ck_index_find(&observation->parts, 0);
+    if (kernel != NULL && observation->division != CK_PARTS_BY_GRID) {
+        site_record *site = ck_index_get(&sites, kernel->launch.access.site, sizeof *site);
+        site->accesses = sampled * CK_BLOCKS_FOR_A_SAMPLE;
+    }
+}
+
+int64_t ck_observer_accesses_at(int site) {
+    const site_record *known = ck_index_find(&sites, site);
+    return known != NULL ? known->accesses : 0;
+}
+
 static void take(ck_record record) {
     ck_observation *observation = by_number[record.fields.launch];
     CK_ASSERT(observation != NULL);
@@ -98,6 +117,7 @@ static void take(ck_record record) {
         if (record.fields.kind == CK_RECORD_OVERFLOWED) {
             ck_give_up(CK_ROW_TABLE_SHARE);
         }
+        note_accesses(observation, (int64_t)record.fields.start);
         judge(observation, record.fields.kind == CK_RECORD_DONE);
         by_number[observation->number] = NULL;
         free(observation);

@@ -39,7 +39,7 @@ typedef struct {
     bool is_patched;
     bool shows_bulk_copies;
     bool shows_tensor_loads;
-    int64_t unobserved_bytes; // since its last observed launch
+    int64_t unobserved_accesses; // since its last observed launch
     ck_index functions;
     ck_code_traits of_any_function;
 } module_record;
@@ -201,19 +201,19 @@ void ck_patches_need(void *module) {
     if (own == NULL) {
         return;
     }
-    own->unobserved_bytes = 0;
+    own->unobserved_accesses = 0;
     if (!own->is_patched && !are_kept) {
         change(module, true);
     }
 }
 
-void ck_patches_count_unobserved(void *module, int64_t bytes) {
+void ck_patches_count_unobserved(void *module, int64_t accesses) {
     module_record *own = record_of(module);
     if (own == NULL || !own->is_patched || are_kept || !ck_sanitizer.is_recent) {
         return;
     }
-    own->unobserved_bytes += bytes;
-    if (own->unobserved_bytes >> 20 >= CK_UNOBSERVED_MEGABYTES) {
+    own->unobserved_accesses += accesses;
+    if (own->unobserved_accesses >= CK_UNOBSERVED_ACCESSES) {
         change(module, false);
     }
 }

@@ -21,7 +21,7 @@ bool ck_is_patched(void *module);
 // One of these comes before each launch from such a module, at the entry of the driver's call.
 // They let go of the lock.
 void ck_patches_need(void *module);
-void ck_patches_count_unobserved(void *module, int64_t bytes);
+void ck_patches_count_unobserved(void *module, int64_t accesses);
 
 // Before a graph is built, likewise. A change would end a capture, and a node that is made from
 // unpatched code crashes in patched code. So all modules are patched, and stay so.

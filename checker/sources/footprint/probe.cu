@@ -1,4 +1,5 @@
 // What a patched kernel calls for each access to global memory. It needs no CUDA header.
+#include "checker/ledger/ledger.h"
 #include "checker/sources/footprint/table.h"
 #include "checker/sources/footprint/tensor_map.h"
 
@@ -120,12 +121,24 @@ INLINE void mark(ck_word launch_data, ck_word pc, ck_word address, unsigned size
     }
 }
 
+// This tells what it costs to leave the kernel patched.
+INLINE void count_access(ck_word launch_data) {
+    const unsigned block = __nvvm_read_ptx_sreg_ctaid_x() + __nvvm_read_ptx_sreg_ctaid_y() +
+                           __nvvm_read_ptx_sreg_ctaid_z();
+    if (block % CK_BLOCKS_FOR_A_SAMPLE == 0 && __nvvm_read_ptx_sreg_laneid() == 0) {
+        GLOBAL ck_table *table = table_of((GLOBAL ck_word *)(launch_data & BELOW_LAUNCH));
+        __atomic_fetch_add(&table->launches[launch_data >> CK_LAUNCH_SHIFT].sampled_accesses, 1,
+                           __ATOMIC_RELAXED);
+    }
+}
+
 CALLBACK on_access(ck_word launch_data, ck_word pc, ck_word address, unsigned bytes, unsigned flags,
                    const void *) {
     const unsigned direction = flags & ONLY_WRITES ? WRITES : flags & (READS | WRITES);
     if (launch_data == 0 || direction == 0 || (flags & PREFETCHES) != 0) {
         return 0;
     }
+    count_access(launch_data);
     const unsigned load = flags & (IS_STRONG | ONLY_WRITES) ? CK_MARK_STRONG_READ : CK_MARK_READ;
     mark(launch_data, pc, address, bytes,
          direction == (READS | WRITES) ? CK_MARK_UPDATE : load + (direction == WRITES));
@@ -135,6 +148,7 @@ CALLBACK on_access(ck_word launch_data, ck_word pc, ck_word address, unsigned by
 CALLBACK on_copy_to_shared(ck_word launch_data, ck_word pc, ck_word source, unsigned,
                            unsigned bytes) {
     if (launch_data != 0 && source != 0 && bytes != 0) {
+        count_access(launch_data);
         mark(launch_data, pc, source, bytes, CK_MARK_READ);
     }
     return 0;

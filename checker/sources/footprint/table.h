@@ -58,7 +58,7 @@ typedef struct {
     unsigned pages;
     unsigned overflows;
     unsigned blocks_done;
-    unsigned unused;
+    unsigned sampled_accesses; // by the first lane of each warp, in some of the blocks
 } ck_launch_state;
 
 // In device memory. The pages follow it.
@@ -73,7 +73,7 @@ enum {
     CK_RECORD_EXACT = 1,  // `count` runs of `width` bytes, `stride` apart
     CK_RECORD_SOME,       // some of these bytes
     CK_RECORD_PART,       // the records that follow are of the part `width`
-    CK_RECORD_DONE,       // the launch has no more records
+    CK_RECORD_DONE,       // the launch has no more records; `start` is its sampled accesses
     CK_RECORD_OVERFLOWED, // likewise, but some of its pages found no slot
 };
 

@@ -21,7 +21,8 @@ KINDS = {
     "streams-unordered": Kind(
         "nothing orders two streams",
         "Use one stream, or make the second wait for an event on the first: cudaStreamWaitEvent. "
-        "In a graph, add an edge.",
+        "In a graph, add an edge. A dependent launch must first call "
+        "cudaGridDependencySynchronize.",
     ),
     "nowait-unfinished": Kind(
         "nothing waits for the nowait construct",

@@ -93,7 +93,8 @@ def check_checker(root: Path, on_gpu: bool) -> Iterator[Finding]:
         str(root / "libexec/probe"),
     ]
     finished = processes.run(command, SECONDS, UNSHAKEN)
-    if finished.status == 0 and found.recent and "older than 13.5" in finished.output:
+    used_older = "older than 13.5" in " ".join(finished.output.split())
+    if finished.status == 0 and found.recent and used_older:
         fact = f"{found.recent} refuses this driver, so the slower {found.older} serves"
         yield Finding(Level.NOTE, "checker", fact, "A newer driver may help.")
     elif finished.status == 0:

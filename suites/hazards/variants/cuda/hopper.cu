@@ -65,6 +65,12 @@ static __global__ void load_box(const __grid_constant__ CUtensorMap map, int col
     await_tile();
 }
 
+static __global__ void store_box(const __grid_constant__ CUtensorMap map) {
+    PTX("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {0, 0}], [%1];" ::"l"(&map),
+        "r"(in_shared(tile)));
+    PTX("cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;" ::);
+}
+
 SCENARIO(bulk_store_meets_a_kernel) {
     double *x = device_array();
     store_tile<<<1, 1, 0, first>>>(x, false);             // earlier
@@ -101,6 +107,15 @@ SCENARIO(tensor_load_meets_a_kernel) {
     const CUtensorMap map = map_of_square(x);
     set<<<1, 1, 0, first>>>(x + 20 * SIDE - faulty, 1, 1);   // earlier
     load_box<<<1, 1, 0, second>>>(map, SIDE - BOX / 2, BOX); // streams-unordered
+}
+
+// The Sanitizer API doesn't show such a store.
+SCENARIO(tensor_store_meets_a_kernel) {
+    double *x = NULL;
+    double *y = device_array();
+    cudaMalloc(&x, BYTES);
+    store_box<<<1, 1, 0, first>>>(map_of_square(x)); // earlier
+    copy<<<1, BOX, 0, other()>>>(y, x);              // possible streams-unordered
 }
 
 static __global__ void produce(double *x) {
