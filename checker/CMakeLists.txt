@@ -51,9 +51,9 @@ shakedown_add_test_program(order_test "check_analyses;shakedown_offload" engine/
 shakedown_add_test(checker.order COMMAND order_test NO_DEVICE)
 shakedown_add_test_program(shadow_test "check_analyses;shakedown_offload" analyses/shadow_test.c)
 shakedown_add_test(checker.shadow COMMAND shadow_test NO_DEVICE)
-shakedown_add_test_program(launch_test "check_analyses;shakedown_offload" sources/launch_test.c
+shakedown_add_test_program(policy_test "check_analyses;shakedown_offload" tests/policy_test.c
   sources/launch.c sources/blocks.c sources/pointers.c policy/policy.c policy/risk.c)
-shakedown_add_test(checker.policy COMMAND launch_test NO_DEVICE)
+shakedown_add_test(checker.policy COMMAND policy_test NO_DEVICE)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   shakedown_add_test_program(instruction_test shakedown_offload sources/pages/instruction_test.c
     sources/pages/instruction.c)

@@ -14,6 +14,12 @@ bool ck_is_contended(int site) {
     return ck_index_find(&contended_sites, site) != NULL;
 }
 
+static void note_contention(const ck_access *access) {
+    if (access->flags & CK_REACH) {
+        ck_index_get(&contended_sites, access->site, sizeof(uint64_t));
+    }
+}
+
 static void add_part(ck_parts *parts, const ck_access *reach, const ck_access *sampled) {
     ck_access part = *reach;
     part.mode = sampled->mode;
@@ -127,13 +133,14 @@ void ck_conflicts_judge(const ck_access *access) {
         return;
     }
     ck_parts own = {0};
+    if (!(access->flags & CK_OBSERVED)) {
+        note_contention(access);
+    }
     add_parts(&own, access);
     candidates all = {0};
     for (int i = 0; i < conflicts.count; i++) {
         const ck_access *earlier = conflicts.items[i].earlier;
-        if (earlier->flags & CK_REACH) {
-            ck_index_get(&contended_sites, earlier->site, sizeof(uint64_t));
-        }
+        note_contention(earlier);
         if (own.count > 0) {
             add_parts(&all.parts, earlier);
         }

@@ -42,7 +42,11 @@ void ck_host_access(const ck_access *access) {
     }
 }
 
+// A GPU's memory would be out of the host's reach, so the host device's is not held against it.
 void ck_host_code_uses(ck_range range, bool writes, int site) {
+    if (ck_storage_around(range.start) != NULL) {
+        return;
+    }
     const ck_piece piece = {ck_span_of_range(range)};
     ck_task_catch_up();
     ck_host_access(&(ck_access){ck_task_now().timeline, ck_new_numbers(1), site,

@@ -242,7 +242,8 @@ static bool is_still_unset(twin kept, int64_t address) {
            memcmp(ck_address(address), &unset, sizeof unset) == 0;
 }
 
-// A word that keeps its mark was not written. Short runs of those are most often a structure's.
+// A word that keeps its mark was not written. Short runs of those are most often a structure's, and
+// one that the page has cut would no longer look like the padding of other rows.
 static void emit_rest_of_page(const ck_sample *sample, twin kept, const ck_extent *extent,
                               ck_event_kind kind) {
     ck_range rest = ck_range_within(ck_pages_from(kept.page, 1), extent->range);
@@ -252,7 +253,9 @@ static void emit_rest_of_page(const ck_sample *sample, twin kept, const ck_exten
         while (run.end + word <= rest.end && is_still_unset(kept, run.end)) {
             run.end += word;
         }
-        if (ck_range_size(run) >= CK_SHORTEST_UNSET_RUN || run.end == extent->range.end) {
+        const bool is_cut = run.start == kept.page || run.end == kept.page + CK_PAGE;
+        if (run.end == extent->range.end ||
+            (ck_range_size(run) >= CK_SHORTEST_UNSET_RUN && !is_cut)) {
             ck_emit_for_range(kind, (ck_range){rest.start, run.start}, sample->region.site);
             rest.start = run.end;
         }

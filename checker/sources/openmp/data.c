@@ -178,6 +178,9 @@ static void begin(construct own) {
     ck_turn_begin();
     for (int i = 0; i < list->count; i++) {
         were_new[i] = ck_item_is_new(list, i);
+        if (ck_item_is_storage(list, i)) {
+            ck_item_announce(item_of(own, i));
+        }
     }
     replace_items(own, were_new);
     take(own.is_region ? CK_OPEN_OWN_MAPS : CK_BEGIN_DATA, own.call, list, flags_for(list));
@@ -268,7 +271,7 @@ void ck_data_pass(ck_call *call, const ck_map_list *list, int direction) {
 static void find_absent_items(construct own) {
     for (int i = 0; i < own.list->count; i++) {
         if (ck_item_is_storage(own.list, i) && ck_mapping_of_item(own.list, i) == NULL) {
-            ck_item_find_absent(item_of(own, i));
+            ck_item_need(item_of(own, i));
         }
     }
 }

@@ -86,9 +86,6 @@ static void take_unmapped(region *own, int i) {
         report(own, CK_OTHER_DEVICE, device_start);
     } else if (bytes == 0) {
         add_block(own, start, true);
-        if (start != 0 && ck_block_at(start) == NULL) {
-            ck_item_find_absent((ck_item){&own->call->operation, list->device, {start, start}});
-        }
     } else if (list->items.types[i] & CK_MAP_TO) {
         take_pointers_in(own, (ck_range){start, start + bytes});
     }
@@ -105,6 +102,9 @@ static void take_item(region *own, int i) {
     if (type & CK_MAP_LITERAL) {
         take_value(own, i);
         return;
+    }
+    if (bytes == 0 && start != 0 && ck_block_at(start) == NULL) {
+        ck_item_need((ck_item){&own->call->operation, list->device, {start, start}});
     }
     // An implicit map names a whole array or structure, of which only a part may be present.
     const ck_mapping *mapping =

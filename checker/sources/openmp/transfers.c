@@ -80,13 +80,22 @@ static void emit_presence(ck_item item, ck_mode mode, int flags, ck_range host) 
 }
 
 // Arrays on a stack are left out, as unrelated tasks have theirs at the same addresses.
-static void emit_change_of_presence(ck_item item, const ck_mapping *mapping, int flags) {
-    if (ck_range_size(ck_watchable_around(mapping->host)) > 0) {
-        emit_presence(item, CK_WRITE, CK_COUNTED | flags, mapping->host);
+static void emit_change_of_presence(ck_item item, ck_range host, int flags) {
+    if (ck_range_size(ck_watchable_around(host)) > 0) {
+        emit_presence(item, CK_WRITE, CK_COUNTED | flags, host);
     }
 }
 
-void ck_item_find_absent(ck_item item) {
+// The runtime ends the program if it finds a part of the item mapped, so this can't wait for it.
+void ck_item_announce(ck_item item) {
+    const ck_mapping *mapping = mapping_of(item);
+    const bool is_present = mapping != NULL && mapping->host.end >= item.host.end;
+    if (!is_present && !item.is_of_region && ck_task_now().site != 0) {
+        emit_change_of_presence(item, item.host, CK_ALLOCATES);
+    }
+}
+
+void ck_item_need(ck_item item) {
     emit_presence(item, CK_MAY_USE, CK_NAMED, (ck_range){item.host.start, item.host.start + 1});
 }
 
@@ -149,7 +158,6 @@ void ck_item_create(ck_item item, int64_t device_start, int flags, const char *n
     if (mapping->is_deferred) {
         ck_emit_access(access_by(item.operation, CK_WRITE, CK_ALLOCATES),
                        ck_span_of_range(storage));
-        emit_change_of_presence(item, mapping, CK_ALLOCATES);
         ck_emit_join(mapping->creator, allocation_of(mapping));
     }
     if (item.is_of_region) {
@@ -220,6 +228,11 @@ static void emit_deletion(ck_item item, const ck_mapping *mapping) {
     }
 }
 
+static int flags_for_count(const ck_mapping *mapping, ck_item item) {
+    return CK_COUNTED | (mapping->is_shared || item.is_of_region ? CK_SERIALISED : 0);
+}
+
+// A running region may keep the mapping alive past the reference that was meant to end it.
 void ck_item_leave(ck_item item, bool deletes, bool copies_back) {
     ck_mapping *mapping = mapping_of(item);
     if (mapping == NULL || !mapping->owns_block) {
@@ -229,6 +242,9 @@ void ck_item_leave(ck_item item, bool deletes, bool copies_back) {
     if (deletes) {
         mapping->references = 0;
         emit_deletion(item, mapping);
+    }
+    if (mapping->references <= 0) {
+        emit_change_of_presence(item, mapping->host, CK_FREES | flags_for_count(mapping, item));
     }
     const bool is_whole = copies_back && ck_range_size(item.host) >= ck_range_size(mapping->host);
     if (mapping->references <= 0 && !is_whole && mapping->is_paired) {
@@ -246,10 +262,6 @@ void ck_storage_free(ck_operation *operation, int64_t start, int64_t host, int f
     }
 }
 
-static int flags_for_count(const ck_mapping *mapping, ck_item item) {
-    return CK_COUNTED | (mapping->is_shared || item.is_of_region ? CK_SERIALISED : 0);
-}
-
 void ck_item_end(ck_item item) {
     ck_mapping *mapping = mapping_of(item);
     if (mapping == NULL) {
@@ -263,9 +275,6 @@ void ck_item_end(ck_item item) {
     }
     if (mapping->owns_block) {
         ck_emit_about(CK_END, creation_of(mapping));
-        if (!item.is_of_region) {
-            emit_change_of_presence(item, mapping, CK_FREES);
-        }
         ck_storage_free(item.operation, mapping->device_start, mapping->host.start,
                         flags_for_count(mapping, item) |
                             (mapping->is_replaceable ? CK_REPLACEABLE : 0));

@@ -16,8 +16,11 @@ typedef struct {
 // Before a construct that is given the item.
 void ck_item_check(ck_item item);
 
-// The construct needs the item, and finds that it is not mapped.
-void ck_item_find_absent(ck_item item);
+// The construct counts on another to have mapped the item.
+void ck_item_need(ck_item item);
+
+// Before a construct maps the item, if it is absent.
+void ck_item_announce(ck_item item);
 
 // Before an upload or a new mapping, which throws away what the device has or last had there.
 void ck_item_replace(ck_item item);
