@@ -5,7 +5,7 @@
 
 typedef struct {
     uint64_t key;
-    int site;
+    int site; // of the latest launch
     uint64_t latest_launch;
     int looks;
     bool varies;
@@ -39,7 +39,6 @@ static sample *sample_of(const ck_access *access) {
     sample *own = ck_index_find(&samples, access->key);
     if (own == NULL) {
         own = ck_index_get(&samples, access->key, sizeof *own);
-        own->site = access->site;
         sample_count++;
     }
     return own;
@@ -139,6 +138,7 @@ static void complete(sample *own) {
 
 void ck_samples_see_launch(const ck_access *launch) {
     sample *own = sample_of(launch);
+    own->site = launch->site;
     own->latest_launch = launch->operation;
     if (launch->flags & CK_OBSERVED) {
         complete(own);

@@ -8,6 +8,7 @@
 #include "checker/ledger/ledger.h"
 #include "checker/process/queue.h"
 #include "checker/process/settings.h"
+#include "checker/process/sites.h"
 #include "offload/random.h"
 
 #include <limits.h>
@@ -92,13 +93,11 @@ static bool has_new_argument(line *own, const ck_launch *launch) {
     return found;
 }
 
-// A buffer is known by its end, as an argument may point anywhere into it.
+// Who called the line's function makes no difference to what it does.
 static uint64_t key_of(const ck_launch *launch) {
-    uint64_t key = sd_random_bits(launch->shape, launch->access.site);
-    for (int i = 0; i < launch->reach.count; i++) {
-        key = sd_random_bits(key, launch->reach.items[i].end);
-    }
-    return key;
+    const uint64_t line_and_shape =
+        sd_random_bits(launch->shape, ck_site_line(launch->access.site));
+    return sd_random_bits(line_and_shape, launch->buffers);
 }
 
 static int64_t size_of(ck_reach reach) {

@@ -13,6 +13,7 @@ typedef CK_LIST(ck_range) ck_reach;
 typedef struct {
     ck_access access; // with no bytes. The policy sets its key.
     uint64_t shape;   // any hash of its grid
+    uint64_t buffers; // a hash of those that it is given
     CK_LIST(int64_t) arguments;
     ck_reach reach; // the memory that it is given
     ck_reach

@@ -105,6 +105,7 @@ int ck_site_of_kernel(int site, const char *kernel) {
         *launch = *caller;
         launch->key = key;
         launch->kernel = copy_of(kernel);
+        launch->line = ck_key_of_text(caller->line, kernel);
         launch->logged = false;
         enter(launch);
     }

@@ -1,6 +1,7 @@
 #include "checker/sources/launch.h"
 
 #include "checker/sources/pointers.h"
+#include "offload/random.h"
 
 void ck_launch_add_argument(ck_launch *launch, int64_t word) {
     if (launch->arguments.count == 0) {
@@ -16,6 +17,7 @@ void ck_launch_add_argument(ck_launch *launch, int64_t word) {
 void ck_launch_add_reach(ck_launch *launch, ck_range range) {
     CK_APPEND(launch->reach, range);
     const ck_block *block = ck_block_at(range.start);
+    launch->buffers = sd_random_bits(launch->buffers, block != NULL ? block->range.end : range.end);
     if (block != NULL && block->holds_pointers) {
         ck_pointers_follow(block->range.start, &launch->indirect);
     }

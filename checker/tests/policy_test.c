@@ -4,6 +4,7 @@
 #include "checker/analyses/findings.h"
 #include "checker/ledger/ledger.h"
 #include "checker/process/settings.h"
+#include "checker/process/sites.h"
 #include "checker/sources/launch.h"
 #include "checker/sources/pointers.h"
 #include "offload/testing.h"
@@ -32,6 +33,10 @@ void ck_emit(const ck_event *event) {
 void ck_place_add(ck_place *place, const ck_event *event) {
     (void)place;
     ck_analyse(event);
+}
+
+uint64_t ck_site_line(int site) {
+    return site;
 }
 
 bool ck_queue_is_held_up(void) {

@@ -156,6 +156,7 @@ static ck_launch describe(const region *own) {
         ck_launch_add_argument(&launch, is_value ? own->list->items.starts[i] : 0);
     }
     for (int i = 0; i < own->targets.count; i++) {
+        ck_launch_add_argument(&launch, ck_range_size(own->targets.items[i]));
         ck_launch_add_reach(&launch, own->targets.items[i]);
     }
     return launch;

@@ -17,7 +17,9 @@ HOST_CODE = "host code"  # the routine of a site that is a load or a store
 NEARBY = range(0, 48, 3)
 # What is linked into a program, or generated for it, on the way to CUDA.
 CUDA_FUNCTION = re.compile(r"_*(libcudart|cuda|cu(blas|fft|solver|sparse|rand))[A-Z_r].*")
-CUDA_FILE = re.compile(r".*/(cuda_runtime\.h|crt/\w+\.h)|.*\.cudafe1\.stub\.c")
+CUDA_FILE = re.compile(
+    r".*/(cuda_runtime\.h|crt/\w+\.h|include/(cccl/)?(thrust|cub)/.*)|.*\.cudafe1\.stub\.c"
+)
 SCRIPT_FRAME = re.compile(r'  File "(.*)", line (\d+) in (.*)')
 # What the names of OpenMP's runtime stand for.
 CONSTRUCTS = {
