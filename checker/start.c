@@ -48,7 +48,9 @@ __attribute__((destructor)) static void stop(void) {
         return;
     }
     if (ck_handler_now() != NULL) {
-        ck_proxies_ask((ck_request){CK_MAY_CALL_CUDA, finish});
+        if (!ck_proxies_ask((ck_request){CK_MAY_CALL_CUDA, finish})) {
+            ck_watch_finish();
+        }
     } else if (ck_lock_within(CK_LAST_WAIT_SECONDS)) {
         finish(NULL);
         ck_unlock();

@@ -279,7 +279,7 @@ TUNABLE(STOPS_AT_ONCE, 16,
 TUNABLE(HANDOVER_SPINS, 1000,
         "turns for which either side of that spins, before it sleeps")
 TUNABLE(LARGEST_FRAME, 1 << 24,
-        "a fault within so many bytes of the stack pointer is an overflow, and no stray access")
+        "bytes around the stack pointer that are taken for the stack, where a fault is an overflow")
 TUNABLE(LONGEST_TRACEBACK, 4096,
         "bytes that are kept of a Python script's stack")
 TUNABLE(LAST_WAIT_SECONDS, 2,

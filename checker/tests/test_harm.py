@@ -7,8 +7,14 @@ from checking import ON_GPU, CheckTest
 from marks import scenarios
 
 PROGRAM = "harm_scenarios"
-NEED_THE_HOST_DEVICE = {"descriptors_are_closed_and_given_again", "main_thread_exits_first"}
-MOST_PIECES = int(Path("/proc/sys/vm/max_map_count").read_text())
+# CUDA's driver has descriptors, threads and locks of its own.
+NEED_THE_HOST_DEVICE = {
+    "descriptors_are_closed_and_given_again",
+    "main_thread_exits_first",
+    "handler_ends_the_process",
+}
+LIMIT = Path("/proc/sys/vm/max_map_count")
+CAN_RUN_OUT = not ON_GPU and LIMIT.exists() and int(LIMIT.read_text()) <= 1 << 21
 
 
 class Harm(CheckTest):
@@ -46,6 +52,6 @@ class Harm(CheckTest):
     def test_very_many_small_arrays(self):
         self.is_declined("array_is_one_of_very_many_small_ones", "small allocations")
 
-    @unittest.skipIf(MOST_PIECES > 1 << 21, "vm.max_map_count is out of reach")
+    @unittest.skipUnless(CAN_RUN_OUT, "vm.max_map_count is out of reach")
     def test_few_pieces_of_the_address_space(self):
         self.is_declined("address_space_has_few_pieces_left", "vm.max_map_count")

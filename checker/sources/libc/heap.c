@@ -218,13 +218,15 @@ ck_left ck_heap_leave(void *memory) {
     return left;
 }
 
-// A program that has its own allocator frees memory unseen.
+// A program that has its own allocator frees memory unseen. Its operator new may call malloc, or
+// not.
 void ck_heap_start(void) {
     const ck_module *allocator = ck_module_at(ck_find_function("free"));
     has_allocator = allocator != NULL && allocator->path[0] != '\0' &&
                     ck_module_function(allocator, "posix_memalign") != NULL &&
                     ck_module_function(allocator, "malloc_usable_size") != NULL;
-    if (!has_allocator) {
+    const bool has_own_new = ck_module_function(ck_modules_now().items, "_Znwm") != NULL;
+    if (!has_allocator || has_own_new) {
         ck_extents_lack_heap();
     }
     is_started = true;

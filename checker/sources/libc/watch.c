@@ -8,6 +8,7 @@
 #include "checker/sources/libc/allocators.h"
 #include "checker/sources/libc/heap.h"
 #include "checker/sources/libc/memory_routines.h"
+#include "checker/sources/libc/signatures.h"
 #include "checker/sources/libc/system_calls.h"
 #include "checker/sources/pages/pages.h"
 
@@ -58,9 +59,17 @@ bool ck_watch_may_want(const ck_module *importer, const char *name) {
             (ck_memory_routine_replacement(name, NULL) != NULL || ck_system_call_is_wanted(name)));
 }
 
+// An allocator maps memory under its own lock, where the checker could not allocate.
+static bool is_allocators_call(const ck_module *importer, const char *name) {
+    const char *signature = ck_signature_of(name);
+    return signature != NULL && (signature[0] == CK_MAPS || signature[0] == CK_UNMAPS) &&
+           importer == ck_module_at(ck_find_function("free"));
+}
+
 void *ck_watch_replacement(const ck_module *importer, const char *name, void *real) {
     void *own = is_possible ? ck_allocator_replacement(importer, name, real) : NULL;
-    if (own == NULL && is_possible && importer->owner == CK_OF_PROGRAM) {
+    if (own == NULL && is_possible && importer->owner == CK_OF_PROGRAM &&
+        !is_allocators_call(importer, name)) {
         own = ck_is_device_code(importer) ? NULL : ck_memory_routine_replacement(name, real);
         own = own != NULL ? own : ck_system_call_replacement(name, real);
     }

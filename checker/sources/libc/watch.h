@@ -13,7 +13,7 @@ void ck_watch_see_modules(void);
 // In the child of a fork.
 void ck_watch_start_anew(bool is_checked);
 
-// At the end of a process that has done work to be checked.
+// At the end of a process that has done work to be checked. It is async-signal-safe.
 void ck_watch_finish(void);
 
 bool ck_watch_may_want(const ck_module *importer, const char *name);

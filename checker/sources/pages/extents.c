@@ -76,7 +76,9 @@ bool ck_is_banned(ck_range range) {
 
 static ck_range in_module_data(ck_range range) {
     const ck_module *module = ck_module_at(ck_address(range.start));
-    if (module == NULL && lacks_heap && ck_range_size(range) >= CK_SMALLEST_APART) {
+    const int64_t frame = (int64_t)__builtin_frame_address(0);
+    const bool is_on_stack = ck_range_has((ck_range){frame, frame + CK_LARGEST_FRAME}, range.start);
+    if (module == NULL && lacks_heap && !is_on_stack && ck_range_size(range) >= CK_SMALLEST_APART) {
         ck_give_up(CK_ROW_ALLOCATOR);
     }
     ck_range pages = {0};

@@ -30,7 +30,7 @@ void ck_extents_ban(ck_range range);
 void ck_extents_end_bans(ck_range freed);
 bool ck_is_banned(ck_range range);
 
-// The program's allocator is not followed.
+// The program's allocator is not followed, or not for all of its memory.
 void ck_extents_lack_heap(void);
 
 // Whether an allocation of that size, which is under CK_LARGE_ARRAY, has been wanted for watching.
