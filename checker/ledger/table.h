@@ -61,6 +61,8 @@ TUNABLE(LEAST_BYTES_OF_A_LOOK, 64 << 10,
         "what a launch counts for at least, which makes 256 of a small kernel")
 TUNABLE(RARITY, 8,
         "after that, each observed launch comes this many times later than the one before")
+TUNABLE(FIRST_VISITS, 8,
+        "that count as new for the host's own code: a load that is stopped, or a task")
 TUNABLE(STEPS, 32,
         "loads that are stopped one by one where good and bad bytes share the host's page")
 TUNABLE(STEPS_WHEN_NEW, 2048,
@@ -318,10 +320,8 @@ TUNABLE(MOST_REMAINS_IN_ALL, 256 << 20,
         "the same for all arrays; past either, only what a kernel was seen to write is stale")
 TUNABLE(MOST_UPLOADS_KEPT, 1 << 14,
         "pairs of a construct and a section whose first upload is checked for a lost result")
-TUNABLE(FIRST_RUNS_OF_A_TASK, 8,
-        "runs of a task's code that are followed in all arrays; later ones, in those it touched")
 TUNABLE(MOST_ARRAYS_OF_A_TASK, 256,
-        "mapped arrays that are closed for such a run")
+        "mapped arrays that are closed while a new task runs; later, only those that it touched")
 TUNABLE(MOST_CAPTURED_BYTES, 512,
         "of a task's private variables, that are searched for pointers to other arrays")
 TUNABLE(SMALLEST_CAPTURED_ARRAY, 16 << 10,

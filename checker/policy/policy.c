@@ -74,7 +74,8 @@ int ck_policy_steps(int site) {
     if (ck_options.thorough) {
         return INT_MAX;
     }
-    return ck_policy_is_new(sd_random_bits(1, site), INT64_MAX) ? CK_STEPS_WHEN_NEW : CK_STEPS;
+    const bool is_new = ck_policy_is_new(sd_random_bits(1, site), CK_FREE_BYTES / CK_FIRST_VISITS);
+    return is_new ? CK_STEPS_WHEN_NEW : CK_STEPS;
 }
 
 // An argument that changes for the first time may change the footprint. One that has changed

@@ -36,6 +36,8 @@ struct ck_api_call {
     void *event;     // whose record or wait the driver has reported
     ck_span written; // by a copy, for the trace
     ck_span read;
+    void *staged; // in place of the host's side of a copy
+    ck_range staged_for;
     struct ck_graph_run *graph; // which it is launching
     Sanitizer_GraphExecData new_graph;
     ck_stream *new_stream;

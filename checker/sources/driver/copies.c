@@ -9,6 +9,7 @@
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/host/staging.h"
 #include "checker/sources/pages/pages.h"
 #include "checker/sources/pointers.h"
 
@@ -282,7 +283,29 @@ static void copy_device_to_array(ck_api_call *call) {
     submit_described(call, &(ck_copy){.source = source, .is_whole = true});
 }
 
+// The driver is done with pageable memory when the call returns.
+static void stage(ck_api_call *call, void **host, size_t bytes, bool uploads) {
+    const ck_range range = {(int64_t)*host, (int64_t)*host + (int64_t)bytes};
+    call->staged = ck_staging_is_due() ? ck_staging_begin(range, uploads) : NULL;
+    if (call->staged != NULL) {
+        call->staged_for = uploads ? (ck_range){0} : range;
+        *host = call->staged;
+    }
+}
+
+// The parameters of the blocking calls start in the same way.
+static void stage_upload(ck_api_call *call) {
+    cuMemcpyHtoDAsync_v2_params *given = (void *)call->parameters;
+    stage(call, (void **)&given->srcHost, given->ByteCount, true);
+}
+
+static void stage_download(ck_api_call *call) {
+    cuMemcpyDtoHAsync_v2_params *given = (void *)call->parameters;
+    stage(call, &given->dstHost, given->ByteCount, false);
+}
+
 void ck_copy_finish(ck_api_call *call) {
+    ck_staging_end(call->staged, call->status == CUDA_SUCCESS ? call->staged_for : (ck_range){0});
     if (call->written.width == 0 || call->status != CUDA_SUCCESS) {
         return;
     }
@@ -302,8 +325,12 @@ void ck_copy_finish(ck_api_call *call) {
 const ck_api_row ck_copy_rows[] = {
     QUEUED(cuMemcpyAsync, NULL),
     QUEUED(cuMemcpyPeerAsync, NULL),
-    QUEUED(cuMemcpyHtoDAsync_v2, NULL),
-    QUEUED(cuMemcpyDtoHAsync_v2, NULL),
+    {"cuMemcpyHtoDAsync_v2", stage_upload, CK_STREAM_AT(cuMemcpyHtoDAsync_v2, hStream),
+     .queues_work = true},
+    {"cuMemcpyDtoHAsync_v2", stage_download, CK_STREAM_AT(cuMemcpyDtoHAsync_v2, hStream),
+     .queues_work = true},
+    {"cuMemcpyHtoD_v2", stage_upload},
+    {"cuMemcpyDtoH_v2", stage_download},
     QUEUED(cuMemcpyDtoDAsync_v2, NULL),
     QUEUED(cuMemcpyAtoHAsync_v2, copy_array_to_host),
     QUEUED(cuMemcpyHtoAAsync_v2, copy_host_to_array),

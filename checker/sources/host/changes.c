@@ -26,8 +26,8 @@ static bool continues(ck_span *series, ck_range run) {
     return fits;
 }
 
-bool ck_changes_add(ck_pieces *pieces, ck_range range, const char *before, const char *other) {
-    const char *now = ck_address(range.start);
+bool ck_changes_add(ck_pieces *pieces, ck_range range, const char *now, const char *before,
+                    const char *other) {
     const int64_t size = ck_range_size(range);
     if (memcmp(now, before, size) == 0) {
         return true;
@@ -63,7 +63,7 @@ void ck_changes_add_words(ck_pieces *pieces, int64_t page, const char *before, i
             widened[i] = (char)(now[i] ^ flip);
         }
     }
-    ck_changes_add(pieces, ck_pages_from(page, 1), widened, NULL);
+    ck_changes_add(pieces, ck_pages_from(page, 1), now, widened, NULL);
 }
 
 ck_bytes ck_pieces_tidy(ck_pieces *pieces) {

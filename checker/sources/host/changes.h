@@ -7,10 +7,11 @@
 
 typedef CK_LIST(ck_piece) ck_pieces;
 
-// Appends the bytes in `range`, which lies in one page, that differ from `before` and also from
-// `other`, which may be NULL. Both start where the range does. Returns false if their pattern was
-// so irregular that some are left out.
-bool ck_changes_add(ck_pieces *pieces, ck_range range, const char *before, const char *other);
+// Appends the bytes in `range`, which lies in one page, whose values `now` differ from `before` and
+// also from `other`, which may be NULL. All start where the range does. Returns false if their
+// pattern was so irregular that some are left out.
+bool ck_changes_add(ck_pieces *pieces, ck_range range, const char *now, const char *before,
+                    const char *other);
 
 // The same for a whole page and with no other copy, in aligned words of `width` bytes.
 void ck_changes_add_words(ck_pieces *pieces, int64_t page, const char *before, int width);

@@ -5,6 +5,7 @@
 #include "checker/sources/host/changes.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/operation.h"
+#include "checker/sources/pages/forced_copy.h"
 
 #include <string.h>
 
@@ -32,11 +33,9 @@ typedef struct {
 
 static bool has_changed(const ck_array *array, int64_t page) {
     const ck_range part = ck_array_part(array, page);
-    ck_pages_exempt(part, false);
-    const bool differs = memcmp(ck_in_twin(ck_twin_of(array, page), part.start),
-                                ck_address(part.start), ck_range_size(part)) != 0;
-    ck_pages_end_exemption(part, false);
-    return differs;
+    char now[CK_PAGE];
+    ck_pages_read(now, part);
+    return memcmp(ck_in_twin(ck_twin_of(array, page), part.start), now, ck_range_size(part)) != 0;
 }
 
 static page_list pages_to_compare(ck_array *array) {
@@ -102,8 +101,8 @@ void ck_comparing_see_start(ck_array *array, ck_range range, const char *before)
     for (int64_t at = range.start; before != NULL && at < range.end;
          at = ck_pages_from(at, 1).end) {
         const ck_range part = ck_range_within(ck_pages_from(at, 1), range);
-        ck_changes_add(&own.changed, part, before + (at - range.start), NULL);
-        ck_changes_add(&own.differing, part, before + (at - range.start), NULL);
+        ck_changes_add(&own.changed, part, ck_address(at), before + (at - range.start), NULL);
+        ck_changes_add(&own.differing, part, ck_address(at), before + (at - range.start), NULL);
     }
     emit_writes(array, &own, 0);
     free_writes(&own);
@@ -115,15 +114,15 @@ static void compare_page(ck_array *array, int64_t page, device_copy copy, writes
     const bool has_copy =
         copy.bytes != NULL && part.start >= copy.range.start && part.end <= copy.range.end;
     const bool is_late = !ck_array_watches(array, page) && array->are_twins_late;
-    ck_pages_exempt(part, false);
-    const bool is_complete = !is_late && ck_changes_add(&own->changed, part, before, NULL);
+    char now[CK_PAGE];
+    ck_pages_read(now, part);
+    const bool is_complete = !is_late && ck_changes_add(&own->changed, part, now, before, NULL);
     CK_APPEND(*(is_complete ? &own->compared : &own->unsure), (ck_piece){ck_span_of_range(part)});
     if ((has_copy || !copy.is_needed) && !is_late) {
         const char *other = has_copy ? copy.bytes + (part.start - copy.range.start) : NULL;
-        ck_changes_add(&own->differing, part, before, other);
+        ck_changes_add(&own->differing, part, now, before, other);
     }
-    memcpy(before, ck_address(part.start), ck_range_size(part));
-    ck_pages_end_exemption(part, false);
+    memcpy(before, now, ck_range_size(part));
 }
 
 static int compare_pages(const void *left, const void *right) {

@@ -1,6 +1,7 @@
 #include "checker/sources/host/guards.h"
 
 #include "checker/engine/range_map.h"
+#include "checker/interpose/modules.h"
 #include "checker/policy/policy.h"
 #include "checker/sources/host/array.h"
 #include "checker/sources/operation.h"
@@ -20,14 +21,17 @@ void ck_guard(const ck_access *access) {
                    access->mode == CK_READ ? CK_READ_ONLY : CK_CLOSED);
 }
 
-// What is mapped of a static array stands for all of it.
+// What is mapped of a static array stands for all of it. One that was never mapped may reach to the
+// end of its module's data.
 static ck_range array_around(int64_t address) {
     const ck_extent *extent = ck_extent_at(address);
     const ck_array *array = ck_array_in((ck_range){address, address + 1});
-    if (extent != NULL) {
-        return extent->range;
+    if (extent != NULL || array != NULL) {
+        return extent != NULL ? extent->range : array->range;
     }
-    return array != NULL ? array->range : (ck_range){0};
+    const ck_module *module = ck_module_at(ck_address(address));
+    const bool is_programs = module != NULL && module->owner == CK_OF_PROGRAM;
+    return is_programs ? (ck_range){address, module->range.end} : (ck_range){0};
 }
 
 void ck_guard_for_construct(const ck_access *construct, const int64_t *words, int64_t count) {

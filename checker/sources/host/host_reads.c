@@ -7,6 +7,7 @@
 #include "checker/sources/host/changes.h"
 #include "checker/sources/host/comparing.h"
 #include "checker/sources/operation.h"
+#include "checker/sources/pages/forced_copy.h"
 
 #include <string.h>
 
@@ -230,7 +231,9 @@ void ck_reads_see_touch(const ck_touch *touch) {
 static void add_differences(ck_pieces *pieces, device_copy copy, ck_range page) {
     const int first = pieces->count;
     const ck_range part = ck_range_within(page, copy.range);
-    ck_changes_add(pieces, part, copy.bytes + (part.start - copy.range.start), NULL);
+    char now[CK_PAGE];
+    ck_pages_read(now, part);
+    ck_changes_add(pieces, part, now, copy.bytes + (part.start - copy.range.start), NULL);
     for (int i = first; i < pieces->count; i++) {
         const int64_t start = pieces->items[i].span.start;
         if (ck_array_has_pointer_at(copy.array, start, copy.range, copy.bytes)) {
@@ -257,13 +260,11 @@ void ck_reads_compare(ck_range host) {
         return;
     }
     ck_pieces pieces = {0};
-    ck_pages_exempt(copy.range, false);
     for (int64_t at = copy.range.start; at < copy.range.end; at = ck_pages_from(at, 1).end) {
         if (is_followed(copy.array, at)) {
             add_differences(&pieces, copy, ck_pages_from(at, 1));
         }
     }
-    ck_pages_end_exemption(copy.range, false);
     ck_pieces_emit(&pieces, CK_DIFFER, 0, 0);
     free(pieces.items);
     free(copy.bytes);

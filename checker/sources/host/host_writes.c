@@ -7,6 +7,7 @@
 #include "checker/sources/blocks.h"
 #include "checker/sources/host/comparing.h"
 #include "checker/sources/operation.h"
+#include "checker/sources/pages/forced_copy.h"
 
 #include <string.h>
 #include <sys/uio.h>
@@ -172,9 +173,7 @@ void ck_writes_see_copy(ck_array *array, ck_range range) {
             ck_range_size(copied) == ck_range_size(part)) {
             ck_twin_remove(array, page);
         } else if (twin != NULL) {
-            ck_pages_exempt(copied, false);
-            memcpy(ck_in_twin(twin, copied.start), ck_address(copied.start), ck_range_size(copied));
-            ck_pages_end_exemption(copied, false);
+            ck_pages_read(ck_in_twin(twin, copied.start), copied);
         }
     }
     add_lasting_twins(array, range);

@@ -24,6 +24,7 @@ typedef struct {
     int later_stops;
     int steps;
     bool has_fault;
+    bool is_shared; // something else has written it meanwhile, and may have opened its pages
     int64_t stepped_page;
     bool steps_page;
 } buffer_state;
@@ -31,7 +32,6 @@ typedef struct {
 struct ck_sample {
     ck_access region;
     bool is_observed;
-    bool has_company; // so a change may be another region's
     bool has_strayed;
     ck_reach named;
     bool checks_ends; // of its buffers, in the pages that they share with their margins
@@ -39,6 +39,8 @@ struct ck_sample {
     CK_LIST(ck_range) written_pages;
     CK_LIST(twin) twins;
     ck_index atomic_pages;
+    ck_index own_pages;           // that it has written
+    ck_pieces unsure[CK_MAY_USE]; // touches that may have followed a write of its own
     ck_index buffers;
     int steps;
     ck_sample *next;
@@ -48,12 +50,8 @@ static ck_sample *samples;
 
 ck_sample *ck_sample_begin(const ck_launch *region, bool is_observed) {
     ck_sample *sample = CK_NEW(ck_sample);
-    *sample = (ck_sample){region->access, is_observed, .has_company = samples != NULL,
-                          .named = region->reach, .next = samples};
+    *sample = (ck_sample){region->access, is_observed, .named = region->reach, .next = samples};
     sample->checks_ends = is_observed && ck_policy_is_new(~region->access.key, INT64_MAX);
-    for (ck_sample *other = samples; other != NULL; other = other->next) {
-        other->has_company = true;
-    }
     if (is_observed) {
         ck_storage_close();
     }
@@ -91,6 +89,17 @@ static ck_sample *sample_touching(const ck_extent *extent) {
     return count == 1 ? found : NULL;
 }
 
+static buffer_state *state_of(ck_sample *sample, const ck_extent *extent) {
+    return ck_index_get(&sample->buffers, extent->range.start, sizeof(buffer_state));
+}
+
+// Another region's end closes pages again that this one has written.
+static ck_pieces *reads_for(ck_sample *sample, const ck_touch *touch, const ck_extent *extent) {
+    const bool is_unsure = state_of(sample, extent)->is_shared ||
+                           ck_index_find(&sample->own_pages, touch->bytes.start & -CK_PAGE) != NULL;
+    return &(is_unsure ? sample->unsure : sample->touched)[touch->is_atomic ? CK_ATOMIC : CK_READ];
+}
+
 static void add_touch(ck_sample *sample, const ck_touch *touch, const ck_extent *extent) {
     const bool is_by_the_way = touch->is_in_libc && !touch->writes &&
                                ck_range_has(ck_pages_around(extent->range), touch->bytes.start);
@@ -100,15 +109,16 @@ static void add_touch(ck_sample *sample, const ck_touch *touch, const ck_extent 
     if (piece.span.width == 0) {
         return;
     }
+    ck_pieces *reads = reads_for(sample, touch, extent);
     if (touch->is_atomic) {
         if (touch->reads) {
-            CK_APPEND(sample->touched[CK_ATOMIC], piece);
+            CK_APPEND(*reads, piece);
         }
         ck_index_get(&sample->atomic_pages, bytes.start & -CK_PAGE, sizeof(uint64_t));
         return;
     }
     if (touch->reads) {
-        CK_APPEND(sample->touched[CK_READ], piece);
+        CK_APPEND(*reads, piece);
     }
     if (touch->writes) {
         CK_APPEND(sample->touched[CK_WRITE], piece);
@@ -182,7 +192,7 @@ static ck_range window_at(int64_t address, buffer_state *state, const ck_extent 
 }
 
 static void observe(ck_sample *sample, const ck_touch *touch, const ck_extent *extent) {
-    buffer_state *state = ck_index_get(&sample->buffers, extent->range.start, sizeof *state);
+    buffer_state *state = state_of(sample, extent);
     add_touch(sample, touch, extent);
     if (!ck_range_has(ck_pages_around(extent->range), touch->bytes.start)) {
         emit_at_once(sample, touch);
@@ -199,6 +209,9 @@ static void observe(ck_sample *sample, const ck_touch *touch, const ck_extent *e
         return;
     }
     ck_pages_lower(window, CK_FOR_REGIONS, CK_OPEN);
+    for (int64_t page = window.start; page < window.end; page += CK_PAGE) {
+        ck_index_get(&sample->own_pages, page, sizeof page);
+    }
     const bool has_twin =
         is_inside && !touch->is_atomic && sample->twins.count < CK_MOST_TWINS_OF_A_REGION;
     if (has_twin) {
@@ -215,6 +228,9 @@ void ck_storage_see_touch(const ck_touch *touch, bool is_in_region) {
         return;
     }
     ck_sample *sample = is_in_region ? sample_touching(extent) : NULL;
+    for (ck_sample *other = samples; touch->writes && other != NULL; other = other->next) {
+        state_of(other, extent)->is_shared |= other != sample;
+    }
     // The region's private storage may be a mapping's by the time that the sample is told.
     if (sample != NULL && sample->is_observed && ck_block_is_live_in(extent->range)) {
         ck_storage_note_opened(extent);
@@ -225,8 +241,7 @@ void ck_storage_see_touch(const ck_touch *touch, bool is_in_region) {
 }
 
 // An atomic update starts with a plain load.
-static void drop_reads_of_atomics(ck_sample *sample) {
-    ck_pieces *reads = &sample->touched[CK_READ];
+static void drop_reads_of_atomics(ck_sample *sample, ck_pieces *reads) {
     int kept = 0;
     for (int i = 0; i < reads->count; i++) {
         if (ck_index_find(&sample->atomic_pages, reads->items[i].span.start & -CK_PAGE) == NULL) {
@@ -248,7 +263,7 @@ static void emit_rest_of_page(const ck_sample *sample, twin kept, const ck_exten
                               ck_event_kind kind) {
     ck_range rest = ck_range_within(ck_pages_from(kept.page, 1), extent->range);
     const int64_t word = sizeof(uint32_t);
-    for (ck_range run = {.end = rest.start}; !sample->has_company && run.end < rest.end;) {
+    for (ck_range run = {.end = rest.start}; run.end < rest.end;) {
         run.start = run.end;
         while (run.end + word <= rest.end && is_still_unset(kept, run.end)) {
             run.end += word;
@@ -271,14 +286,15 @@ static void emit_changes(ck_sample *sample) {
         const twin kept = sample->twins.items[i];
         const ck_range page = ck_pages_from(kept.page, 1);
         const ck_extent *extent = ck_storage_around(kept.page);
-        const bool is_compared = extent != NULL && !sample->has_company;
-        const bool is_complete =
-            is_compared && ck_changes_add(&sample->touched[CK_WRITE], page, kept.bytes, NULL);
-        if (is_compared) {
+        if (extent != NULL && !state_of(sample, extent)->is_shared) {
+            ck_pages_exempt(page, false);
+            const bool is_complete = ck_changes_add(&sample->touched[CK_WRITE], page,
+                                                    ck_address(page.start), kept.bytes, NULL);
             ck_changes_add_words(&words, kept.page, kept.bytes, kept.width);
-        }
-        if (extent != NULL) {
             emit_rest_of_page(sample, kept, extent, is_complete ? CK_MAY_REWRITE : CK_MAY_CHANGE);
+            ck_pages_end_exemption(page, false);
+        } else if (extent != NULL) {
+            ck_storage_emit_may_change(sample->region.site, extent, page);
         }
         free(kept.bytes);
     }
@@ -296,16 +312,22 @@ static void emit_written_pages(const ck_sample *sample) {
     }
 }
 
-static void emit_touched(ck_sample *sample, ck_mode mode, int flags) {
+static void emit_touched(const ck_sample *sample, ck_pieces *pieces, ck_mode mode, int flags) {
     ck_event event = {CK_FOOTPRINT, .access = sample->region};
     event.access.mode = mode;
     event.access.flags |= CK_OBSERVED | flags;
-    event.access.bytes = ck_pieces_tidy(&sample->touched[mode]);
+    event.access.bytes = ck_pieces_tidy(pieces);
     if (event.access.bytes.count > 0) {
         ck_emit(&event);
     }
-    free(sample->touched[mode].items);
-    sample->touched[mode] = (ck_pieces){0};
+    free(pieces->items);
+    *pieces = (ck_pieces){0};
+}
+
+static void emit_reads(ck_sample *sample, ck_pieces *by_mode, int flags) {
+    drop_reads_of_atomics(sample, &by_mode[CK_READ]);
+    emit_touched(sample, &by_mode[CK_ATOMIC], CK_ATOMIC, flags);
+    emit_touched(sample, &by_mode[CK_READ], CK_READ, flags | CK_DELIBERATE);
 }
 
 // What it has read may be the cause.
@@ -314,7 +336,7 @@ void ck_storage_see_crash(void) {
     ck_sample *sample = own_sample ?: samples;
     if (sample != NULL && !sample->has_strayed) {
         const bool is_sure = sample == own_sample || sample->next == NULL;
-        emit_touched(sample, CK_READ, sample->has_company ? 0 : CK_INCOMING);
+        emit_reads(sample, sample->touched, CK_INCOMING);
         ck_emit(&(ck_event){
             CK_FACT, .fact = {CK_KERNEL_CRASHED, sample->region.site, .doubtful = !is_sure}});
         sample->has_strayed = true;
@@ -328,14 +350,11 @@ void ck_sample_end(ck_sample *sample) {
     }
     *link = sample->next;
 
-    // Another region may have written a page that this one then read.
-    const int incoming = sample->has_company ? 0 : CK_INCOMING;
-    drop_reads_of_atomics(sample);
-    emit_touched(sample, CK_ATOMIC, incoming);
-    emit_touched(sample, CK_READ, incoming | CK_DELIBERATE);
+    emit_reads(sample, sample->touched, CK_INCOMING);
+    emit_reads(sample, sample->unsure, 0);
     emit_written_pages(sample);
     emit_changes(sample);
-    emit_touched(sample, CK_WRITE, 0);
+    emit_touched(sample, &sample->touched[CK_WRITE], CK_WRITE, 0);
     for (int i = 0; i < sample->named.count; i++) {
         const ck_extent *extent = ck_extent_at(sample->named.items[i].start);
         if (extent != NULL && ck_storage_is_writable(extent)) {
@@ -347,6 +366,7 @@ void ck_sample_end(ck_sample *sample) {
     }
     free(sample->written_pages.items);
     ck_index_clear(&sample->atomic_pages);
+    ck_index_clear(&sample->own_pages);
     ck_index_clear(&sample->buffers);
     free(sample);
 }

@@ -77,7 +77,7 @@ bool ck_task_code_begin(const void *code, ck_range captured) {
         return false;
     }
     task_kind *kind = ck_index_get(&kinds, (uintptr_t)code, sizeof *kind);
-    if (ck_policy_is_new((uintptr_t)code, CK_FREE_BYTES / CK_FIRST_RUNS_OF_A_TASK)) {
+    if (ck_policy_is_new((uintptr_t)code, CK_FREE_BYTES / CK_FIRST_VISITS)) {
         close_captured(captured);
         close_mapped();
     } else if (kind->arrays.root != NULL) {

@@ -2,6 +2,7 @@
 
 #include "checker/interpose/imports.h"
 #include "checker/process/lock.h"
+#include "checker/sources/host/staging.h"
 #include "checker/sources/host/stops.h"
 #include "checker/sources/libc/buffers.h"
 #include "checker/sources/pages/pages.h"
@@ -58,6 +59,31 @@ static void *own_memmove(void *to, const void *from, size_t bytes) {
 
 static void *own_mempcpy(void *to, const void *from, size_t bytes) {
     return (char *)copy("mempcpy", to, from, bytes) + bytes;
+}
+
+// This is how LLVM's host device uploads and downloads.
+static void *runtimes_memcpy(void *to, const void *from, size_t bytes) {
+    if (!ck_staging_is_due() || !ck_may_lock()) {
+        return memcpy(to, from, bytes);
+    }
+    const ck_range target = ck_buffer((int64_t)to, bytes);
+    ck_lock();
+    void *staged_source = ck_staging_begin(ck_buffer((int64_t)from, bytes), true);
+    void *staged_target = ck_staging_begin(target, false);
+    ck_unlock();
+    memcpy(staged_target != NULL ? staged_target : to, staged_source != NULL ? staged_source : from,
+           bytes);
+    ck_lock();
+    ck_staging_end(staged_source, (ck_range){0});
+    ck_staging_end(staged_target, target);
+    ck_unlock();
+    return to;
+}
+
+void *ck_runtime_copy_replacement(const ck_module *importer, const char *name) {
+    const bool is_wanted =
+        strcmp(name, "memcpy") == 0 && strncmp(importer->name, "libomptarget", 12) == 0;
+    return is_wanted ? runtimes_memcpy : NULL;
 }
 
 // The C library reports an overflow, and ends the process.

@@ -55,6 +55,7 @@ bool ck_watch_may_want(const ck_module *importer, const char *name) {
         return false;
     }
     return ck_allocator_replacement(importer, name, NULL) != NULL ||
+           ck_runtime_copy_replacement(importer, name) != NULL ||
            (importer->owner == CK_OF_PROGRAM &&
             (ck_memory_routine_replacement(name, NULL) != NULL || ck_system_call_is_wanted(name)));
 }
@@ -68,6 +69,7 @@ static bool is_allocators_call(const ck_module *importer, const char *name) {
 
 void *ck_watch_replacement(const ck_module *importer, const char *name, void *real) {
     void *own = is_possible ? ck_allocator_replacement(importer, name, real) : NULL;
+    own = own == NULL && is_possible ? ck_runtime_copy_replacement(importer, name) : own;
     if (own == NULL && is_possible && importer->owner == CK_OF_PROGRAM &&
         !is_allocators_call(importer, name)) {
         own = ck_is_device_code(importer) ? NULL : ck_memory_routine_replacement(name, real);

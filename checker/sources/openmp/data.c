@@ -288,6 +288,7 @@ void ck_data_end(ck_call *call, const ck_map_list *list) {
 }
 
 // A stop within the runtime's copy would have all of both arrays opened, however small the copy.
+// A `nowait` construct's copy is staged, and leaves the host's side closed.
 static void exempt_sections(construct own) {
     for (int i = 0; i < own.list->count; i++) {
         const ck_mapping *mapping = ck_mapping_of_item(own.list, i);
@@ -295,7 +296,9 @@ static void exempt_sections(construct own) {
         if (mapping != NULL && ck_storage_is_in_use()) {
             const ck_range host = ck_range_within(ck_item_range(own.list, i), mapping->host);
             const int64_t offset = mapping->device_start - mapping->host.start;
-            ck_exempt_for_call(host, downloads, true, 0);
+            if (ck_task_now().site == 0) {
+                ck_exempt_for_call(host, downloads, true, 0);
+            }
             ck_exempt_for_call(ck_range_shifted(host, offset), !downloads, true, 0);
         }
     }

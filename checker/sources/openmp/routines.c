@@ -1,5 +1,6 @@
 #include "checker/sources/openmp/routines.h"
 
+#include "checker/ledger/ledger.h"
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
@@ -11,10 +12,15 @@
 #include "checker/sources/openmp/items.h"
 #include "checker/sources/openmp/transfers.h"
 #include "checker/sources/openmp/turns.h"
+#include "checker/sources/pages/forced_copy.h"
 #include "checker/sources/pointers.h"
 
 void ck_routines_see_upload(ck_call *call, ck_span device, int64_t host) {
-    ck_pointers_see_upload(ck_address(host), device.width, device.start);
+    static char table[CK_LARGEST_POINTER_TABLE];
+    if (device.width <= CK_LARGEST_POINTER_TABLE) {
+        ck_pages_read(table, (ck_range){host, host + device.width});
+        ck_pointers_see_upload(table, device.width, device.start);
+    }
     const ck_block *block = ck_block_at(device.start);
     if (ck_options.trace && block != NULL && !block->holds_pointers) {
         ck_traced traced = ck_trace_begin((ck_digest){0});

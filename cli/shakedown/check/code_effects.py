@@ -7,7 +7,7 @@ from enum import Flag, auto
 from itertools import takewhile
 
 from .machine_code import Function, Instruction, Module
-from .polling import polling_loops
+from .polling import OVERWRITES, polling_loops, registers
 
 RECEIVES = re.compile(
     r"(__(isoc\d+_)?)?(p?readv?2?|recv(from|m?msg)?|accept4?|connect|p?poll|p?select|epoll_p?wait2?|"
@@ -43,13 +43,31 @@ class Effect(Flag):
     ASKS = auto()  # which thread this is, or for that thread's own memory
 
 
+def _is_result_used(code: list[Instruction], position: int) -> bool:
+    """An exchange whose old value nobody reads is only a sequentially consistent store."""
+    result = set(registers(code[position].operands[0]))
+    for step in code[position + 1 :]:
+        overwrites = step.mnemonic.startswith(OVERWRITES)
+        *sources, target = step.operands or [""]
+        if not overwrites or "(" in target:
+            sources.append(target)
+        is_cleared = "xor" in step.mnemonic and len(set(step.operands)) == 1
+        if result & set(registers(" ".join(sources))):
+            return not is_cleared
+        if step.is_call or step.is_jump or result & set(registers(target)):
+            return False
+        if step.mnemonic.startswith("ret"):
+            return result == {"a"}
+    return False
+
+
 def _is_acquiring(code: list[Instruction], position: int) -> bool:
     """A fence, or an atomic update whose result is used for more than a sum of real numbers."""
     step = code[position]
     if step.mnemonic in ("mfence", "pause"):
         return True
     if step.mnemonic.startswith("xchg"):
-        return any("(" in operand for operand in step.operands)
+        return any("(" in operand for operand in step.operands) and _is_result_used(code, position)
     if not step.is_locked:
         return False
     if step.mnemonic.startswith("cmpxchg"):

@@ -25,7 +25,7 @@ COMPARES = ("cmp", "test", "bt")
 USES_FLAGS = ("set", "cmov", "adc", "sbb")
 
 
-def _registers(operand: str) -> list[str]:
+def registers(operand: str) -> list[str]:
     return ["".join(groups) for groups in REGISTER.findall(operand)]
 
 
@@ -66,13 +66,13 @@ class _Round:
     def _place(self, operand: str, instruction: Instruction) -> str | None:
         """A register, a slot on the stack or a global variable."""
         if REGISTER.fullmatch(operand):
-            return _registers(operand)[0]
+            return registers(operand)[0]
         if "%rip" in operand:
             return f"global {instruction.named}"
         return operand if self._slot.fullmatch(operand) else None
 
     def _read(self, operand: str, instruction: Instruction) -> Origins:
-        address = frozenset[str]().union(*map(self.value, _registers(operand)))
+        address = frozenset[str]().union(*map(self.value, registers(operand)))
         place = self._place(operand, instruction)
         if operand.startswith("$") or instruction.mnemonic == "lea":
             return address
