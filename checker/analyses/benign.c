@@ -24,11 +24,17 @@ static bool needs_no_mapping(const ck_access *region, const ck_access *end) {
     return (end->flags & CK_REPLACEABLE) && (region->mode == CK_READ || region->mode == CK_MAY_USE);
 }
 
-// Races in the host's own code are another tool's. Only a footprint shows whether a kernel uses
-// pinned memory in a way that the host may poll.
+static bool is_vector_store(const ck_access *access) {
+    return (access->flags & CK_WIDE) && access->mode == CK_WRITE;
+}
+
+// The host's atomic loads and stores look like plain ones, but a vector is never one of them. Only
+// a footprint shows whether a kernel uses pinned memory in a way that the host may poll.
 static bool is_beyond_scope(const ck_access *code, const ck_access *other) {
-    const bool is_unseen_kernel = other->actor == CK_BY_STREAM && other->mode == CK_MAY_USE;
-    return code->actor == CK_BY_CODE && (other->actor == CK_BY_CODE || is_unseen_kernel);
+    if (code->actor == CK_BY_CODE && other->actor == CK_BY_CODE) {
+        return !is_vector_store(code) && !is_vector_store(other);
+    }
+    return code->actor == CK_BY_CODE && other->actor == CK_BY_STREAM && other->mode == CK_MAY_USE;
 }
 
 static bool are_both_atomic(const ck_access *load, const ck_access *other) {

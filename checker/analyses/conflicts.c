@@ -75,7 +75,8 @@ static bool meets_every_lane(ck_range load, ck_bytes other) {
 
 // A vector's load may have no use for some of its lanes.
 static bool may_be_harmless(const ck_access *load, const ck_access *other) {
-    return (load->flags & CK_WIDE) && !meets_every_lane(ck_bytes_range(load->bytes), other->bytes);
+    return (load->flags & CK_WIDE) && load->mode == CK_READ &&
+           !meets_every_lane(ck_bytes_range(load->bytes), other->bytes);
 }
 
 static ck_meeting meeting_of(const ck_access *earlier, const ck_access *later) {

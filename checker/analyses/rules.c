@@ -35,6 +35,9 @@ void ck_rules_see_access(const ck_access *access) {
 }
 
 void ck_rules_see_fact(const ck_fact *fact, bool settled) {
+    if (fact->what == CK_KERNEL_CRASHED && ck_has_raced_with_construct(fact->site)) {
+        return; // it has overtaken the construct that maps its data
+    }
     const bool certain = !fact->doubtful && (settled || !rules[fact->what].is_about_data);
     const ck_party call = {fact->site, rules[fact->what].has_verb ? ck_verb_of(fact->mode) : NULL};
     ck_report((ck_finding){rules[fact->what].kind, certain, call,

@@ -48,7 +48,7 @@ enum {
     CK_AFRESH = 1 << 18,      // an upload that is meant to throw the device's values away
     CK_COPIED = 1 << 19,      // either side of the program's copy within the device
     CK_ATOMIC_LOAD = 1 << 20, // a kernel's volatile or atomic load, or one of what it swaps
-    CK_WIDE = 1 << 21,        // the host's load of a vector, whose lanes it may not all use
+    CK_WIDE = 1 << 21, // the host's load or store of a vector; a load may not use all its lanes
 };
 
 typedef struct {

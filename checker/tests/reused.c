@@ -214,6 +214,18 @@ SCENARIO(tasks_use_files_and_free_their_arrays) {
 #pragma omp taskwait
 }
 
+// Asking for the address takes a reference and gives it back.
+SCENARIO(address_is_asked_for_beside_a_region) {
+    double *x = present(1);
+#pragma omp target nowait
+    x[0] = 2;
+    for (int round = 0; round < 2; round++) {
+#pragma omp target data use_device_ptr(x)
+        printf("%d\n", x != NULL);
+    }
+#pragma omp taskwait
+}
+
 // Whichever comes first makes the mapping.
 SCENARIO(region_maps_all_that_is_being_prefetched) {
     double *x = filled(LONG, 1);

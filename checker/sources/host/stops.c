@@ -98,7 +98,7 @@ static void emit(const ck_touch *touch) {
                               touch->site,
                               touch->writes ? CK_WRITE : CK_READ,
                               CK_BY_CODE,
-                              touch->is_vector && !touch->writes ? CK_WIDE : 0};
+                              touch->is_vector ? CK_WIDE : 0};
     ck_emit_access(access, ck_span_of_range(touch->bytes));
 }
 

@@ -172,6 +172,12 @@ static void enter_items(construct own, const bool *were_new) {
     }
 }
 
+// A bare pointer into a mapping has one too, as in `use_device_ptr`.
+static bool has_reference(const ck_map_list *list, int i) {
+    const int64_t own_copy = CK_MAP_LITERAL | CK_MAP_PRIVATE | CK_MAP_ATTACH;
+    return list->device >= 0 && !(list->items.types[i] & own_copy);
+}
+
 static void begin(construct own) {
     const ck_map_list *list = own.list;
     bool *were_new = ck_allocated(calloc(list->count + 1, sizeof *were_new));
@@ -190,6 +196,11 @@ static void begin(construct own) {
         }
     }
     enter_items(own, were_new);
+    for (int i = 0; i < list->count; i++) {
+        if (has_reference(list, i)) {
+            ck_item_refer(item_of(own, i));
+        }
+    }
     ck_turn_end();
     free(were_new);
 }
@@ -204,7 +215,7 @@ static bool is_gone(const ck_map_list *list, int i) {
 static void leave_items(construct own) {
     for (int i = 0; i < own.list->count; i++) {
         const int64_t type = own.list->items.types[i];
-        if (own.list->device >= 0 && !(type & (CK_MAP_LITERAL | CK_MAP_PRIVATE | CK_MAP_ATTACH))) {
+        if (has_reference(own.list, i)) {
             ck_item_leave(item_of(own, i), type & CK_MAP_DELETE, type & CK_MAP_FROM);
         }
     }

@@ -192,6 +192,13 @@ static bool is_first_mention(ck_item item, ck_mapping *mapping, bool enters) {
     return is_first;
 }
 
+void ck_item_refer(ck_item item) {
+    ck_mapping *mapping = mapping_of(item);
+    if (mapping != NULL && mapping->owns_block) {
+        mapping->references += is_first_mention(item, mapping, true);
+    }
+}
+
 // Had a part been mapped first, the whole could not have been.
 static void follow_creator(ck_item item, const ck_mapping *mapping, ck_if_absent if_absent) {
     const bool is_part = ck_range_size(item.host) < ck_range_size(mapping->host);
@@ -211,7 +218,7 @@ void ck_item_enter(ck_item item, ck_if_absent if_absent) {
     if (mapping == NULL || !mapping->owns_block) {
         return;
     }
-    mapping->references += is_first_mention(item, mapping, true);
+    ck_item_refer(item);
     if (mapping->creator != ck_task_now().timeline) {
         mapping->is_shared |= !item.is_of_region;
         mapping->is_replaceable |= item.is_of_region && if_absent == CK_WOULD_UPLOAD;

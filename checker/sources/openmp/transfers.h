@@ -42,6 +42,9 @@ typedef enum {
 // an absent one, it needs no order with the construct that did.
 void ck_item_enter(ck_item item, ck_if_absent if_absent);
 
+// Only counts the reference, once for each construct.
+void ck_item_refer(ck_item item);
+
 // Before a construct gives its reference up, or all of them.
 void ck_item_leave(ck_item item, bool deletes, bool copies_back);
 
