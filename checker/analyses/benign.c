@@ -10,12 +10,18 @@ static int64_t start_of(const ck_access *access) {
     return access->bytes.items[0].span.start;
 }
 
+// A deletion takes no account of another construct's reference.
+static bool are_ordered_by_count(const ck_access *a, const ck_access *b) {
+    const bool deletes = (a->flags | b->flags) & CK_DESTROYS;
+    return (a->flags & b->flags & CK_COUNTED) && (!deletes || (a->flags & b->flags & CK_FREES));
+}
+
 // A runtime's own memory, such as a kernel's stacks, is its own business.
 static bool is_runtimes_affair(const ck_access *later, ck_conflict conflict) {
     const ck_access *earlier = conflict.earlier;
     const ck_buffer *buffer = ck_buffer_at(conflict.meeting.range.start);
     return ((earlier->flags | later->flags) & CK_SERIALISED) ||
-           (earlier->flags & later->flags & CK_COUNTED) ||
+           are_ordered_by_count(earlier, later) ||
            (buffer != NULL && (buffer->allocation.flags & CK_RECYCLED));
 }
 

@@ -31,7 +31,8 @@ static void add_part(ck_parts *parts, const ck_access *reach, const ck_access *s
 // Appends what the access is taken to have done. Their bytes are to be freed.
 static void add_parts(ck_parts *parts, const ck_access *access) {
     const bool is_reach = access->flags & CK_REACH;
-    if (is_reach && (access->flags & CK_OBSERVED)) {
+    const bool was_observed = is_reach && (access->flags & CK_OBSERVED);
+    if (was_observed && !(access->flags & CK_INCOMPLETE)) {
         return;
     }
     const ck_sampled sampled =
@@ -42,7 +43,7 @@ static void add_parts(ck_parts *parts, const ck_access *access) {
             add_part(parts, access, &sampled.common.items[i]);
         }
     }
-    if (sampled.varies) {
+    if (sampled.varies && !was_observed) {
         ck_access whole = *access;
         whole.bytes = ck_bytes_copy(access->bytes);
         CK_APPEND(*parts, whole);

@@ -140,7 +140,7 @@ void ck_samples_see_launch(const ck_access *launch) {
     sample *own = sample_of(launch);
     own->site = launch->site;
     own->latest_launch = launch->operation;
-    if (launch->flags & CK_OBSERVED) {
+    if ((launch->flags & CK_OBSERVED) && !(launch->flags & CK_INCOMPLETE)) {
         complete(own);
     }
     if (sample_count > 2 * CK_MOST_LAUNCH_KEYS) {

@@ -49,6 +49,7 @@ enum {
     CK_COPIED = 1 << 19,      // either side of the program's copy within the device
     CK_ATOMIC_LOAD = 1 << 20, // a kernel's volatile or atomic load, or one of what it swaps
     CK_WIDE = 1 << 21, // the host's load or store of a vector; a load may not use all its lanes
+    CK_INCOMPLETE = 1 << 22, // of an observed launch whose footprint may lack something
 };
 
 typedef struct {

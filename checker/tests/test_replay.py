@@ -1,4 +1,4 @@
-"""Every analysis, with no GPU, on events that the other tests recorded on an H200."""
+"""Every analysis, with no GPU, on events that the other tests recorded on an H100 or H200."""
 
 import tarfile
 

@@ -244,9 +244,8 @@ static void add_differences(ck_pieces *pieces, device_copy copy, ck_range page) 
 
 // A new mapping of any part of an ended one takes the place of all of it. Attached pointers differ
 // by design.
-void ck_reads_compare(ck_range host) {
-    const ck_array *array = ck_array_in(host);
-    if (array == NULL || array->pointers.count > 0) {
+static void compare_array(const ck_array *array, ck_range host) {
+    if (array->pointers.count > 0) {
         return;
     }
     const bool is_mapped = array->device_start != 0;
@@ -268,4 +267,12 @@ void ck_reads_compare(ck_range host) {
     ck_pieces_emit(&pieces, CK_DIFFER, 0, 0);
     free(pieces.items);
     free(copy.bytes);
+}
+
+void ck_reads_compare(ck_range host) {
+    for (const ck_array *array = NULL; (array = ck_array_in(host)) != NULL;) {
+        const ck_range part = ck_range_within(host, array->range);
+        compare_array(array, part);
+        host.start = part.end;
+    }
 }

@@ -25,6 +25,7 @@ typedef struct {
     int steps;
     bool has_fault;
     bool is_shared; // something else has written it meanwhile, and may have opened its pages
+    ck_range last_opened;
     int64_t stepped_page;
     bool steps_page;
 } buffer_state;
@@ -204,6 +205,12 @@ static void observe(ck_sample *sample, const ck_touch *touch, const ck_extent *e
     const bool is_inside = ck_range_has(body, touch->bytes.start);
     const ck_range window = ck_range_within(window_at(touch->bytes.start, state, extent),
                                             is_inside ? body : extent->pages);
+    // Another region could follow this one through its open pages unseen.
+    if (samples->next != NULL && state->stops < CK_SINGLE_PAGES &&
+        state->last_opened.start != window.start) {
+        ck_pages_protect(state->last_opened, CK_FOR_REGIONS, CK_CLOSED);
+    }
+    state->last_opened = window;
     if (!touch->writes) {
         ck_pages_lower(window, CK_FOR_REGIONS, CK_READ_ONLY);
         return;
@@ -343,7 +350,14 @@ void ck_storage_see_crash(void) {
     }
 }
 
-void ck_sample_end(ck_sample *sample) {
+static void note_if_shared(void *record, void *is_shared) {
+    *(bool *)is_shared |= ((const buffer_state *)record)->is_shared;
+}
+
+bool ck_sample_end(ck_sample *sample) {
+    bool is_shared = false;
+    ck_index_each(&sample->buffers, note_if_shared, &is_shared);
+    sample->region.key = is_shared ? 0 : sample->region.key; // it is no example of its line
     ck_sample **link = &samples;
     while (*link != sample) {
         link = &(*link)->next;
@@ -369,4 +383,5 @@ void ck_sample_end(ck_sample *sample) {
     ck_index_clear(&sample->own_pages);
     ck_index_clear(&sample->buffers);
     free(sample);
+    return is_shared;
 }

@@ -11,9 +11,10 @@
 typedef struct ck_sample ck_sample;
 
 // These bracket a region that runs on this thread's behalf. Unless it `is_observed`, it shows only
-// which buffers it writes. The second emits what it touched.
+// which buffers it writes. The second emits what it touched, and returns whether another region
+// may have hidden some of that.
 ck_sample *ck_sample_begin(const ck_launch *region, bool is_observed);
-void ck_sample_end(ck_sample *sample);
+bool ck_sample_end(ck_sample *sample);
 
 void ck_storage_see_touch(const ck_touch *touch, bool is_in_region);
 

@@ -267,6 +267,11 @@ void ck_data_close(ck_call *call, const ck_map_list *list, bool has_run) {
 void ck_data_pass(ck_call *call, const ck_map_list *list, int direction) {
     const construct own = {call, list, true};
     if (direction == CK_MAP_TO) {
+        for (int i = 0; i < list->count; i++) {
+            if (ck_item_is_storage(list, i)) {
+                ck_item_announce(item_of(own, i));
+            }
+        }
         replace_items(own, NULL);
         enter_items(own, NULL);
         return;

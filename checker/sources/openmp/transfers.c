@@ -86,17 +86,24 @@ static void emit_change_of_presence(ck_item item, ck_range host, int flags) {
     }
 }
 
+static void emit_use(ck_item item, int flags) {
+    const ck_range first_byte = {item.host.start, item.host.start + 1};
+    emit_presence(item, CK_MAY_USE, CK_NAMED | flags, first_byte);
+}
+
 // The runtime ends the program if it finds a part of the item mapped, so this can't wait for it.
 void ck_item_announce(ck_item item) {
     const ck_mapping *mapping = mapping_of(item);
     const bool is_present = mapping != NULL && mapping->host.end >= item.host.end;
     if (!is_present && !item.is_of_region && ck_task_now().site != 0) {
         emit_change_of_presence(item, item.host, CK_ALLOCATES);
+    } else {
+        emit_use(item, CK_COUNTED);
     }
 }
 
 void ck_item_need(ck_item item) {
-    emit_presence(item, CK_MAY_USE, CK_NAMED, (ck_range){item.host.start, item.host.start + 1});
+    emit_use(item, 0);
 }
 
 // No section that goes on past one of its ends can be mapped meanwhile.
@@ -251,7 +258,9 @@ void ck_item_leave(ck_item item, bool deletes, bool copies_back) {
         emit_deletion(item, mapping);
     }
     if (mapping->references <= 0) {
-        emit_change_of_presence(item, mapping->host, CK_FREES | flags_for_count(mapping, item));
+        emit_change_of_presence(item, mapping->host,
+                                CK_FREES |
+                                    (deletes ? CK_DESTROYS : flags_for_count(mapping, item)));
     }
     const bool is_whole = copies_back && ck_range_size(item.host) >= ck_range_size(mapping->host);
     if (mapping->references <= 0 && !is_whole && mapping->is_paired) {

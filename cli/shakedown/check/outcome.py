@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from . import coverage, wording
 from .logs import Occurrence, Process
 from .stacks import Call, Stacks
 from .unseen_order import UNREADABLE, UnseenOrder
+
+REGION_KERNEL = re.compile(r"^__omp_offloading_|[$.]_omp_fn[$.]")
 
 
 @dataclass
@@ -109,15 +112,20 @@ def _is_handled(occurrence: Occurrence, process: Process) -> bool:
     return occurrence.kind in ("failed-call", "info-unread") and handled >= occurrence.count
 
 
+def _place(call: Call | None) -> Call | None:
+    """A region is the same one, whether a finding is about its kernel or about its maps."""
+    return replace(call, kernel="") if call and REGION_KERNEL.search(call.kernel) else call
+
+
 def _merge(processes: list[Process], stacks: Stacks, order: UnseenOrder) -> list[Finding]:
-    merged: dict[tuple[str, Call, Call | None], Finding] = {}
+    merged: dict[tuple[str, Call | None, Call | None], Finding] = {}
     for process in processes:
         for occurrence in sorted(process.occurrences.values(), key=lambda o: not o.certain):
             handled = _is_handled(occurrence, process)
             if occurrence.kind == "handled" or (handled and occurrence.kind == "info-unread"):
                 continue
             new = _finding(occurrence, stacks)
-            finding = merged.setdefault((new.kind, new.call, new.earlier), new)
+            finding = merged.setdefault((new.kind, _place(new.call), _place(new.earlier)), new)
             if occurrence.certain and not handled and not finding.certain:
                 doubt = order.doubt(occurrence)
                 finding.certain = not doubt
