@@ -2,6 +2,7 @@
 
 #include "checker/analyses/bounds.h"
 #include "checker/analyses/conflicts.h"
+#include "checker/analyses/flags.h"
 #include "checker/analyses/footprints.h"
 #include "checker/analyses/held_findings.h"
 #include "checker/analyses/history.h"
@@ -10,7 +11,6 @@
 #include "checker/analyses/samples.h"
 #include "checker/analyses/timelines.h"
 #include "checker/analyses/validity.h"
-#include "checker/analyses/flags.h"
 #include "offload/random.h"
 
 static uint64_t launches;

@@ -23,7 +23,8 @@ void ck_findings_go_to(ck_findings_reader chosen) {
 static uint64_t key_of(const ck_finding *finding) {
     const uint64_t sites =
         sd_random_bits(sd_random_bits(0, finding->later.site), finding->earlier.site);
-    return sd_random_bits(ck_key_of_text(sites, finding->kind), finding->certain + 2 * finding->unless);
+    return sd_random_bits(ck_key_of_text(sites, finding->kind),
+                          finding->certain + 2 * finding->unless);
 }
 
 // Two operations may meet in several operands, and by reading as well as by writing.

@@ -214,8 +214,8 @@ class Scoring(CheckerTest):
         with self.start("fuzz", "-o", "r") as fuzz:
             fuzz.communicate()
         self.assertEqual(len(self.stored()), 32)
-        # A host task there reads a static array before its first map, as docs/checker.md says
-        # that the checker can't see. It is found only if the task happens to run late.
+        # A host task there reads a static array before its first map, which the checker never
+        # claims to see. It is found only if the task happens to run late.
         missed = {run["test"] for run in self.stored() if not run["accepted"]}
         self.assertLessEqual(missed, {"tasks-122-faulty"})
         self.assertEqual(fuzz.returncode, 1 if missed else 0)

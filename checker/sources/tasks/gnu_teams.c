@@ -15,7 +15,8 @@ static void run_member(void *argument) {
 }
 
 static void fork_team(ck_call *call) {
-    region shared = {.team = ck_team_begin(ck_pointer(call, 0)), ck_pointer(call, 0), ck_pointer(call, 1)};
+    region shared = {
+        .team = ck_team_begin(ck_pointer(call, 0)), ck_pointer(call, 0), ck_pointer(call, 1)};
     if (ck_is_named(call, "reductions")) {
         shared.reductions = *(const int64_t *)shared.data;
     }

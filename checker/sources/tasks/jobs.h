@@ -6,8 +6,8 @@
 
 // What a new job takes from its creator. Each mark may be 0.
 typedef struct {
-    ck_timeline start; // the creator's timeline, or a mark of it
-    int creator;       // as in ck_task
+    ck_timeline start;    // the creator's timeline, or a mark of it
+    int creator;          // as in ck_task
     ck_timeline siblings; // the marks that its end goes to
     ck_timeline group;
     ck_timeline barrier;
@@ -35,8 +35,8 @@ typedef struct ck_job {
 // NULL on a thread whose start was not seen, or that works for a target region. It needs no lock.
 ck_job *ck_job_now(void);
 
-// The site of the call that this thread is in, which starts a thread, a team or a task. Unwinding is
-// slow, so the first call that starts some `code` stands for all. That may be NULL.
+// The site of the call that this thread is in, which starts a thread, a team or a task. Unwinding
+// is slow, so the first call that starts some `code` stands for all. That may be NULL.
 int ck_creator_of(const void *code);
 
 // That of the next child of this thread's job, whose code was started by `creator`.

@@ -123,7 +123,7 @@ static void allocate_for(ck_call *call, int site) {
                          .bytes = call->words[3],
                          .shared_bytes = call->words[4],
                          .creator = site == 0 ? ck_creator_of(ck_pointer(call, ENTRY_ARGUMENT)) : 0,
-.site = site};
+                         .site = site};
     call->words[ENTRY_ARGUMENT] = (int64_t)run_task;
     ck_forward(call);
     add_record(ck_address(call->result), made);
@@ -221,7 +221,8 @@ static void run_loop(ck_call *call) {
         ck_job_begin_group();
     }
     if (own != NULL) {
-        own->origin = ck_origin_of_loop(own->creator, own->flags & FLAG_FINAL, ck_int(call, 3) == 0);
+        own->origin =
+            ck_origin_of_loop(own->creator, own->flags & FLAG_FINAL, ck_int(call, 3) == 0);
         own->copier = (task_copier *)ck_pointer(call, last);
         ((int64_t *)call->registers->stack)[last - CK_REGISTER_WORDS] = (int64_t)copy_task;
     }

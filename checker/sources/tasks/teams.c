@@ -73,8 +73,8 @@ void ck_team_run(ck_team *team, void (*code)(void *), void *argument) {
 
 void ck_team_enter_alone(void) {
     const ck_task task = ck_task_now();
-    ck_job_enter(ck_job_create(
-        (ck_origin){task.timeline, task.creator, .barrier = new_barriers(), .is_undeferred = true}));
+    ck_job_enter(ck_job_create((ck_origin){task.timeline, task.creator, .barrier = new_barriers(),
+                                           .is_undeferred = true}));
 }
 
 void ck_team_leave_alone(void) {
