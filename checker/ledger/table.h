@@ -101,6 +101,9 @@ LIMIT(PATCHING, 0,
       "the Sanitizer API refused a module, a library's call loaded it, or the GPU had no memory "
       "for the probe",
       "Some kernels could not be prepared for observing. Try --observe-libraries or --order-only.")
+NOTE(REGIONS_AT_ONCE, 0,
+     "on the host device, a page that is open for one region is open for all",
+     "most bytes of {count} region{s}, as another was writing the same array at the time")
 NOTE(OLDER_SANITIZER, 0,
      "only version 13.5 and later can patch on demand, and show volatile accesses and tensor loads",
      "which accesses are volatile, as the Sanitizer API is older than 13.5. It is also slower, and "

@@ -3,6 +3,10 @@ import unittest
 from checking import ON_GPU, ROOT, CheckTest, verdicts
 from marks import scenarios
 
+# The host device shows these only in regions that happen to run apart; see docs/checker-limits.md.
+SMALL_OVERLAPS = {"regions_write_halves_that_overlap"}
+ONE_REGION_AT_A_TIME = ["env", "LIBOMP_NUM_HIDDEN_HELPER_THREADS=1"]
+
 
 class Mappings(CheckTest):
     program = "scenarios"
@@ -10,7 +14,8 @@ class Mappings(CheckTest):
 
     def judge_all(self, file):
         def judge_one(name, expected):
-            self.judge(expected, [self.program, name], record_as=self.prefix + name)
+            prefix = ONE_REGION_AT_A_TIME if name in SMALL_OVERLAPS and not ON_GPU else []
+            self.judge(expected, [*prefix, self.program, name], record_as=self.prefix + name)
 
         self.for_each(judge_one, scenarios(file, ON_GPU))
 

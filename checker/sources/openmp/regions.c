@@ -169,7 +169,10 @@ static bool run_on_host_device(const region *own) {
     ck_sample *sample = ck_sample_begin(&launch, is_observed);
     const bool has_run = own->has_own_maps ? ck_data_run_within_maps(own->call, own->list)
                                            : ck_data_run_region(own->call, own->list);
-    launch.access.flags |= ck_sample_end(sample) ? CK_INCOMPLETE : 0;
+    if (ck_sample_end(sample) && is_observed) {
+        launch.access.flags |= CK_INCOMPLETE;
+        ck_give_up(CK_ROW_REGIONS_AT_ONCE);
+    }
     if (has_run && !own->call->operation.launched) {
         ck_launch_emit(&launch, is_observed ? CK_WAS_OBSERVED : CK_WAS_SAMPLED_OUT, NULL);
     }
