@@ -104,8 +104,10 @@ static ck_pieces *reads_for(ck_sample *sample, const ck_touch *touch, const ck_e
 static void add_touch(ck_sample *sample, const ck_touch *touch, const ck_extent *extent) {
     const bool is_by_the_way = touch->is_in_libc && !touch->writes &&
                                ck_range_has(ck_pages_around(extent->range), touch->bytes.start);
-    const ck_range bytes =
-        is_by_the_way ? ck_range_within(touch->bytes, extent->range) : touch->bytes;
+    ck_range bytes = is_by_the_way ? ck_range_within(touch->bytes, extent->range) : touch->bytes;
+    if (touch->writes && !touch->is_in_libc && bytes.start == extent->range.start) {
+        bytes.end = ck_greatest(bytes.end, bytes.start + touch->whole_width);
+    }
     const ck_piece piece = {ck_span_of_range(bytes)};
     if (piece.span.width == 0) {
         return;

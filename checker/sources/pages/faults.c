@@ -63,6 +63,7 @@ static ck_touch touch_of(int64_t address, const greg_t *registers) {
                       .writes = writes,
                       .is_atomic = instruction.is_locked,
                       .is_vector = instruction.is_vector,
+                      .whole_width = instruction.width,
                       .may_only_copy = instruction.is_vector || instruction.moves_word};
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     bool is_vector;
     bool may_only_copy; // as a part of a structure, with no use for the value
     bool is_in_libc;    // which reads a little more of a string than it needs
+    int whole_width;    // of the instruction, which may have begun in the page before
     int site;           // 0 where it is not the program's own code
 } ck_touch;
 
