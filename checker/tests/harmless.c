@@ -43,7 +43,7 @@ SCENARIO(errors_of_the_system_and_the_loader_stay) {
     dlopen("/no/such/library.so", RTLD_NOW);
     printf("%d\n",
            dlsym(dlopen(NULL, RTLD_NOW), "cublasNoSuchRoutine") == NULL && dlerror() != NULL);
-    printf("%d\n", dlsym(RTLD_NEXT, "puts") == (void *)puts);
+    printf("%d\n", dlsym(RTLD_NEXT, "getpid") == (void *)getpid);
     copy(blas[0], N, x, y);
     errno = EDOM;
     cublasSetPointerMode_v2(blas[0], 0);
