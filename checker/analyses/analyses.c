@@ -17,11 +17,12 @@ static uint64_t launches;
 
 static void judge_shifted(const ck_access *access, int64_t shift,
                           void (*judge)(const ck_access *)) {
+    const ck_bytes bytes = ck_bytes_shifted(access->bytes, shift);
     ck_access shifted = *access;
     shifted.shift += shift;
-    shifted.bytes = ck_bytes_shifted(access->bytes, shift);
+    shifted.bytes = bytes;
     judge(&shifted);
-    free((void *)shifted.bytes.items);
+    free((void *)bytes.items);
 }
 
 static void judge_order(const ck_access *access) {

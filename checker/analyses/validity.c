@@ -22,11 +22,12 @@ void ck_validity_tell(void (*listener)(ck_range host)) {
 }
 
 static side first_side_in(ck_range range) {
-    ck_mapped_array *array = ck_mapped_on_device(range);
+    ck_mapped_array *on_device = ck_mapped_on_device(range);
+    ck_mapped_array *array = on_device != NULL ? on_device : ck_mapped_on_host(range);
     side first = {range};
-    if (array != NULL) {
+    if (on_device != NULL) {
         first = (side){array->allocation.range, -ck_mapped_offset(array), array, true};
-    } else if ((array = ck_mapped_on_host(range)) != NULL) {
+    } else if (array != NULL) {
         first = (side){array->host, array->is_mapped ? ck_mapped_offset(array) : 0, array};
     }
     if (first.range.start > range.start) {

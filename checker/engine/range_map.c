@@ -26,12 +26,21 @@ static position find(const ck_range_map *map, int64_t address) {
     position at = {0, 0};
     for (int end = map->leaves.count; end - at.leaf > 1;) {
         const int middle = (at.leaf + end) / 2;
-        *(map->leaves.items[middle]->items[0].start <= address ? &at.leaf : &end) = middle;
+        if (map->leaves.items[middle]->items[0].start <= address) {
+            at.leaf = middle;
+        } else {
+            end = middle;
+        }
     }
     const leaf *own = map->leaves.items[at.leaf];
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the first leaf is never removed.
     for (int end = own->count; end - at.item > 1;) {
         const int middle = (at.item + end) / 2;
-        *(own->items[middle].start <= address ? &at.item : &end) = middle;
+        if (own->items[middle].start <= address) {
+            at.item = middle;
+        } else {
+            end = middle;
+        }
     }
     return at;
 }
@@ -59,9 +68,11 @@ static leaf *add_leaf(ck_range_map *map, int number) {
 }
 
 static void remove_leaf(ck_range_map *map, int number) {
+    CK_ASSERT(number > 0); // the first leaf keeps the boundary at INT64_MIN
     leaf **place = &map->leaves.items[number];
-    free(*place);
+    leaf *removed = *place;
     memmove((void *)place, (void *)(place + 1), (--map->leaves.count - number) * sizeof(leaf *));
+    free(removed);
 }
 
 static void split(ck_range_map *map, int number) {

@@ -98,6 +98,7 @@ static module_record *record_of(void *module) {
 static pthread_mutex_t patching = PTHREAD_MUTEX_INITIALIZER;
 
 static bool add_callback(const module_record *own, int instruction, const char *callback) {
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): older headers lack some.
     return ck_sanitizer.sanitizerPatchInstructions(instruction, ck_address((int64_t)own->module),
                                                    callback) == 0;
 }

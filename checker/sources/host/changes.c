@@ -56,9 +56,9 @@ bool ck_changes_add(ck_pieces *pieces, ck_range range, const char *now, const ch
 
 void ck_changes_add_words(ck_pieces *pieces, int64_t page, const char *before, int width) {
     const char *now = ck_address(page);
-    char widened[CK_PAGE];
+    char widened[CK_PAGE] = {0};
     for (int at = 0; at < CK_PAGE; at += width) {
-        const char flip = memcmp(now + at, before + at, width) != 0;
+        const bool flip = memcmp(now + at, before + at, width) != 0;
         for (int i = at; i < at + width; i++) {
             widened[i] = (char)(now[i] ^ flip);
         }

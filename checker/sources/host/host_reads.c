@@ -208,7 +208,8 @@ void ck_reads_see_touch(const ck_touch *touch) {
     if (address < clean.start || touch->bytes.end > clean.end) {
         const ck_range window = ck_array_pages(array, ck_window_at(address, &array->stops));
         clean = look_ahead(touch, window);
-        if ((array = array_watched_at(address)) == NULL) {
+        array = array_watched_at(address);
+        if (array == NULL) {
             return;
         }
         array->clean = clean;

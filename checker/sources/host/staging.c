@@ -15,11 +15,12 @@ bool ck_staging_is_due(void) {
 
 // A GPU copies pinned memory past any protection.
 void *ck_staging_begin(ck_range host, bool uploads) {
-    if (!ck_pages_stop_in(host, !uploads) || ck_storage_around(host.start) != NULL ||
+    const int64_t size = ck_range_size(host);
+    if (size <= 0 || !ck_pages_stop_in(host, !uploads) || ck_storage_around(host.start) != NULL ||
         ck_cuda_block_at(host.start) != NULL) {
         return NULL;
     }
-    void *buffer = malloc(ck_range_size(host));
+    void *buffer = malloc(size);
     if (buffer != NULL && uploads) {
         ck_pages_read(buffer, host);
     }
