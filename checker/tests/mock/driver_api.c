@@ -69,7 +69,7 @@ CUresult cuGreenCtxStreamCreate(CUstream *phStream, CUgreenCtx greenCtx, unsigne
     (*phStream)->green = greenCtx;
     return make(CALL(cuGreenCtxStreamCreate, phStream, greenCtx, flags, priority),
                 SANITIZER_CB_DOMAIN_RESOURCE, SANITIZER_CBID_RESOURCE_STREAM_CREATED,
-                &(Sanitizer_ResourceStreamData){&context, (CUstream)greenCtx});
+                &(Sanitizer_ResourceStreamData){&context, .stream = (CUstream)greenCtx});
 }
 
 CUresult cuStreamGetGreenCtx(CUstream hStream, CUgreenCtx *phCtx) {
