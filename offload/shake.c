@@ -68,7 +68,10 @@ double sd_shake_delay(sd_shake_side side) {
     if (!current.enabled || side != held) {
         return 0;
     }
-    const double draw = sd_random_uniform(delay_key, delays_drawn++);
+    // An atomic increment could order a hazard's threads. Two that meet here just draw alike.
+    const uint64_t drawn = atomic_load_explicit(&delays_drawn, memory_order_relaxed);
+    atomic_store_explicit(&delays_drawn, drawn + 1, memory_order_relaxed);
+    const double draw = sd_random_uniform(delay_key, drawn);
     return stretch * (shortest_delay + (longest_delay - shortest_delay) * draw);
 }
 
