@@ -51,6 +51,7 @@ class Memory:
         self.copies: dict[tuple[str, int, str], Content] = defaultdict(lambda: Content(None, 0))
         self.newest: dict[tuple[str, int], Content] = {}
         self.accesses: dict[tuple[str, int], list[Access]] = defaultdict(list)
+        self.rolled_back: set[tuple[str, int]] = set()  # downloaded over newer values
         self.faults: list[Fault] = []
         self.position = 0
         self.moment = 0  # counts the steps taken, which a loop makes differ from the position
@@ -99,12 +100,15 @@ class Memory:
             self.require(max(map(abs, content.values or ZEROS)) < LARGEST)
             self._touch(part.array, page, side, writes=True)
             self.copies[part.array, page, side] = self.newest[part.array, page] = content
+            self.rolled_back.discard((part.array, page))
 
     def copy(self, part: Part, download: bool) -> None:
         source, target = (DEVICE, HOST) if download else (HOST, DEVICE)
         for page in part.pages:
             self._touch(part.array, page, source, writes=False)
             self._touch(part.array, page, target, writes=True)
+            if download and not self.holds_newest(part.array, page, DEVICE):
+                self.rolled_back.add((part.array, page))
             self.copies[part.array, page, target] = self.copies[part.array, page, source]
 
     def _replace_storage(self, part: Part) -> None:

@@ -71,13 +71,21 @@ def _lapses(position: int, step: Step, turn: int) -> Iterator[tuple[str, Lapse]]
         yield from (("depend", Lapse(position, turn, depend)) for depend in step.timing.depends)
 
 
+def _may_be_meant(model: Model, fault: Fault) -> bool:
+    """Correct programs too go back to the device's old values, with a download."""
+    part = fault.part
+    is_stale = fault.kind == Kind.STALE
+    return part is not None and is_stale and (part.array, part.start) in model.memory.rolled_back
+
+
 def _for_one_turn(script: Script, turn: int) -> Iterator[Planted]:
     for position, step in enumerate(script.steps):
         for missing, lapse in _lapses(position, step, turn):
             model = Model(replace(script, lapse=lapse))
             # What would show only after the loop, the later turns may have mended.
-            if model.fault and model.fault.kind in PLANTED_KINDS and model.turn >= TURN_OF_A_LAPSE:
-                yield Planted(model.script, missing, model.fault)
+            fault = model.fault if model.turn >= TURN_OF_A_LAPSE else None
+            if fault and fault.kind in PLANTED_KINDS and not _may_be_meant(model, fault):
+                yield Planted(model.script, missing, fault)
 
 
 def plant(dice: Dice, script: Script) -> Planted | None:
