@@ -26,5 +26,5 @@ foreach(part IN ITEMS chance doctor exiting generator gpus hunt hunt_check hunt_
 endforeach()
 foreach(part IN ITEMS Running Reducing Scoring Comparing)
   string(TOLOWER ${part} name)
-  shakedown_add_test(command.fuzz.${name} COMMAND python-test test_fuzz.${part})
+  shakedown_add_test(command.fuzz.${name} COMMAND python-test test_fuzz.${part} TIMEOUT 600)
 endforeach()

@@ -22,13 +22,14 @@ function(shakedown_add_test_program name library)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
 endfunction()
 
-# shakedown_add_test(NAME COMMAND program args... [LABELS ...] [RANKS n] [NO_DEVICE] [CROWD])
+# shakedown_add_test(NAME COMMAND program args... [LABELS ...] [RANKS n] [TIMEOUT seconds]
+#                    [NO_DEVICE] [CROWD])
 #
 # The program is looked up in bin/ and libexec/. The part of NAME before the first dot is a label,
 # as are `gpu` and `mpi` where they are needed. RANKS only tells CTest: the command starts them.
 # A CROWD starts hundreds of programs. A GPU takes only a few a second, so such tests take turns.
 function(shakedown_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "NO_DEVICE;CROWD" "RANKS" "COMMAND;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 test "NO_DEVICE;CROWD" "RANKS;TIMEOUT" "COMMAND;LABELS")
   string(REGEX MATCH "^[^.]+" group "${name}")
   set(labels ${group} ${test_LABELS})
   if(SHAKEDOWN_BACKEND STREQUAL "cuda" AND NOT test_NO_DEVICE)
@@ -40,12 +41,16 @@ function(shakedown_add_test name)
     list(APPEND labels mpi)
   endif()
 
+  if(NOT test_TIMEOUT)
+    set(test_TIMEOUT 300)
+  endif()
+
   list(JOIN test_COMMAND "]==] [==[" arguments)
   string(CONCAT entry
     "add_test(${name} \"\${CMAKE_CURRENT_LIST_DIR}/libexec/run-test\" ${name}"
     " [==[${arguments}]==])\n"
     "set_tests_properties(${name} PROPERTIES LABELS \"${labels}\" PROCESSORS ${test_RANKS}"
-    " TIMEOUT 300 SKIP_RETURN_CODE 77)\n")
+    " TIMEOUT ${test_TIMEOUT} SKIP_RETURN_CODE 77)\n")
   # A test with several ranks sees all GPUs, and its ranks choose among them.
   if("gpu" IN_LIST labels AND test_RANKS EQUAL 1)
     string(APPEND entry "set_tests_properties(${name} PROPERTIES RESOURCE_GROUPS gpus:1)\n")

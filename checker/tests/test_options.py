@@ -77,7 +77,7 @@ class NeverClean(CheckTest):
         self.refuses("could not attach", "static_program")
 
     def test_the_sanitizer_api_is_missing_or_unfit(self):
-        for library, reason in (("", "it was not found"), ("libm.so.6", "undefined symbol")):
+        for library, reason in (("", "it was not found"), ("libm.so.6", "it lacks a routine")):
             result = self.refuses(reason, "env", f"SHAKEDOWN_CHECK_SANITIZER={library}", *FAULT)
             self.assertEqual(result["findings"], [])
 
