@@ -100,7 +100,8 @@ class Memory:
             self.require(max(map(abs, content.values or ZEROS)) < LARGEST)
             self._touch(part.array, page, side, writes=True)
             self.copies[part.array, page, side] = self.newest[part.array, page] = content
-            self.rolled_back.discard((part.array, page))
+            if not self.faults:  # or else it tells how they came about
+                self.rolled_back.discard((part.array, page))
 
     def copy(self, part: Part, download: bool) -> None:
         source, target = (DEVICE, HOST) if download else (HOST, DEVICE)
