@@ -2,7 +2,6 @@
 
 #include "checker/sources/cuda/calls.h"
 
-#include <cuda.h>
 #include <string.h>
 
 typedef struct {
@@ -52,15 +51,17 @@ static ck_edge_kind kind_of(CUgraphEdgeData edge) {
     return edge.from_port == CU_GRAPH_KERNEL_NODE_PORT_LAUNCH_ORDER ? CK_AFTER_START : CK_AFTER_END;
 }
 
+static ck_kernel_call call_of(const CUDA_KERNEL_NODE_PARAMS_v2 *given) {
+    void *function = given->func != NULL ? (void *)given->func : (void *)given->kern;
+    return ck_kernel_call_of(ck_context_now()->handle, function, given->kernelParams, given->extra);
+}
+
 static void read_kernel(ck_node *node, void *handle) {
     CUDA_KERNEL_NODE_PARAMS_v2 given = {0};
-    if (CK_CUDA(cuGraphKernelNodeGetParams_v2, handle, &given) != 0) {
-        return;
+    if (CK_CUDA(cuGraphKernelNodeGetParams_v2, handle, &given) == 0) {
+        node->kernel = call_of(&given);
+        node->grid = CK_GRID_OF(&given);
     }
-    void *function = given.func != NULL ? (void *)given.func : (void *)given.kern;
-    node->kernel =
-        ck_kernel_call_of(ck_context_now()->handle, function, given.kernelParams, given.extra);
-    node->grid = CK_GRID_OF(&given);
 }
 
 static void add_graph(ck_graph_shape *shape, void *graph);
@@ -169,6 +170,20 @@ bool ck_graph_shape_update(ck_graph_shape *shape, void *graph) {
     }
     ck_graph_shape_free(&next);
     return fits;
+}
+
+bool ck_graph_shape_set_kernel(ck_graph_shape *shape, void *handle,
+                               const CUDA_KERNEL_NODE_PARAMS_v2 *given) {
+    const int number = ck_graph_node_number(shape, handle);
+    if (number < 0 || shape->nodes.items[number].note.author == CK_FROM_ROW) {
+        return false;
+    }
+    const ck_kernel_call kernel = call_of(given);
+    ck_node *node = &shape->nodes.items[number];
+    free(node->kernel.arguments.items);
+    node->kernel = kernel;
+    node->grid = CK_GRID_OF(given);
+    return true;
 }
 
 void ck_graph_copy_notes(void *original, void *clone) {

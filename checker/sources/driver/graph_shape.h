@@ -6,6 +6,8 @@
 #include "checker/sources/cuda/notes.h"
 #include "checker/sources/driver/kernels.h"
 
+#include <cuda.h>
+
 // When the second of two nodes may start.
 typedef enum {
     CK_AFTER_END,
@@ -41,6 +43,10 @@ ck_graph_shape ck_graph_shape_of(void *graph);
 
 // Takes over the arguments and notes of a graph with the same nodes and edges, or gives false.
 bool ck_graph_shape_update(ck_graph_shape *shape, void *graph);
+
+// The same for one node. It gives false for a library's, whose operands no longer follow.
+bool ck_graph_shape_set_kernel(ck_graph_shape *shape, void *handle,
+                               const CUDA_KERNEL_NODE_PARAMS_v2 *given);
 
 void ck_graph_copy_notes(void *original, void *clone);
 void ck_graph_forget_notes(void *graph);

@@ -243,6 +243,15 @@ static void update_from_graph(ck_api_call *call) {
     }
 }
 
+static void update_kernel(ck_api_call *call) {
+    const cuGraphExecKernelNodeSetParams_v2_params *given = call->parameters;
+    if (call->status == CUDA_SUCCESS) {
+        ck_graph *graph = graph_of(given->hGraphExec);
+        graph->is_updated |=
+            !ck_graph_shape_set_kernel(&graph->shape, given->hNode, given->nodeParams);
+    }
+}
+
 // Each of these has the executable for its first parameter.
 static void update(ck_api_call *call) {
     if (call->status == CUDA_SUCCESS) {
@@ -274,7 +283,7 @@ const ck_api_row ck_graph_rows[] = {
     {"cuGraphExecUpdate_v2", .exit = update_from_graph},
     {"cuGraphExecNodeSetParams", .exit = update},
     {"cuGraphExecKernelNodeSetParams", .exit = update},
-    {"cuGraphExecKernelNodeSetParams_v2", .exit = update},
+    {"cuGraphExecKernelNodeSetParams_v2", .exit = update_kernel},
     {"cuGraphExecChildGraphNodeSetParams", .exit = update},
     {0},
 };

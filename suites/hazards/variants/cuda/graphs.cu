@@ -140,3 +140,26 @@ SCENARIO(update_makes_branches_meet) {
         cudaGraphLaunch(executable, first);
     }
 }
+
+SCENARIO(new_arguments_make_nodes_meet) {
+    double *x[3] = {device_array(), device_array(), device_array()};
+    double *source = x[2];
+    double *target = x[1];
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t executable = NULL;
+    cudaGraphNode_t fill = NULL;
+    cudaGraphNode_t reader = NULL;
+    const cudaMemsetParams zeros = {x[0], 0, 0, 4, BYTES / 4, 1};
+    void *arguments[] = {&target, &source};
+    const cudaKernelNodeParams kernel = {(void *)copy, BLOCKS, THREADS, 0, arguments};
+    cudaGraphCreate(&graph, 0);
+    cudaGraphAddMemsetNode(&fill, graph, NULL, 0, &zeros);    // earlier
+    cudaGraphAddKernelNode(&reader, graph, NULL, 0, &kernel); // streams-unordered
+    cudaGraphInstantiate(&executable, graph, 0);
+    for (int step = 1; step <= 1000; step++) {
+        target = x[1 + step % 2];
+        source = x[faulty && step == 1000 ? 0 : 2 - step % 2];
+        cudaGraphExecKernelNodeSetParams(executable, reader, &kernel);
+        cudaGraphLaunch(executable, first);
+    }
+}
