@@ -89,25 +89,33 @@ static DEVICE unsigned find_runs(const unsigned *page) {
     return total / 2;
 }
 
+// Loads from the host's memory take turns, at a microsecond each. So the table keeps the answer.
+static DEVICE void wait_for_room(volatile ck_table *table, volatile ck_ring *ring, ck_word end) {
+    ck_word read = table->records_known_read;
+    for (int polls = 1; end - read > CK_RING_RECORDS && !ring->stalled; polls++) {
+        read = ring->records_read;
+        table->records_known_read = read;
+        if (polls == CK_STALLED) {
+            ring->stalled = 1;
+        }
+    }
+}
+
 // All threads of the block call this, and get the number of the first record.
 static DEVICE ck_word reserve(ck_table *table, volatile ck_ring *ring, unsigned count) {
     static SHARED ck_word first;
     if (thread() == 0) {
         first = __atomic_fetch_add(&table->records_reserved, count, __ATOMIC_RELAXED);
-        int polls = 0;
-        while (first + count - ring->records_read > CK_RING_RECORDS && !ring->stalled) {
-            if (++polls == CK_STALLED) {
-                ring->stalled = 1;
-            }
-        }
+        wait_for_room(table, ring, first + count);
     }
     __syncthreads();
     return first;
 }
 
 static DEVICE void send(volatile ck_ring *ring, ck_word number, ck_record record) {
-    ring->records[number % CK_RING_RECORDS].halves[0] = record.halves[0];
-    ring->records[number % CK_RING_RECORDS].halves[1] = record.halves[1];
+    typedef ck_word halves __attribute__((ext_vector_type(2)));
+    *(volatile halves *)&ring->records[number % CK_RING_RECORDS] =
+        (halves){record.halves[0], record.halves[1]};
 }
 
 static DEVICE ck_record record_of(ck_word key, unsigned kind, unsigned start, unsigned end) {

@@ -66,7 +66,8 @@ typedef struct {
     ck_word keys[1 << CK_MOST_SLOT_BITS]; // 0 for a free slot
     ck_launch_state launches[CK_LAUNCHES];
     ck_word records_reserved;
-    ck_word padding[31];
+    ck_word records_known_read; // at most the ring's own count
+    ck_word padding[30];
 } ck_table;
 
 enum {
