@@ -59,6 +59,8 @@ TUNABLE(FREE_BYTES, 16 << 20,
         "its further launches are observed until they have reached this many bytes between them")
 TUNABLE(LEAST_BYTES_OF_A_LOOK, 64 << 10,
         "what a launch counts for at least, which makes 256 of a small kernel")
+TUNABLE(BYTES_OF_AN_ACCESS, 4,
+        "what each access of a warp counts for, where that makes more than the launch reaches")
 TUNABLE(RARITY, 8,
         "after that, each observed launch comes this many times later than the one before")
 TUNABLE(FIRST_VISITS, 8,

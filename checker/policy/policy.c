@@ -22,17 +22,25 @@ typedef struct {
     uint64_t key;
     int64_t visits;
     int64_t next_look;
-    int64_t bytes_reached;
+    int64_t work;     // of its looks, in bytes
+    int64_t accesses; // of its last observed launch
+    bool is_measured;
     uint64_t writers; // of its buffers, as of the last launch
     CK_LIST(argument) arguments;
 } line;
 
 static ck_index lines;
 static int line_count;
-static void (*wait_for_footprints)(void);
+static void (*waiter)(uint64_t key);
 
-void ck_policy_wait_with(void (*wait)(void)) {
-    wait_for_footprints = wait;
+void ck_policy_wait_with(void (*wait)(uint64_t key)) {
+    waiter = wait;
+}
+
+static void wait_for_footprints(uint64_t key) {
+    if (ck_queue_is_held_up() && waiter != NULL) {
+        waiter(key);
+    }
 }
 
 static void free_line(void *record, void *unused) {
@@ -53,12 +61,23 @@ static line *line_of(uint64_t key) {
     return ck_index_get(&lines, key, sizeof *own);
 }
 
+void ck_policy_see_accesses(uint64_t key, int64_t accesses) {
+    line *own = line_of(key);
+    own->accesses = accesses;
+    own->is_measured = true;
+}
+
+int64_t ck_policy_accesses_of(uint64_t key) {
+    const line *own = ck_index_find(&lines, key);
+    return own != NULL && own->is_measured ? own->accesses : -1;
+}
+
 static bool is_due(line *own, int64_t bytes) {
     own->visits++;
-    if (own->bytes_reached <= CK_FREE_BYTES) {
-        own->bytes_reached += ck_least(ck_greatest(bytes, CK_LEAST_BYTES_OF_A_LOOK), INT_MAX);
+    if (own->work <= CK_FREE_BYTES) {
+        own->work += ck_least(ck_greatest(bytes, CK_LEAST_BYTES_OF_A_LOOK), INT_MAX);
     }
-    const bool is_early = own->visits <= CK_FIRST_LOOKS || own->bytes_reached <= CK_FREE_BYTES;
+    const bool is_early = own->visits <= CK_FIRST_LOOKS || own->work <= CK_FREE_BYTES;
     if (!is_early && own->visits < own->next_look) {
         return ck_options.thorough;
     }
@@ -157,17 +176,32 @@ static bool needs_a_look(ck_launch *launch) {
     return is_needed;
 }
 
+// A kernel may go over a few bytes very often. The first looks show that, and what they show must
+// not depend on when they arrive.
+static int64_t work_of_a_look(const ck_launch *launch) {
+    const uint64_t key = launch->access.key;
+    const int64_t bytes = size_of(launch->reach);
+    if (line_of(key)->visits < CK_FIRST_LOOKS) {
+        return bytes;
+    }
+    if (line_of(key)->visits == CK_FIRST_LOOKS && !ck_options.thorough) {
+        wait_for_footprints(key);
+    }
+    return ck_greatest(bytes, ck_policy_accesses_of(key) * CK_BYTES_OF_AN_ACCESS);
+}
+
 bool ck_policy_observes(ck_launch *launch) {
     if (ck_options.order_only) {
         return false;
     }
     launch->access.key = key_of(launch);
+    const int64_t work = work_of_a_look(launch);
     line *own = line_of(launch->access.key);
-    bool is_new = is_due(own, size_of(launch->reach));
+    bool is_new = is_due(own, work);
     is_new |= has_new_argument(own, launch);
     const bool is_observed = is_new || ck_is_contended(launch->access.site);
-    if (!is_observed && ck_queue_is_held_up() && wait_for_footprints != NULL) {
-        wait_for_footprints();
+    if (!is_observed) {
+        wait_for_footprints(0);
     }
     add_touched_buffers(launch);
     return is_observed || ck_queue_is_held_up() || needs_a_look(launch);

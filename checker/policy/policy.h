@@ -31,7 +31,12 @@ bool ck_policy_is_new(uint64_t line, int64_t bytes);
 // How many accesses of a line to stop one by one, where good and bad bytes share a page.
 int ck_policy_steps(int site);
 
-// `wait` lets the footprints of the kernels that are still running arrive. It must be bounded.
-void ck_policy_wait_with(void (*wait)(void));
+// About how many accesses the warps made in the last observed launch with that key, or else -1.
+void ck_policy_see_accesses(uint64_t key, int64_t accesses);
+int64_t ck_policy_accesses_of(uint64_t key);
+
+// `wait` lets the footprints of the kernels that are still running arrive: until that key's accesses
+// are known, or all of them for 0. It must be bounded.
+void ck_policy_wait_with(void (*wait)(uint64_t key));
 
 #endif

@@ -100,6 +100,7 @@ typedef struct {
     ck_span writes;
     ck_span atomics;
     int64_t argument; // besides the starts of those
+    int64_t accesses;
 } kernel;
 
 static void launch(kernel own) {
@@ -121,6 +122,9 @@ static void launch(kernel own) {
         part.mode = parts[i].mode;
         part.flags = CK_OBSERVED | parts[i].flags;
         emit_bytes(CK_FOOTPRINT, part, parts[i].span);
+    }
+    if (is_observed) {
+        ck_policy_see_accesses(described.access.key, own.accesses);
     }
     observed += is_observed;
     ck_launch_emit(&described, is_observed ? CK_WAS_OBSERVED : CK_WAS_SAMPLED_OUT, NULL);
@@ -217,6 +221,21 @@ static void test_what_makes_a_launch_new(void) {
     EXPECT(observed == 2);
 }
 
+static int looks_in_500_launches(int64_t accesses) {
+    const ck_span last_word = part_of(allocate(0), BYTES - 4, 4);
+    const kernel own = {++sites, FIRST_STREAM, .reads = last_word, .accesses = accesses};
+    observed = 0;
+    for (int step = 0; step < 500; step++) {
+        launch_and_wait(own);
+    }
+    return observed;
+}
+
+static void test_budget_counts_accesses_to_few_bytes(void) {
+    EXPECT(looks_in_500_launches(1) == 256);
+    EXPECT(looks_in_500_launches(1000000000) == 4); // 1, 2, 16 and 128
+}
+
 static void test_unset_tail_stays_at_risk(void) {
     const ck_span x = allocate(CK_UNSET);
     const int allocation = sites;
@@ -297,6 +316,7 @@ int main(void) {
     test_what_all_footprints_share_is_certain();
     test_varying_footprint_leaves_a_suspicion();
     test_what_makes_a_launch_new();
+    test_budget_counts_accesses_to_few_bytes();
     test_unset_tail_stays_at_risk();
     test_padding_is_no_certain_finding();
     test_unseen_kernel_spoils_only_its_reach();

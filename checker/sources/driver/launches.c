@@ -67,8 +67,8 @@ static void decide(ck_api_call *call, const ck_kernel_call *kernel) {
     if (is_observed) {
         ck_patches_need(kernel->module);
     } else if (!ck_observer_is_behind()) {
-        ck_patches_count_unobserved(kernel->module,
-                                    ck_observer_accesses_at(planned.launch.access.site));
+        const int64_t accesses = ck_policy_accesses_of(planned.launch.access.key);
+        ck_patches_count_unobserved(kernel->module, ck_greatest(accesses, 0));
     }
     if (is_observed && planned.early != 0 && planned.traits.prologue > 0) {
         planned.division = division_at_wait(kernel->module, kernel->name);

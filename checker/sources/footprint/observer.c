@@ -31,12 +31,6 @@ struct ck_observation {
     bool is_late; // it has outlasted a wait
 };
 
-typedef struct {
-    uint64_t site;
-    int64_t accesses;
-} site_record;
-
-static ck_index sites;
 static ck_observation *by_number[CK_LAUNCHES];
 static int awaited;
 static int awaited_briefly; // as they may be waiting for the host
@@ -91,17 +85,12 @@ static void judge(ck_observation *observation, bool is_whole) {
     }
 }
 
-static void note_accesses(const ck_observation *observation, int64_t sampled) {
-    const part_record *kernel = ck_index_find(&observation->parts, 0);
-    if (kernel != NULL && observation->division != CK_PARTS_BY_GRID) {
-        site_record *site = ck_index_get(&sites, kernel->launch.access.site, sizeof *site);
-        site->accesses = sampled * CK_BLOCKS_FOR_A_SAMPLE;
+// A graph's kernels are observed together, so each counts for the accesses of all.
+static void tell_accesses(void *record, void *accesses) {
+    const uint64_t key = ((const part_record *)record)->launch.access.key;
+    if (key != 0) {
+        ck_policy_see_accesses(key, *(int64_t *)accesses);
     }
-}
-
-int64_t ck_observer_accesses_at(int site) {
-    const site_record *known = ck_index_find(&sites, site);
-    return known != NULL ? known->accesses : 0;
 }
 
 static void take(ck_record record) {
@@ -117,7 +106,8 @@ static void take(ck_record record) {
         if (record.fields.kind == CK_RECORD_OVERFLOWED) {
             ck_give_up(CK_ROW_TABLE_SHARE);
         }
-        note_accesses(observation, (int64_t)record.fields.start);
+        int64_t accesses = (int64_t)record.fields.start * CK_BLOCKS_FOR_A_SAMPLE;
+        ck_index_each(&observation->parts, tell_accesses, &accesses);
         judge(observation, record.fields.kind == CK_RECORD_DONE);
         by_number[observation->number] = NULL;
         free(observation);
@@ -147,11 +137,15 @@ bool ck_observer_is_behind(void) {
     return awaited > 0;
 }
 
+static bool is_waiting_for(uint64_t key) {
+    return awaited > 0 && ck_policy_accesses_of(key) < 0;
+}
+
 // Goes on for as long as footprints keep coming.
-static void wait_for_arrivals(double seconds) {
+static void wait_for_arrivals(double seconds, uint64_t key) {
     double deadline = sd_seconds() + seconds;
     ck_observer_poll();
-    while (awaited > 0 && sd_seconds() < deadline) {
+    while (is_waiting_for(key) && sd_seconds() < deadline) {
         const uint64_t before = arrivals;
         (void)CK_UNLOCKED(sched_yield());
         ck_observer_poll();
@@ -159,12 +153,16 @@ static void wait_for_arrivals(double seconds) {
     }
 }
 
-static void wait_for_policy(void) {
+static void wait_for_policy(uint64_t key) {
     ck_observer_poll();
     if (late > 0 || ck_streams_are_held()) {
         return;
     }
-    wait_for_arrivals(awaited_briefly > 0 ? CK_BRIEF_WAIT_MILLISECONDS * 1e-3 : CK_BUSY_SECONDS);
+    wait_for_arrivals(awaited_briefly > 0 ? CK_BRIEF_WAIT_MILLISECONDS * 1e-3 : CK_BUSY_SECONDS,
+                      key);
+    if (!is_waiting_for(key)) {
+        return;
+    }
     for (int number = 1; number < CK_LAUNCHES && late < awaited; number++) {
         ck_observation *observation = by_number[number];
         if (observation != NULL && observation->is_awaited && !observation->is_late) {
@@ -176,7 +174,7 @@ static void wait_for_policy(void) {
 
 void ck_observer_settle(void) {
     ck_streams_release();
-    wait_for_arrivals(CK_BUSY_SECONDS);
+    wait_for_arrivals(CK_BUSY_SECONDS, 0);
     ck_observer_give_up();
 }
 

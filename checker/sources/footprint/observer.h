@@ -38,9 +38,6 @@ void ck_observation_collect(ck_observation *observation, ck_stream *stream);
 void ck_observer_poll(void);
 bool ck_observer_is_behind(void);
 
-// About how many accesses the warps made in the last observed launch of a kernel from there.
-int64_t ck_observer_accesses_at(int site);
-
 // Judges the kernels that are left by their arguments: at once, or after a wait.
 void ck_observer_give_up(void);
 void ck_observer_settle(void);
