@@ -110,9 +110,10 @@ NOTE(OLDER_SANITIZER, 0,
      "only version 13.5 and later can patch on demand, and show volatile accesses and tensor loads",
      "which accesses are volatile, as the Sanitizer API is older than 13.5. It is also slower, and "
      "`shakedown doctor` says how to get a newer one")
-TUNABLE(UNOBSERVED_ACCESSES, 8000000,
-        "of warps, in a module's launches in a row, after which it is unpatched; being patched has "
-        "then cost about as much as two changes do")
+TUNABLE(ACCESS_NANOSECONDS, 2,
+        "that each access of a warp adds to a patched kernel, as measured on an H100")
+TUNABLE(UNPATCHING_MICROSECONDS, 500,
+        "that it takes to let the GPU become idle and unpatch a module, likewise")
 TUNABLE(BLOCKS_FOR_A_SAMPLE, 64,
         "of which one counts those accesses, in an observed launch")
 LIMIT(BUSY_SECONDS, 10,

@@ -8,6 +8,7 @@
 #include "checker/sources/cuda/streams.h"
 #include "checker/sources/footprint/cubin.h"
 #include "checker/sources/footprint/pauses.h"
+#include "offload/timer.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -40,6 +41,7 @@ typedef struct {
     bool shows_bulk_copies;
     bool shows_tensor_loads;
     int64_t unobserved_accesses; // since its last observed launch
+    double patching_seconds;     // as it last took
     ck_index functions;
     ck_code_traits of_any_function;
 } module_record;
@@ -123,8 +125,10 @@ static bool patch(module_record *own) {
     if (!done && ck_sanitizer.sanitizerAddPatchesFromFile(own->code->probe, own->context) == 0) {
         done = ck_index_get(&contexts_with_probe, context, sizeof context);
     }
+    const double start = sd_seconds();
     done = done && add_callbacks(own) &&
            ck_sanitizer.sanitizerPatchModule(ck_address((int64_t)own->module)) == 0;
+    own->patching_seconds = sd_seconds() - start;
     pthread_mutex_unlock(&patching);
     return done;
 }
@@ -208,13 +212,16 @@ void ck_patches_need(void *module) {
     }
 }
 
+// A module is unpatched once being patched has cost as much as patching it again will. That goes
+// by the clock, as it changes no verdict.
 void ck_patches_count_unobserved(void *module, int64_t accesses) {
     module_record *own = record_of(module);
     if (own == NULL || !own->is_patched || are_kept || !ck_sanitizer.is_recent) {
         return;
     }
     own->unobserved_accesses += accesses;
-    if (own->unobserved_accesses >= CK_UNOBSERVED_ACCESSES) {
+    const double lost_seconds = 1e-9 * CK_ACCESS_NANOSECONDS * (double)own->unobserved_accesses;
+    if (lost_seconds >= own->patching_seconds + 1e-6 * CK_UNPATCHING_MICROSECONDS) {
         change(module, false);
     }
 }
