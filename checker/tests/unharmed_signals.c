@@ -95,6 +95,16 @@ static void give_up(int number) {
     siglongjmp(timed_out, number);
 }
 
+// A thread of CUDA's driver must not get the signal, as it would jump into this one's stack.
+static void every_millisecond_on_this_thread(void (*handler)(int)) {
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGALRM};
+    event._sigev_un._tid = gettid();
+    timer_t timer = NULL;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = handler}, NULL);
+    timer_create(CLOCK_MONOTONIC, &event, &timer);
+    timer_settime(timer, 0, &(struct itimerspec){{0, 1000000}, {0, 1000000}}, NULL);
+}
+
 SCENARIO(handler_jumps_out_of_a_system_call) {
     array = present(1);
     file = open("/dev/zero", O_RDONLY);
@@ -102,7 +112,7 @@ SCENARIO(handler_jumps_out_of_a_system_call) {
     sigemptyset(&alarm);
     sigaddset(&alarm, SIGALRM);
     pthread_sigmask(SIG_BLOCK, &alarm, NULL);
-    every_millisecond(give_up, 0);
+    every_millisecond_on_this_thread(give_up);
     sigsetjmp(timed_out, 1);
     if (++calls < 100) {
         pthread_sigmask(SIG_UNBLOCK, &alarm, NULL);
