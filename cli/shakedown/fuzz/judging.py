@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import signal
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,9 +45,17 @@ class Checked:
     certain: list[Finding]
 
 
+def _own_frames(call: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """What lies outside a task or a parallel region depends on the thread that ran it."""
+    for frame in call["stack"]:
+        yield frame
+        if "omp_outlined" in frame["function"] or "._omp_fn." in frame["function"]:
+            return
+
+
 def _finding(fields: dict[str, Any], programs: list[str]) -> Finding:
     calls = filter(None, (fields["call"], fields["earlier"]))
-    frames = [frame for call in calls for frame in call["stack"] if frame["line"]]
+    frames = [frame for call in calls for frame in _own_frames(call) if frame["line"]]
     places = {(Path(frame["file"]).stem, frame["line"]) for frame in frames}
     own = frozenset((name, line) for name, line in places if name in programs)
     return Finding(fields["kind"], own)
