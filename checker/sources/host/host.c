@@ -52,6 +52,14 @@ void ck_host_code_uses(ck_range range, bool writes, int site) {
     ck_host_access(&(ck_access){ck_task_now().timeline, ck_new_numbers(1), site,
                                 writes ? CK_WRITE : CK_READ, CK_BY_CODE, writes ? 0 : CK_DELIBERATE,
                                 .bytes = {&piece, 1}});
+    if (writes) {
+        ck_host_surely_writes(range, site);
+    }
+}
+
+void ck_host_surely_writes(ck_range range, int site) {
+    ck_writes_expect(range, site);
+    ck_writes_see_store(range);
 }
 
 static void end_lasting(int64_t key, ck_range freed) {

@@ -12,6 +12,9 @@ void ck_host_access(const ck_access *access);
 // The same for a routine of the C library that is over when it returns, such as memcpy or write.
 void ck_host_code_uses(ck_range range, bool writes, int site);
 
+// A call writes all of these bytes, or just has, whether or not their values change.
+void ck_host_surely_writes(ck_range range, int site);
+
 // Such a routine may write there, and holds the pages open.
 void ck_host_expect_write(ck_range range, int site);
 

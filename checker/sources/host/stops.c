@@ -114,6 +114,9 @@ static void see_write(const ck_touch *touch) {
                                 : page,
                      touch->site);
     ck_pages_protect(page, CK_FOR_COPIES, CK_OPEN);
+    if (touch->site != 0 && !touch->reads) {
+        ck_writes_see_store(touch->bytes);
+    }
 }
 
 static void see_host_code(const ck_touch *touch) {

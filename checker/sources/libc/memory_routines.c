@@ -13,6 +13,7 @@
 
 // The program's own, which may be a sanitizer's.
 static __typeof__(&memmove) move = memmove;
+static __typeof__(&memset) set = memset;
 static __typeof__(&memcmp) compare = memcmp;
 
 // What a region, a library or a signal handler does is left to the stops.
@@ -61,6 +62,14 @@ static void *own_mempcpy(void *to, const void *from, size_t bytes) {
     return (char *)copy("mempcpy", to, from, bytes) + bytes;
 }
 
+static void *own_memset(void *to, int value, size_t bytes) {
+    ck_libc_call call = {"memset"};
+    begin(&call, (ck_range){0}, ck_buffer((int64_t)to, bytes), true);
+    set(to, value, bytes);
+    end(&call);
+    return to;
+}
+
 // This is how LLVM's host device uploads and downloads.
 static void *runtimes_memcpy(void *to, const void *from, size_t bytes) {
     if (!ck_staging_is_due() || !ck_may_lock()) {
@@ -106,6 +115,10 @@ static void *own_mempcpy_chk(void *to, const void *from, size_t bytes, size_t ro
     return own_mempcpy(to, from, checked(bytes, to, room));
 }
 
+static void *own_memset_chk(void *to, int value, size_t bytes, size_t room) {
+    return own_memset(to, value, checked(bytes, to, room));
+}
+
 static int own_memcmp(const void *left, const void *right, size_t bytes) {
     ck_libc_call call = {"memcmp"};
     begin(&call, ck_buffer((int64_t)left, bytes), ck_buffer((int64_t)right, bytes), false);
@@ -126,6 +139,7 @@ void ck_memory_routines_start(void) {
         }
     }
     move = (__typeof__(move))ck_find_function("memmove") ?: move;
+    set = (__typeof__(set))ck_find_function("memset") ?: set;
     compare = (__typeof__(compare))ck_find_function("memcmp") ?: compare;
 }
 
@@ -141,6 +155,8 @@ void *ck_memory_routine_replacement(const char *name, void *real) {
         {"__memcpy_chk", own_memcpy_chk},
         {"__memmove_chk", own_memmove_chk},
         {"__mempcpy_chk", own_mempcpy_chk},
+        {"memset", own_memset},
+        {"__memset_chk", own_memset_chk},
         {"memcmp", own_memcmp},
         {"bcmp", own_memcmp},
         {"__memcmpeq", own_memcmp},

@@ -137,11 +137,10 @@ static ck_meanwhile between_calls(const ck_mpi_row *row) {
     return row->family == CK_COLLECTIVE ? CK_PASSES_ON : CK_LEAVES_ALONE;
 }
 
-// Comparing shows what a receive changes in the host's own memory.
 static ck_request *create_request(ck_call *call, ck_uses uses, bool is_persistent) {
     const ck_mpi_row *row = description_of(call)->row;
     ck_request *request = ck_request_create(uses, is_persistent, between_calls(row));
-    if (ck_has_receipt(row) && row->sent.shape == CK_NO_BUFFER && ck_uses_write_a_block(&uses)) {
+    if (ck_has_receipt(row) && row->sent.shape == CK_NO_BUFFER) {
         ck_request_set_receipt(request, ck_receipt_of(row, call->words));
     }
     if (row->family == CK_PARTITIONED) {

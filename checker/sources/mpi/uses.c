@@ -63,6 +63,16 @@ void ck_uses_check_addresses(const ck_uses *uses, ck_operation *operation) {
     }
 }
 
+// Of a strided piece, the first run is enough to show an upload that is missing.
+static void tell_of_stores(const ck_use *use, int site) {
+    for (int i = 0; use->is_on_host && use->mode == CK_WRITE && i < use->bytes.count; i++) {
+        const ck_span *span = &use->bytes.items[i].span;
+        if (!use->bytes.items[i].partial) {
+            ck_host_surely_writes((ck_range){span->start, span->start + span->width}, site);
+        }
+    }
+}
+
 void ck_use_emit(const ck_use *use, ck_access access) {
     access.mode = use->mode;
     access.flags |= use->mode == CK_READ ? CK_DELIBERATE : 0;
@@ -74,6 +84,9 @@ void ck_use_emit(const ck_use *use, ck_access access) {
     } else {
         ck_emit(&(ck_event){CK_ACCESS, .access = access});
     }
+    if (access.actor == CK_BY_HOST) {
+        tell_of_stores(use, access.site);
+    }
 }
 
 void ck_uses_emit(const ck_uses *uses, ck_access access) {
@@ -82,22 +95,15 @@ void ck_uses_emit(const ck_uses *uses, ck_access access) {
     }
 }
 
-bool ck_uses_write_a_block(const ck_uses *uses) {
-    for (int i = 0; i < uses->count; i++) {
-        const ck_use *use = &uses->items[i];
-        if (use->mode == CK_WRITE && ck_block_at(use->bytes.items[0].span.start) != NULL) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void ck_uses_emit_change(const ck_uses *uses, ck_event_kind kind, int site) {
     for (int i = 0; i < uses->count; i++) {
         const ck_use *use = &uses->items[i];
         if (use->mode == CK_WRITE) {
             ck_emit(
                 &(ck_event){kind, .access = {.site = site, .mode = CK_WRITE, .bytes = use->bytes}});
+        }
+        if (kind == CK_CHANGE) {
+            tell_of_stores(use, site);
         }
     }
 }

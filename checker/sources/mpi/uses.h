@@ -28,9 +28,6 @@ void ck_uses_check_addresses(const ck_uses *uses, ck_operation *operation);
 void ck_use_emit(const ck_use *use, ck_access access);
 void ck_uses_emit(const ck_uses *uses, ck_access access);
 
-// Whether they write memory that a device can reach, whose values only events tell of.
-bool ck_uses_write_a_block(const ck_uses *uses);
-
 // Tells of the values that they write, with no order.
 void ck_uses_emit_change(const ck_uses *uses, ck_event_kind kind, int site);
 

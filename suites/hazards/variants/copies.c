@@ -119,6 +119,25 @@ SCENARIO(host_resets_what_the_device_wrote) {
     add_on_device(x, 1); // stale-device-copy
 }
 
+// The host's copy had these zeros all along.
+SCENARIO(host_sets_a_sum_back_to_zero) {
+    double *x = present(0);
+    add_on_device(x, 1);
+    memset(x, 0, LONG_BYTES); // earlier
+#pragma omp target update to(x[0 : LONG]) if (!faulty)
+    add_on_device(x, 1); // stale-device-copy
+}
+
+SCENARIO(host_copies_the_first_values_in_again) {
+    const double *first = filled(LONG, 1);
+    double *x = present(1);
+    add_on_device(x, 1);
+    memcpy(x, first, LONG_BYTES); // earlier
+#pragma omp target update to(x[0 : LONG]) if (!faulty)
+#pragma omp target // stale-device-copy
+    x[LONG / 2] += 1;
+}
+
 SCENARIO(array_on_the_stack_is_changed) {
     double factors[4] = {1, 1, 1, 1};
     double *x = present(1);
