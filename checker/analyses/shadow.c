@@ -53,6 +53,9 @@ void ck_shadow_map(ck_range range, int64_t offset) {
     for (ck_shadow_run run; next_run(&range, &run);) {
         if (!ck_is_fault_to_read(run.state)) {
             ck_shadow_set(run.range, valid);
+        } else if (run.state.validity == CK_IS_STALE) {
+            run.state.flags |= CK_TRANSFERRED;
+            ck_shadow_set(run.range, run.state);
         }
     }
     for (ck_shadow_run run; next_run(&device, &run);) {
@@ -149,8 +152,9 @@ void ck_shadow_transfer(ck_range source, int64_t offset, ck_transfer how) {
     for (ck_shadow_run run; next_run(&source, &run);) {
         ck_state arriving = valid;
         if (survives(run.state, how)) {
-            const bool is_dropped =
-                how == CK_UPLOADS_ON_REQUEST && run.state.validity == CK_IS_STALE;
+            const bool is_dropped = how == CK_UPLOADS_ON_REQUEST &&
+                                    run.state.validity == CK_IS_STALE &&
+                                    !(run.state.flags & CK_TRANSFERRED);
             arriving = run.state;
             arriving.flags |= flags | (is_dropped ? CK_DROPPED : 0);
         }

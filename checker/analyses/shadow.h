@@ -18,7 +18,7 @@ typedef enum {
 enum {
     CK_DIFFERS = 1 << 0,     // from the other copy. Until that is seen, a stale byte is no fault.
     CK_PERHAPS = 1 << 1,     // its line may not have written it
-    CK_TRANSFERRED = 1 << 2, // it has been downloaded or uploaded
+    CK_TRANSFERRED = 1 << 2, // it has been downloaded, uploaded or mapped anew
     CK_MOVED = 1 << 3,       // it has been copied within a device
     CK_AMONG_VALID = 1 << 4, // by a copy that also had valid bytes
     CK_DROPPED = 1 << 5,     // by an update, which may be meant as a fresh start

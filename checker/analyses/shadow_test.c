@@ -82,7 +82,8 @@ static void transfer_byte(ck_state *source, ck_state *target, ck_transfer how, i
     *target = *source;
     target->flags |= CK_TRANSFERRED | (how == CK_DOWNLOADS ? company : 0);
     if (source->validity != CK_IS_UNSET) {
-        target->flags |= how == CK_UPLOADS_ON_REQUEST ? CK_DROPPED : 0;
+        const bool was_lost_before = source->flags & CK_TRANSFERRED;
+        target->flags |= how == CK_UPLOADS_ON_REQUEST && !was_lost_before ? CK_DROPPED : 0;
         *source = *target = is_lost_result ? *target : valid;
     }
 }
@@ -128,6 +129,7 @@ static void map_somewhere(void) {
     ck_shadow_map(range, OFFSET);
     for (int64_t at = range.start; at < range.end; at++) {
         model[at] = is_fault(model[at]) ? model[at] : valid;
+        model[at].flags |= model[at].validity == CK_IS_STALE ? CK_TRANSFERRED : 0;
         model[at + OFFSET] = fresh.validity == CK_IS_UNSET ? fresh : unknown;
     }
 }

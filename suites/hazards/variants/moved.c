@@ -36,6 +36,39 @@ SCENARIO(update_overwrites_a_result) {
     add_on_device(x, 2); // possible stale-host-copy
 }
 
+SCENARIO(dropped_result_is_uploaded_by_an_update) {
+    double *x = filled(LONG, 1);
+#pragma omp target data map(tofrom : x[0 : LONG]) if (!faulty)
+#pragma omp target map(to : x[0 : LONG]) // earlier
+    for (int i = 0; i < LONG; i++) {
+        x[i] = 3;
+    }
+#pragma omp target enter data map(alloc : x[0 : LONG])
+#pragma omp target update to(x[0 : LONG])
+    add_on_device(x, 2); // stale-host-copy
+}
+
+SCENARIO(message_brings_the_values_that_the_host_had) {
+    const double *same = filled(LONG, 1);
+    double *x = present(1);
+    MPI_Request request;
+    add_on_device(x, 1);
+    MPI_Irecv(x, LONG, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, &request); // earlier
+    MPI_Send(same, LONG, MPI_DOUBLE, 0, 0, MPI_COMM_SELF);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+#pragma omp target update to(x[0 : LONG]) if (!faulty)
+    add_on_device(x, 1); // stale-device-copy
+}
+
+SCENARIO(collective_brings_the_values_that_the_host_had) {
+    const double *same = filled(LONG, 1);
+    double *x = present(1);
+    add_on_device(x, 1);
+    MPI_Allreduce(same, x, LONG, MPI_DOUBLE, MPI_SUM, MPI_COMM_SELF); // earlier
+#pragma omp target update to(x[0 : LONG]) if (!faulty)
+    add_on_device(x, 1); // stale-device-copy
+}
+
 SCENARIO(dropped_result_is_read_after_a_round_trip) {
     double *x = filled(LONG, 1);
 #pragma omp target data map(tofrom : x[0 : LONG]) if (!faulty)
