@@ -65,7 +65,7 @@ bool ck_is_benign(const ck_access *later, ck_conflict conflict) {
     const bool both_unknown = earlier->mode == CK_MAY_USE && later->mode == CK_MAY_USE;
     if (is_construct(earlier) && is_construct(later)) {
         return both_unknown || is_runtimes_affair(later, conflict) ||
-               needs_no_mapping(earlier, later) ||
+               needs_no_mapping(earlier, later) || needs_no_mapping(later, earlier) ||
                is_beside_section(earlier, later, conflict.meeting) ||
                is_beside_section(later, earlier, conflict.meeting);
     }

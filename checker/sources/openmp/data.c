@@ -138,6 +138,14 @@ static void copy(construct own, int i, int direction, ck_copy_reason reason) {
     }
 }
 
+static void foretell_copy(construct own, int i, int direction, bool is_by_count) {
+    const int64_t type = own.list->items.types[i];
+    if ((type & direction) && (is_by_count || (type & CK_MAP_ALWAYS)) &&
+        ck_item_is_storage(own.list, i) && ck_items_are_plain(own.list)) {
+        ck_item_foretell_copy(item_of(own, i), direction == CK_MAP_TO);
+    }
+}
+
 static void replace_items(construct own, const bool *were_new) {
     for (int i = 0; i < own.list->count; i++) {
         const int64_t type = own.list->items.types[i];
@@ -187,6 +195,7 @@ static void begin(construct own) {
         if (ck_item_is_storage(list, i)) {
             ck_item_announce(item_of(own, i));
         }
+        foretell_copy(own, i, CK_MAP_TO, were_new[i]);
     }
     replace_items(own, were_new);
     take(own.is_region ? CK_OPEN_OWN_MAPS : CK_BEGIN_DATA, own.call, list, flags_for(list));
@@ -217,6 +226,10 @@ static void leave_items(construct own) {
         const int64_t type = own.list->items.types[i];
         if (has_reference(own.list, i)) {
             ck_item_leave(item_of(own, i), type & CK_MAP_DELETE, type & CK_MAP_FROM);
+        }
+        const ck_mapping *mapping = ck_mapping_of_item(own.list, i);
+        if (mapping != NULL) {
+            foretell_copy(own, i, CK_MAP_FROM, mapping->owns_block && mapping->references <= 0);
         }
     }
 }
@@ -333,6 +346,10 @@ void ck_data_update(ck_call *call, const ck_map_list *list) {
     replace_items(own, NULL);
     if (are_known && ck_items_are_plain(list)) {
         exempt_sections(own);
+    }
+    for (int i = 0; are_known && i < list->count; i++) {
+        foretell_copy(own, i, CK_MAP_TO, true);
+        foretell_copy(own, i, CK_MAP_FROM, true);
     }
     take(CK_OTHER_DATA, call, list, are_known ? flags_for(list) : 0);
     for (int i = 0; i < list->count; i++) {

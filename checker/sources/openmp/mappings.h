@@ -15,6 +15,7 @@ typedef struct {
     CK_LIST(int64_t) attached; // device addresses that pointers in it were set to
 
     int references;      // as far as they were seen
+    int regions;         // that are running, and have one of those
     uint64_t counted_by; // the operation that last changed them
     uint64_t creator;    // a timeline
     bool is_shared;      // by constructs that needn't be ordered, each with its own reference

@@ -224,8 +224,7 @@ static bool launch(region *own) {
     return has_run;
 }
 
-// Whether another thread may make or end one of its mappings meanwhile. A deferred region's are
-// most often its creator's, which it seldom overlaps.
+// Whether another thread may make or end one of its mappings meanwhile.
 static bool has_unsettled_item(const ck_map_list *list) {
     const ck_task task = ck_task_now();
     for (int i = 0; i < list->count; i++) {
@@ -233,8 +232,8 @@ static bool has_unsettled_item(const ck_map_list *list) {
         if (mapping == NULL && ck_item_is_storage(list, i) && ck_turn_is_taken()) {
             return true;
         }
-        const bool is_anothers = mapping != NULL && mapping->owns_block && task.site == 0 &&
-                                 mapping->creator != task.timeline;
+        const bool is_anothers =
+            mapping != NULL && mapping->owns_block && mapping->creator != task.timeline;
         if (is_anothers || (mapping != NULL && mapping->is_shared)) {
             return true;
         }

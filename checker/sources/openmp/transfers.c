@@ -93,9 +93,14 @@ static void emit_use(ck_item item, int flags) {
 
 // The runtime ends the program if it finds a part of the item mapped, so this can't wait for it.
 void ck_item_announce(ck_item item) {
-    const ck_mapping *mapping = mapping_of(item);
-    const bool is_present = mapping != NULL && mapping->host.end >= item.host.end;
-    if (!is_present && !item.is_of_region && ck_task_now().site != 0) {
+    const ck_mapping *mapping =
+        ck_mapping_within(item.device, item.host.start, ck_range_size(item.host));
+    const bool is_present = mapping != NULL && mapping->host.start <= item.host.start &&
+                            mapping->host.end >= item.host.end;
+    const bool outlasts_its_task = !item.is_of_region && ck_task_now().site != 0;
+    const bool meets_a_regions =
+        mapping != NULL && mapping->regions > 0 && mapping->regions == mapping->references;
+    if (!is_present && (outlasts_its_task || meets_a_regions)) {
         emit_change_of_presence(item, item.host, CK_ALLOCATES);
     } else {
         emit_use(item, CK_COUNTED);
@@ -201,8 +206,9 @@ static bool is_first_mention(ck_item item, ck_mapping *mapping, bool enters) {
 
 void ck_item_refer(ck_item item) {
     ck_mapping *mapping = mapping_of(item);
-    if (mapping != NULL && mapping->owns_block) {
-        mapping->references += is_first_mention(item, mapping, true);
+    if (mapping != NULL && mapping->owns_block && is_first_mention(item, mapping, true)) {
+        mapping->references++;
+        mapping->regions += item.is_of_region;
     }
 }
 
@@ -246,13 +252,43 @@ static int flags_for_count(const ck_mapping *mapping, ck_item item) {
     return CK_COUNTED | (mapping->is_shared || item.is_of_region ? CK_SERIALISED : 0);
 }
 
-// A running region may keep the mapping alive past the reference that was meant to end it.
+static int flags_for_end(const ck_mapping *mapping, ck_item item) {
+    return flags_for_count(mapping, item) | (mapping->is_replaceable ? CK_REPLACEABLE : 0);
+}
+
+// A running region keeps the mapping alive past the reference that was meant to end it. The two
+// meet as they would have, had the region been over.
+static void emit_intended_end(ck_item item, const ck_mapping *mapping, bool copies_back) {
+    if (copies_back) {
+        ck_emit_access(
+            access_by(item.operation, CK_READ, CK_TRANSFER | flags_for_count(mapping, item)),
+            ck_mapped_span(mapping, item.host.start, ck_range_size(item.host)));
+    }
+    ck_emit_access(access_by(item.operation, CK_WRITE, CK_FREES | flags_for_end(mapping, item)),
+                   ck_span_of_range(storage_of(mapping)));
+}
+
+// A late copy may find its host memory freed, and crash the program before it can be judged. Other
+// constructs are left to meet the copy itself.
+void ck_item_foretell_copy(ck_item item, bool to_device) {
+    const ck_task task = ck_task_now();
+    if (task.site != 0 && ck_range_size(item.host) > 0 && !ck_queue_is_held_up() &&
+        ck_policy_has_pending(task.timeline, item.host, !to_device)) {
+        const ck_mode mode = to_device ? CK_READ : CK_WRITE;
+        ck_emit_access(access_by(item.operation, mode, CK_TRANSFER | CK_SERIALISED),
+                       ck_span_of_range(item.host));
+    }
+}
+
 void ck_item_leave(ck_item item, bool deletes, bool copies_back) {
     ck_mapping *mapping = mapping_of(item);
     if (mapping == NULL || !mapping->owns_block) {
         return;
     }
-    mapping->references -= is_first_mention(item, mapping, false);
+    if (is_first_mention(item, mapping, false)) {
+        mapping->references--;
+        mapping->regions -= item.is_of_region && mapping->regions > 0;
+    }
     if (deletes) {
         mapping->references = 0;
         emit_deletion(item, mapping);
@@ -261,6 +297,8 @@ void ck_item_leave(ck_item item, bool deletes, bool copies_back) {
         emit_change_of_presence(item, mapping->host,
                                 CK_FREES |
                                     (deletes ? CK_DESTROYS : flags_for_count(mapping, item)));
+    } else if (!item.is_of_region && mapping->references <= mapping->regions) {
+        emit_intended_end(item, mapping, copies_back && ck_range_size(item.host) > 0);
     }
     const bool is_whole = copies_back && ck_range_size(item.host) >= ck_range_size(mapping->host);
     if (mapping->references <= 0 && !is_whole && mapping->is_paired) {
@@ -292,8 +330,7 @@ void ck_item_end(ck_item item) {
     if (mapping->owns_block) {
         ck_emit_about(CK_END, creation_of(mapping));
         ck_storage_free(item.operation, mapping->device_start, mapping->host.start,
-                        flags_for_count(mapping, item) |
-                            (mapping->is_replaceable ? CK_REPLACEABLE : 0));
+                        flags_for_end(mapping, item));
     } else {
         ck_emit(
             &(ck_event){CK_FREE, .allocation = {storage_of(mapping), .host = mapping->host.start}});

@@ -50,6 +50,9 @@ void ck_item_leave(ck_item item, bool deletes, bool copies_back);
 
 void ck_item_end(ck_item item);
 
+// Before the runtime makes a copy.
+void ck_item_foretell_copy(ck_item item, bool to_device);
+
 typedef enum {
     CK_ON_REQUEST, // by an update, or `always`
     CK_BY_COUNT,   // for the first or the last reference
