@@ -84,9 +84,9 @@ target_compile_definitions(loops PRIVATE $<$<STREQUAL:${SHAKEDOWN_BACKEND},cuda>
 configure_file(benchmark.py "${PROJECT_BINARY_DIR}/bin/check-benchmark" COPYONLY)
 if(SHAKEDOWN_BACKEND STREQUAL "host")
   # On a GPU the benchmark is run by hand. This checks that it works, and times nothing.
-  shakedown_add_test(checker.benchmark TIMEOUT 900 # --thorough is slow on the host device
+  shakedown_add_test(checker.benchmark
     COMMAND expect 0 "^check --order-only +[0-9.]+ +[0-9.]+$"
-      sh -c "check-benchmark --case si2 --runs 1 --scale 0.01 >&2")
+      sh -c "check-benchmark --runs 1 --scale 0.01 -- loops regions 10 >&2")
 endif()
 
 add_subdirectory(tests)

@@ -6,6 +6,7 @@ from __future__ import annotations
 import argparse
 import math
 import os
+import shlex
 import shutil
 import signal
 import statistics
@@ -46,8 +47,7 @@ def run(command: list[str], limit: float | None = None) -> tuple[float, str]:
     return time.monotonic() - start, output
 
 
-def show_times(case: str, runs: int) -> None:
-    program = [str(ROOT / "bin/pwmini"), "--case", case]
+def show_times(program: list[str], runs: int) -> None:
     ways = {
         "alone": program,
         "check --order-only": [*CHECK, "--order-only", "--", *program],
@@ -57,7 +57,8 @@ def show_times(case: str, runs: int) -> None:
     run(program)  # reads the libraries from the disk
     rounds = [{name: run(command)[0] for name, command in ways.items()} for _ in range(runs)]
     medians = {name: statistics.median(times[name] for times in rounds) for name in ways}
-    print(f"{'pwmini --case ' + case:<30}{'seconds':>10}{'ratio':>8}")
+    title = shlex.join([Path(program[0]).name, *program[1:]])
+    print(f"{title:<30}{'seconds':>10}{'ratio':>8}")
     for name, seconds in medians.items():
         print(f"{name:<30}{seconds:>10.2f}{seconds / medians['alone']:>8.2f}", flush=True)
 
@@ -104,6 +105,7 @@ def show_memory() -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--case", default="si216", help="pwmini's case (default: si216)")
+    parser.add_argument("program", nargs="*", help="a command to time in pwmini's place, after --")
     parser.add_argument("--runs", type=int, default=3, help="for each median (default: 3)")
     parser.add_argument("--scale", type=float, default=1, help="of the loops' lengths (default: 1)")
     options = parser.parse_args()
@@ -112,10 +114,11 @@ def main() -> int:
     if not 0 < options.scale <= 100:
         parser.error("--scale must be above 0, and at most 100")
     try:
-        show_times(options.case, options.runs)
+        pwmini = [str(ROOT / "bin/pwmini"), "--case", options.case]
+        show_times(options.program or pwmini, options.runs)
         show_loops(options.scale, options.runs)
         show_memory()
-    except Failure as failure:
+    except (Failure, OSError) as failure:
         print(f"check-benchmark: {failure}", file=sys.stderr)
         return 3
     return 0
