@@ -268,12 +268,10 @@ static void emit_intended_end(ck_item item, const ck_mapping *mapping, bool copi
                    ck_span_of_range(storage_of(mapping)));
 }
 
-// A late copy may find its host memory freed, and crash the program before it can be judged. Other
-// constructs are left to meet the copy itself.
+// A `nowait` construct's copy may find its memory freed, and crash the program before it can be
+// judged. Other constructs are left to meet the copy itself.
 void ck_item_foretell_copy(ck_item item, bool to_device) {
-    const ck_task task = ck_task_now();
-    if (task.site != 0 && ck_range_size(item.host) > 0 && !ck_queue_is_held_up() &&
-        ck_policy_has_pending(task.timeline, item.host, !to_device)) {
+    if (ck_task_now().site != 0) {
         const ck_mode mode = to_device ? CK_READ : CK_WRITE;
         ck_emit_access(access_by(item.operation, mode, CK_TRANSFER | CK_SERIALISED),
                        ck_span_of_range(item.host));
