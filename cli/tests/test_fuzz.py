@@ -244,7 +244,7 @@ class Comparing(CheckerTest):
         self.fuzz(0, "-n", 1, "--faulty", "--compare", "--family", "maps", "--build-only", *STEERED)
         executable = self.folder / "r/batches/maps-1-faulty"
         executable.rename(self.folder / "real")
-        body = f"[ -f ran ] && '{HUNTED}' racy\ntouch ran\nexec ./real \"$@\""
+        body = f"[ $SHAKEDOWN_CHECK_THOROUGH ] && '{HUNTED}' racy\nexec ./real \"$@\""
         self.script("differs", body).rename(executable)
         output = self.fuzz(1)
         self.assertIn("maps-1-faulty-thorough: only with --thorough: nowait-unfinished", output)

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from shakedown.base.run_options import FAMILIES
 from shakedown.fuzz import steering
-from shakedown.fuzz.generator import programs, steps, tree
+from shakedown.fuzz.generator import planting, programs, steps, tree
+from shakedown.fuzz.generator.dice import Dice
 from shakedown.fuzz.generator.fault import Kind
 from shakedown.fuzz.generator.model import Model
 from shakedown.fuzz.generator.source import FILE_SCOPE_NAMES
@@ -122,6 +123,17 @@ class DrawnPrograms(CommandTest):
                     rest = script.steps[:position] + script.steps[position + 1 :]
                     self.assertTrue(Model(replace(script, steps=rest)).final_fault(), seed)
         self.assertGreater(waits, 30)
+
+    def test_a_wait_between_maps_is_planted_only_if_their_order_matters(self):
+        def planted(first, second):
+            deferred = replace(first, timing=Timing(nowait=True))
+            sequence = (FILL, ENTER, deferred, steps.TaskWait(), second, CHECK)
+            script = Script((Array("a"),), sequence)
+            faults = [planting.plant(Dice(str(seed)), script) for seed in range(20)]
+            return {fault.missing for fault in faults if fault}
+
+        self.assertNotIn("wait", planted(EXIT, ENTER))
+        self.assertIn("wait", planted(replace(ADD, target=Map(A, "alloc")), EXIT))
 
     def test_a_fault_names_lines_of_statements(self):
         kinds = set()

@@ -29,6 +29,9 @@ from .shelf import COMPARED, SERIES, STANDALONE, Batch, Shelf
 CHECKED_TIME_FACTOR = 6
 LOOPED_TIME_FACTOR = 6  # on a crowded node, each turn may wait for the scheduler
 
+# Timing decides which of a racy program's races are seen. With these, tasks run as they are made.
+ONE_THREAD = {"OMP_THREAD_LIMIT": "1", "LIBOMP_USE_HIDDEN_HELPER_TASK": "0"}
+
 
 def _variables(card: Gpu | None) -> dict[str, str]:
     variables = {"OMP_TARGET_OFFLOAD": "mandatory"}
@@ -70,6 +73,8 @@ class Runner:
             source = self.shelf.executable(name).with_suffix(".c")
         build = self.setup.command(str(source), source.read_text(), name)
         check = "shakedown check --" if name == test else "shakedown check --thorough --"
+        if name != test and self.setup.mode == "faulty":
+            check = " ".join([*map("=".join, ONE_THREAD.items()), check])
         checker = "" if self.setup.mode == "plain" else f"{check} "
         return f"{shell.join(build)} && {checker}./{name}"
 
@@ -105,9 +110,12 @@ class Runner:
             if record["number"] == 0 and not test.endswith(COMPARED):
                 self.count(result.accepted)
 
-    def _start(self, command: list[str], seconds: float, card: Gpu | None) -> Finished | None:
+    def _start(
+        self, command: list[str], seconds: float, card: Gpu | None, on_one_thread: bool = False
+    ) -> Finished | None:
         """None if the run was cut short by a signal to this command."""
-        finished = processes.run(command, seconds, _variables(card))
+        variables = _variables(card) | (ONE_THREAD if on_one_thread else {})
+        finished = processes.run(command, seconds, variables)
         if finished.status < 0:
             processes.stopping.wait(pool.SIGNAL_SECONDS)
         if finished.status == processes.NOT_STARTED or driver.NO_DEVICE in finished.output:
@@ -143,7 +151,12 @@ class Runner:
             self._store(batch, batch.name, card, result)
 
     def _check(
-        self, batch: Batch, tests: list[str], card: Gpu | None, *options: str
+        self,
+        batch: Batch,
+        tests: list[str],
+        card: Gpu | None,
+        *options: str,
+        on_one_thread: bool = False,
     ) -> Checked | None:
         seconds = self._limit(batch) * CHECKED_TIME_FACTOR
         program = [str(self.shelf.executable(batch.name).absolute()), str(seconds), *tests]
@@ -151,7 +164,7 @@ class Runner:
             report = folder / "findings.json"
             check = [sys.executable, sys.argv[0], "check", *options, "--json", str(report)]
             limit = 2 * driver.START_SECONDS + seconds * len(tests)
-            finished = self._start([*check, "--", *program], limit, card)
+            finished = self._start([*check, "--", *program], limit, card, on_one_thread)
             if finished is None:
                 return None
             if not driver.STARTED.search(finished.output):
@@ -169,8 +182,13 @@ class Runner:
         own = {"": judging.of_check(default, self.shelf.entries[tests[0]])}
         if not self.setup.compares:
             return own
-        thorough = self._check(batch, tests, card, "--thorough")
-        return {COMPARED: judging.of_comparison(default, thorough), **own} if thorough else {}
+        is_racy = self.setup.mode == "faulty"
+        if is_racy:
+            default = self._check(batch, tests, card, on_one_thread=True)
+        thorough = self._check(batch, tests, card, "--thorough", on_one_thread=is_racy)
+        if default is None or thorough is None:
+            return {}
+        return {COMPARED: judging.of_comparison(default, thorough), **own}
 
     def _check_each(self, batch: Batch, tests: list[str], card: Gpu | None) -> None:
         for test in tests:

@@ -15,6 +15,7 @@ from .order import Order
 from .steps import Map, Part, Script, Step
 
 STRUCTURES = ("member", "mapper")
+ALL_MOMENTS = -1
 TURN_OF_A_LAPSE = steps.FEWEST_TURNS - 2  # stands for any late one but the last
 
 
@@ -32,8 +33,9 @@ def _transformed(values: Values) -> Values:
 
 
 class Model:
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Script, in_turn: bool = False) -> None:
         self.script = script
+        self.in_turn = in_turn  # each step is over before the next, so there is no race
         self.storage = {array.name: array.storage for array in script.arrays}
         self.memory = Memory()
         self.order = Order()
@@ -136,7 +138,8 @@ class Model:
         elif isinstance(step, steps.End):
             start, opener = self.blocks.pop()
             self.order.close(opener)
-        memory.finished = self.order.start(step, memory.moment)
+        finished = self.order.start(step, memory.moment)
+        memory.finished = ALL_MOMENTS if self.in_turn else finished
         if isinstance(opener, steps.Repeat):
             self._take_other_turns(start, position, opener)
         if isinstance(opener, steps.Data):

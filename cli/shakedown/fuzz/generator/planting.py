@@ -51,13 +51,32 @@ def _replacements(step: Step) -> Iterator[tuple[str, tuple[Step, ...]]]:
         yield "map type", (weaker,)
 
 
+def _is_settled_by_counting(script: Script, fault: Fault) -> bool:
+    """The runtime counts references one at a time, so two maps may do as well in either order."""
+    first, *between, second = script.steps[fault.earlier : fault.later + 1]
+    maps = [step for step in (first, second) if isinstance(step, (steps.Enter, steps.Exit))]
+    regions = [step for step in (first, second) if isinstance(step, steps.Region)]
+    if not maps or len(maps) + len(regions) < 2:
+        return False
+    before, after = script.steps[: fault.earlier], script.steps[fault.later + 1 :]
+    return any(
+        Model(replace(script, steps=(*before, *swapped, *after)), in_turn=True).fault is None
+        for swapped in ((*between, second, first), (second, first, *between))
+    )
+
+
+def _is_real(script: Script, fault: Fault) -> bool:
+    is_race = fault.kind == Kind.RACE and fault.earlier < fault.later
+    return fault.kind in PLANTED_KINDS and not (is_race and _is_settled_by_counting(script, fault))
+
+
 def _for_good(script: Script) -> Iterator[Planted]:
     for position, step in enumerate(script.steps):
         for missing, others in _replacements(step):
             before, after = script.steps[:position], script.steps[position + 1 :]
             faulty = replace(script, steps=(*before, *others, *after))
             fault = Model(faulty).fault
-            if fault and fault.kind in PLANTED_KINDS:
+            if fault and _is_real(faulty, fault):
                 yield Planted(faulty, missing, fault)
 
 
