@@ -43,6 +43,10 @@ static void wait_for_footprints(uint64_t key) {
     }
 }
 
+void ck_policy_catch_up(void) {
+    wait_for_footprints(0);
+}
+
 static void free_line(void *record, void *unused) {
     (void)unused;
     free(((line *)record)->arguments.items);
@@ -201,7 +205,7 @@ bool ck_policy_observes(ck_launch *launch) {
     is_new |= has_new_argument(own, launch);
     const bool is_observed = is_new || ck_is_contended(launch->access.site);
     if (!is_observed) {
-        wait_for_footprints(0);
+        ck_policy_catch_up();
     }
     add_touched_buffers(launch);
     return is_observed || ck_queue_is_held_up() || needs_a_look(launch);

@@ -35,8 +35,11 @@ int ck_policy_steps(int site);
 void ck_policy_see_accesses(uint64_t key, int64_t accesses);
 int64_t ck_policy_accesses_of(uint64_t key);
 
-// `wait` lets the footprints of the kernels that are still running arrive: until that key's accesses
-// are known, or all of them for 0. It must be bounded.
+// Waits for the footprints behind which events are held. It lets go of the lock.
+void ck_policy_catch_up(void);
+
+// `wait` lets the footprints of the kernels that are still running arrive: until that key's
+// accesses are known, or all of them for 0. It must be bounded.
 void ck_policy_wait_with(void (*wait)(uint64_t key));
 
 #endif

@@ -69,13 +69,22 @@ static bool overlaps_another(const ck_map_list *list, int i) {
     return found;
 }
 
+static bool is_mapped_in_full(const ck_map_list *list, int i) {
+    const ck_mapping *mapping = ck_mapping_of_item(list, i);
+    return mapping != NULL && mapping->owns_block &&
+           ck_item_range(list, i).end <= mapping->host.end &&
+           is_present(list->device, list->items.starts[i]);
+}
+
 // The runtime packs a construct's items into one block. An array that is mapped beforehand has a
-// block of its own, with a margin.
-static void map_apart(ck_call *call, const ck_map_list *list) {
+// block of its own, with a margin. A region also takes a reference to what is there already, which
+// another thread could otherwise unmap before it starts.
+static void map_apart(ck_call *call, const ck_map_list *list, bool is_region) {
     ck_gnu_note *notes = list->notes;
     for (int i = 0; !ck_options.order_only && ck_items_are_plain(list) && i < list->count; i++) {
-        notes[i].is_apart = notes[i].stands_alone && list->items.sizes[i] >= CK_SMALLEST_OWN_MAP &&
-                            !overlaps_another(list, i) && ck_item_is_new(list, i);
+        const bool is_new = list->items.sizes[i] >= CK_SMALLEST_OWN_MAP && ck_item_is_new(list, i);
+        notes[i].is_apart = notes[i].stands_alone && !overlaps_another(list, i) &&
+                            (is_new || (is_region && is_mapped_in_full(list, i)));
         if (notes[i].is_apart) {
             move_alone(call, list, i, (int)(list->items.types[i] & CK_MAP_TO), 0);
         }
@@ -94,7 +103,7 @@ static void release_apart(ck_call *call, const ck_map_list *list, bool copies_ba
 
 static bool take(ck_step step, ck_call *call, const ck_map_list *list) {
     if (step == CK_OPEN_OWN_MAPS || step == CK_BEGIN_DATA) {
-        map_apart(call, list);
+        map_apart(call, list, step == CK_OPEN_OWN_MAPS);
     }
     if (step != CK_OPEN_OWN_MAPS && step != CK_CLOSE_OWN_MAPS) {
         ck_forward(call);

@@ -2,6 +2,7 @@
 
 #include "checker/engine/index.h"
 #include "checker/ledger/ledger.h"
+#include "checker/policy/policy.h"
 #include "checker/process/queue.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
@@ -104,6 +105,9 @@ void ck_item_announce(ck_item item) {
         emit_change_of_presence(item, item.host, CK_ALLOCATES);
     } else {
         emit_use(item, CK_COUNTED);
+    }
+    if (!is_present && meets_a_regions) {
+        ck_policy_catch_up();
     }
 }
 
