@@ -27,9 +27,22 @@ ck_event ck_block_enter(ck_block block, int site, int flags, const char *name) {
     return event;
 }
 
+// Another thread may be given a mapping's storage before its construct has told of its end.
+static void remove_ending_in(ck_range rest) {
+    for (ck_block *old = NULL; (old = ck_ranges_first_in(&of_openmp, rest)) != NULL;) {
+        rest.start = old->range.end;
+        if (old->is_ending) {
+            ck_block_remove(old, 0);
+        }
+    }
+}
+
 void ck_block_add(ck_block block, int site, int flags, const char *name) {
     if (block.range.start >= block.range.end) {
         return;
+    }
+    if (!block.is_private) {
+        remove_ending_in(block.range);
     }
     const ck_event event = ck_block_enter(block, site, flags, name);
     if (!block.is_private) {

@@ -309,9 +309,14 @@ void ck_item_leave(ck_item item, bool deletes, bool copies_back) {
 }
 
 // The runtime hands freed memory out again at once, and another thread may have it already.
-void ck_storage_free(ck_operation *operation, int64_t start, int64_t host, int flags) {
+static ck_block *storage_at(int64_t start, int64_t host) {
     ck_block *block = ck_block_at(start);
-    if (block != NULL && block->kind == CK_OF_OPENMP && block->host == host) {
+    return block != NULL && block->kind == CK_OF_OPENMP && block->host == host ? block : NULL;
+}
+
+void ck_storage_free(ck_operation *operation, int64_t start, int64_t host, int flags) {
+    ck_block *block = storage_at(start, host);
+    if (block != NULL) {
         ck_emit_access(access_by(operation, CK_WRITE, CK_FREES | flags),
                        ck_span_of_range(block->range));
         ck_block_remove(block, 0);
@@ -350,6 +355,10 @@ static int flags_of_upload(ck_item item) {
            (item.operation->is_deliberate ? CK_DELIBERATE : 0);
 }
 
+static bool has_lost_its_storage(const ck_mapping *mapping) {
+    return mapping->owns_block && storage_at(mapping->device_start, mapping->host.start) == NULL;
+}
+
 void ck_item_copy(ck_item item, bool to_device, ck_copy_reason reason) {
     const ck_mapping *found = mapping_of(item);
     if (found == NULL || ck_range_size(item.host) == 0) {
@@ -368,9 +377,12 @@ void ck_item_copy(ck_item item, bool to_device, ck_copy_reason reason) {
     }
     const int flags = CK_TRANSFER | (reason == CK_BY_COUNT ? flags_for_count(&mapping, item) : 0);
     const int deliberate = item.operation->is_deliberate && !to_device ? CK_DELIBERATE : 0;
-    ck_emit_access(access_by(item.operation, to_device ? CK_WRITE : CK_READ, flags | deliberate),
-                   device);
-    if (mapping.is_paired) {
+    const bool is_lost = !to_device && has_lost_its_storage(&mapping);
+    if (!is_lost) {
+        ck_emit_access(
+            access_by(item.operation, to_device ? CK_WRITE : CK_READ, flags | deliberate), device);
+    }
+    if (mapping.is_paired && !is_lost) {
         emit_copy(kind, device, to_device ? flags_of_upload(item) : 0);
         ck_copies_are_alike(host);
     } else if (to_device) {
