@@ -7,7 +7,7 @@ uses nothing that one round hands to the next, so only a change from outside can
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from .machine_code import Function, Instruction
 
@@ -51,6 +51,15 @@ def _loops(function: Function) -> Iterator[list[int]]:
         yield sorted(inside, key=lambda at: -finished[at])
 
 
+def _bytes_pushed(instruction: Instruction) -> int:
+    mnemonic, operands = instruction.mnemonic, instruction.operands
+    if mnemonic.startswith(("push", "pop")) and mnemonic != "popcnt":
+        return 8 if mnemonic.startswith("push") else -8
+    if mnemonic in ("add", "sub") and operands[-1] == "%rsp" and operands[0].startswith("$"):
+        return int(operands[0][1:], 16) * (1 if mnemonic == "sub" else -1)
+    return 0
+
+
 class _Round:
     """Follows values through one round of a loop."""
 
@@ -59,6 +68,7 @@ class _Round:
         self._slot = re.compile(r"[-\w]*\(%r[sb]p\)" if has_frame else r"[-\w]*\(%rsp\)")
         self._polling_calls = polling_calls
         self.values: Values = {}
+        self.pushed = 0  # bytes, such as a call's arguments, which shift the names of the slots
 
     def value(self, place: str) -> Origins:
         return self.values.get(place, frozenset([place]))
@@ -69,7 +79,10 @@ class _Round:
             return registers(operand)[0]
         if "%rip" in operand:
             return f"global {instruction.named}"
-        return operand if self._slot.fullmatch(operand) else None
+        if not self._slot.fullmatch(operand):
+            return None
+        offset, _, base = operand.partition("(")
+        return f"{int(offset or '0', 16) - self.pushed}(%rsp)" if base == "%rsp)" else operand
 
     def _read(self, operand: str, instruction: Instruction) -> Origins:
         address = frozenset[str]().union(*map(self.value, registers(operand)))
@@ -89,6 +102,7 @@ class _Round:
             self.values["a"] = self.values["flags"] = frozenset([PROGRESS])
         elif operands and not instruction.is_jump and not mnemonic.startswith(("nop", "push")):
             self._compute(instruction)
+        self.pushed += _bytes_pushed(instruction)
 
     def _compute(self, instruction: Instruction) -> None:
         mnemonic, operands = instruction.mnemonic, instruction.operands
@@ -118,14 +132,32 @@ def _sources(origins: Origins, at_end: Values) -> set[str]:
     return found
 
 
+def _merged(paths: Iterable[Values]) -> Values:
+    merged: Values = {}
+    for values in paths:
+        for place, origins in values.items():
+            merged[place] = merged.get(place, origins) | origins
+    return merged
+
+
 def _polls(function: Function, loop: list[int], run: _Round) -> bool:
     inside = set(loop)
     tests = []
-    for instruction in (function.code[position] for position in loop):
+    after: dict[int, Values] = {}
+    pushed: dict[int, int] = {}
+    going_back = []
+    for position in loop:
+        instruction = function.code[position]
+        before = [at for at in instruction.predecessors if at in after]
+        run.values = _merged(after[at] for at in before)
+        run.pushed = pushed[before[0]] if before else 0
         run.run(instruction)
+        after[position], pushed[position] = run.values, run.pushed
+        if after.keys() & instruction.successors:
+            going_back.append(run.values)
         if instruction.is_branch and not inside.issuperset(instruction.successors):
             tests.append(run.value("flags"))
-    at_end = run.values
+    at_end = _merged(going_back)
     moving = {PROGRESS, *(place for place in at_end if place in _sources(at_end[place], at_end))}
     still = [found for found in (_sources(test, at_end) for test in tests) if not found & moving]
     origins = set[str]().union(*still)
