@@ -1,7 +1,7 @@
 #include "checker/sources/host/comparing.h"
 
 #include "checker/interpose/modules.h"
-#include "checker/policy/risk.h"
+#include "checker/policy/policy.h"
 #include "checker/sources/host/changes.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/operation.h"
@@ -215,7 +215,19 @@ void ck_writes_report(void) {
     free(due.items);
 }
 
+// Whether a kernel is still writing the device's copy is known only from its footprint.
+static void catch_up_if_written(ck_range range) {
+    for (const ck_array *array = NULL; (array = ck_array_in(range)) != NULL;) {
+        if (array->written_pages.count > 0) {
+            ck_policy_catch_up();
+            return;
+        }
+        range.start = array->range.end;
+    }
+}
+
 void ck_writes_report_in(ck_range range) {
+    catch_up_if_written(range);
     for (ck_array *array = NULL; (array = ck_array_in(range)) != NULL;) {
         range.start = array->range.end;
         if (array->device_start != 0) {

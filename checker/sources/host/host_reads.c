@@ -271,6 +271,9 @@ static void compare_array(const ck_array *array, ck_range host) {
 }
 
 void ck_reads_compare(ck_range host) {
+    if (ck_array_in(host) != NULL) {
+        ck_policy_catch_up();
+    }
     for (const ck_array *array = NULL; (array = ck_array_in(host)) != NULL;) {
         const ck_range part = ck_range_within(host, array->range);
         compare_array(array, part);

@@ -70,11 +70,15 @@ void ck_item_replace(ck_item item) {
     ck_copies_replace(item.host, starts_afresh(item));
 }
 
+static bool may_meet_construct(ck_range host) {
+    const ck_task task = ck_task_now();
+    return task.site != 0 || ck_guards_expect_construct(task.timeline, host);
+}
+
 // A `nowait` construct may run before or after another that makes or ends a mapping. Whichever way
 // round they ran, they meet among the addresses for presence.
 static void emit_presence(ck_item item, ck_mode mode, int flags, ck_range host) {
-    const ck_task task = ck_task_now();
-    if (task.site != 0 || ck_guards_expect_construct(task.timeline, host)) {
+    if (may_meet_construct(host)) {
         ck_emit_access(access_by(item.operation, mode, flags),
                        ck_span_of_range(ck_range_shifted(host, CK_PRESENCE)));
     }
@@ -243,11 +247,11 @@ void ck_item_enter(ck_item item, ck_if_absent if_absent) {
     }
 }
 
-// It would take the storage from a region that has its own reference, whichever of them ran first.
+// A region that runs late makes a mapping of its own, and meets this one's end among the mirrors.
 // Arrays on a stack are left out, as unrelated tasks have theirs at the same addresses.
-static void emit_deletion(ck_item item, const ck_mapping *mapping) {
+static void emit_end_in_mirror(ck_item item, const ck_mapping *mapping, int flags) {
     if (ck_range_size(ck_watchable_around(mapping->host)) > 0) {
-        ck_emit_access(access_by(item.operation, CK_WRITE, CK_FREES | CK_COUNTED),
+        ck_emit_access(access_by(item.operation, CK_WRITE, CK_FREES | flags),
                        ck_span_of_range(ck_range_shifted(mapping->host, CK_MIRROR)));
     }
 }
@@ -293,7 +297,9 @@ void ck_item_leave(ck_item item, bool deletes, bool copies_back) {
     }
     if (deletes) {
         mapping->references = 0;
-        emit_deletion(item, mapping);
+        emit_end_in_mirror(item, mapping, CK_COUNTED);
+    } else if (mapping->references <= 0 && !item.is_of_region && may_meet_construct(item.host)) {
+        emit_end_in_mirror(item, mapping, flags_for_count(mapping, item) | CK_REPLACEABLE);
     }
     if (mapping->references <= 0) {
         emit_change_of_presence(item, mapping->host,

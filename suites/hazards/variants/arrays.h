@@ -4,6 +4,7 @@
 
 #include "suites/hazards/variants/openmp.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 enum {
@@ -43,5 +44,15 @@ __attribute__((noinline, unused)) static void add_on_device(double *array, doubl
         array[i] += value;
     }
 }
+
+// Keeps a region running while the host goes on.
+#pragma omp declare target
+static inline double slowly(double value) {
+    const double start = omp_get_wtime();
+    while (omp_get_wtime() - start < 0.3) {
+    }
+    return value;
+}
+#pragma omp end declare target
 
 #endif

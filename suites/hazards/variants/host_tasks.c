@@ -78,3 +78,33 @@ SCENARIO(only_the_first_reader_depends_on_a_download) {
     seen = x[1]; // nowait-unfinished
 #pragma omp taskwait
 }
+
+SCENARIO(task_changes_an_array_beside_a_long_region) {
+    double *x = present(1);
+    double *other = present(0);
+    add_on_device(x, 1);
+#pragma omp target nowait
+    other[0] = slowly(1);
+    usleep(100000);
+#pragma omp task depend(out : x[0])
+    x[LONG / 2] = 7; // earlier
+#pragma omp target update to(x[0 : LONG]) depend(inout : x[0]) if (!faulty)
+#pragma omp target depend(inout : x[0]) // stale-device-copy
+    x[LONG / 2] += 1;
+#pragma omp taskwait
+}
+
+// Had the region run first, its result would have gone with the mapping.
+SCENARIO(region_runs_after_the_release_that_it_may_precede) {
+    double *x = present(1);
+#pragma omp target exit data map(release : x[0 : LONG]) nowait // earlier
+    usleep(50000);
+    if (!faulty) {
+#pragma omp taskwait
+    }
+#pragma omp target map(from : x[0 : LONG]) // nowait-unfinished
+    for (int i = 0; i < LONG; i++) {
+        x[i] = 2;
+    }
+#pragma omp taskwait
+}

@@ -1,7 +1,6 @@
 // Constructs that need a mapping which a `nowait` construct may have yet to make or to end.
 #include "suites/hazards/variants/arrays.h"
 
-#include <omp.h>
 #include <unistd.h>
 
 SCENARIO(region_may_map_a_part_before_the_whole) {
@@ -59,15 +58,6 @@ SCENARIO(deletion_may_take_the_storage_of_a_region) {
     }
 #pragma omp taskwait
 }
-
-#pragma omp declare target
-static double slowly(double value) {
-    const double start = omp_get_wtime();
-    while (omp_get_wtime() - start < 0.3) {
-    }
-    return value;
-}
-#pragma omp end declare target
 
 SCENARIO(running_region_keeps_a_download_from_happening) {
     double *x = present(1);
