@@ -135,6 +135,17 @@ class DrawnPrograms(CommandTest):
         self.assertNotIn("wait", planted(EXIT, ENTER))
         self.assertIn("wait", planted(replace(ADD, target=Map(A, "alloc")), EXIT))
 
+    def test_an_old_copy_is_planted_only_after_its_writer_has_ended(self):
+        def planted(*waits):
+            region = replace(ADD, target=Map(A, "alloc"), timing=Timing(True, (Depend("a"),)))
+            update = steps.Update(A, download=True, timing=Timing(depends=(Depend("a"),)))
+            script = Script((Array("a"),), (FILL, ENTER, region, *waits, update, CHECK))
+            faults = [planting.plant(Dice(str(seed)), script) for seed in range(20)]
+            return {fault.missing for fault in faults if fault}
+
+        self.assertNotIn("update", planted())
+        self.assertIn("update", planted(steps.TaskWait()))
+
     def test_a_fault_names_lines_of_statements(self):
         kinds = set()
         for seed in range(40):

@@ -11,7 +11,7 @@ from .fault import Fault, Kind
 from .model import TURN_OF_A_LAPSE, Model
 from .steps import Lapse, Map, Script, Step
 
-PLANTED_KINDS = (Kind.RACE, Kind.STALE, Kind.UNSET)
+MOVES_DATA = (steps.Enter, steps.Exit, steps.Data, steps.End)
 WEAKER = {"tofrom": ("to", "from"), "to": ("alloc",), "from": ("alloc",)}
 
 
@@ -54,7 +54,7 @@ def _replacements(step: Step) -> Iterator[tuple[str, tuple[Step, ...]]]:
 def _is_settled_by_counting(script: Script, fault: Fault) -> bool:
     """The runtime counts references one at a time, so two maps may do as well in either order."""
     first, *between, second = script.steps[fault.earlier : fault.later + 1]
-    maps = [step for step in (first, second) if isinstance(step, (steps.Enter, steps.Exit))]
+    maps = [step for step in (first, second) if isinstance(step, MOVES_DATA)]
     regions = [step for step in (first, second) if isinstance(step, steps.Region)]
     if not maps or len(maps) + len(regions) < 2:
         return False
@@ -65,9 +65,18 @@ def _is_settled_by_counting(script: Script, fault: Fault) -> bool:
     )
 
 
-def _is_real(script: Script, fault: Fault) -> bool:
-    is_race = fault.kind == Kind.RACE and fault.earlier < fault.later
-    return fault.kind in PLANTED_KINDS and not (is_race and _is_settled_by_counting(script, fault))
+def _overlaps_its_writer(model: Model, fault: Fault) -> bool:
+    """Correct programs too use one copy while the other is being written."""
+    pair = (Kind.UNORDERED, fault.earlier, fault.later)
+    return any((other.kind, other.earlier, other.later) == pair for other in model.memory.faults)
+
+
+def _is_real(model: Model, fault: Fault) -> bool:
+    if fault.kind == Kind.RACE:
+        return fault.earlier >= fault.later or not _is_settled_by_counting(model.script, fault)
+    if fault.kind == Kind.STALE:
+        return not _overlaps_its_writer(model, fault)
+    return fault.kind == Kind.UNSET
 
 
 def _for_good(script: Script) -> Iterator[Planted]:
@@ -75,9 +84,9 @@ def _for_good(script: Script) -> Iterator[Planted]:
         for missing, others in _replacements(step):
             before, after = script.steps[:position], script.steps[position + 1 :]
             faulty = replace(script, steps=(*before, *others, *after))
-            fault = Model(faulty).fault
-            if fault and _is_real(faulty, fault):
-                yield Planted(faulty, missing, fault)
+            model = Model(faulty)
+            if model.fault and _is_real(model, model.fault):
+                yield Planted(faulty, missing, model.fault)
 
 
 def _lapses(position: int, step: Step, turn: int) -> Iterator[tuple[str, Lapse]]:
@@ -103,7 +112,7 @@ def _for_one_turn(script: Script, turn: int) -> Iterator[Planted]:
             model = Model(replace(script, lapse=lapse))
             # What would show only after the loop, the later turns may have mended.
             fault = model.fault if model.turn >= TURN_OF_A_LAPSE else None
-            if fault and fault.kind in PLANTED_KINDS and not _may_be_meant(model, fault):
+            if fault and _is_real(model, fault) and not _may_be_meant(model, fault):
                 yield Planted(model.script, missing, fault)
 
 
