@@ -111,9 +111,9 @@ NOTE(OLDER_SANITIZER, 0,
      "which accesses are volatile, as the Sanitizer API is older than 13.5. It is also slower, and "
      "`shakedown doctor` says how to get a newer one")
 TUNABLE(ACCESS_NANOSECONDS, 2,
-        "that each access of a warp adds to a patched kernel, as measured on an H100")
+        "that each access of a warp is taken to add to a patched kernel; a stencil's add 1.2")
 TUNABLE(UNPATCHING_MICROSECONDS, 500,
-        "that it takes to let the GPU become idle and unpatch a module, likewise")
+        "that unpatching a module is taken to cost; an H100 took 100 to 2,200")
 TUNABLE(BLOCKS_FOR_A_SAMPLE, 64,
         "of which one counts those accesses, in an observed launch")
 LIMIT(BUSY_SECONDS, 10,

@@ -1,4 +1,4 @@
-"""A loop that waits for another thread is told from one that counts, however it keeps its counter."""
+"""A loop that waits for another thread is told from one that counts, wherever its counter is."""
 
 import platform
 import subprocess
