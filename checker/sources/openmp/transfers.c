@@ -2,7 +2,6 @@
 
 #include "checker/engine/index.h"
 #include "checker/ledger/ledger.h"
-#include "checker/policy/policy.h"
 #include "checker/process/queue.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
@@ -10,7 +9,6 @@
 #include "checker/sources/blocks.h"
 #include "checker/sources/contents/contents.h"
 #include "checker/sources/host/copies.h"
-#include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/pages/extents.h"
@@ -70,66 +68,6 @@ void ck_item_replace(ck_item item) {
     ck_copies_replace(item.host, starts_afresh(item));
 }
 
-static bool may_meet_construct(ck_range host) {
-    const ck_task task = ck_task_now();
-    return task.site != 0 || ck_guards_expect_construct(task.timeline, host);
-}
-
-// A `nowait` construct may run before or after another that makes or ends a mapping. Whichever way
-// round they ran, they meet among the addresses for presence.
-static void emit_presence(ck_item item, ck_mode mode, int flags, ck_range host) {
-    if (may_meet_construct(host)) {
-        ck_emit_access(access_by(item.operation, mode, flags),
-                       ck_span_of_range(ck_range_shifted(host, CK_PRESENCE)));
-    }
-}
-
-// Arrays on a stack are left out, as unrelated tasks have theirs at the same addresses.
-static void emit_change_of_presence(ck_item item, ck_range host, int flags) {
-    if (ck_range_size(ck_watchable_around(host)) > 0) {
-        emit_presence(item, CK_WRITE, CK_COUNTED | flags, host);
-    }
-}
-
-static void emit_use(ck_item item, int flags) {
-    const ck_range first_byte = {item.host.start, item.host.start + 1};
-    emit_presence(item, CK_MAY_USE, CK_NAMED | flags, first_byte);
-}
-
-// The runtime ends the program if it finds a part of the item mapped, so this can't wait for it.
-void ck_item_announce(ck_item item) {
-    const ck_mapping *mapping =
-        ck_mapping_within(item.device, item.host.start, ck_range_size(item.host));
-    const bool is_present = mapping != NULL && mapping->host.start <= item.host.start &&
-                            mapping->host.end >= item.host.end;
-    const bool outlasts_its_task = !item.is_of_region && ck_task_now().site != 0;
-    const bool meets_a_regions =
-        mapping != NULL && mapping->regions > 0 && mapping->regions == mapping->references;
-    if (!is_present && (outlasts_its_task || meets_a_regions)) {
-        emit_change_of_presence(item, item.host, CK_ALLOCATES);
-    } else {
-        emit_use(item, CK_COUNTED);
-    }
-    if (!is_present && meets_a_regions) {
-        ck_policy_catch_up();
-    }
-}
-
-void ck_item_need(ck_item item) {
-    emit_use(item, 0);
-}
-
-// No section that goes on past one of its ends can be mapped meanwhile.
-static void emit_ends(ck_item item) {
-    const ck_extent *extent = ck_extent_at(item.host.start);
-    const int64_t ends[] = {item.host.start, item.host.end};
-    for (int i = 0; extent != NULL && i < 2; i++) {
-        if (ends[i] > extent->range.start && ends[i] < extent->range.end) {
-            emit_presence(item, CK_MAY_USE, CK_NAMED, (ck_range){ends[i] - 1, ends[i] + 1});
-        }
-    }
-}
-
 int64_t ck_margin_after(ck_range block) {
     const ck_block *of_cuda = ck_cuda_block_at(block.start);
     const ck_extent *storage = ck_extent_at(block.start);
@@ -181,7 +119,7 @@ void ck_item_create(ck_item item, int64_t device_start, int flags, const char *n
         ck_emit_join(mapping->creator, allocation_of(mapping));
     }
     if (item.is_of_region) {
-        emit_ends(item);
+        ck_presence_mark_ends(item);
     }
     if (is_paired) {
         pair_up(mapping);
@@ -247,15 +185,6 @@ void ck_item_enter(ck_item item, ck_if_absent if_absent) {
     }
 }
 
-// A region that runs late makes a mapping of its own, and meets this one's end among the mirrors.
-// Arrays on a stack are left out, as unrelated tasks have theirs at the same addresses.
-static void emit_end_in_mirror(ck_item item, const ck_mapping *mapping, int flags) {
-    if (ck_range_size(ck_watchable_around(mapping->host)) > 0) {
-        ck_emit_access(access_by(item.operation, CK_WRITE, CK_FREES | flags),
-                       ck_span_of_range(ck_range_shifted(mapping->host, CK_MIRROR)));
-    }
-}
-
 static int flags_for_count(const ck_mapping *mapping, ck_item item) {
     return CK_COUNTED | (mapping->is_shared || item.is_of_region ? CK_SERIALISED : 0);
 }
@@ -297,14 +226,13 @@ void ck_item_leave(ck_item item, bool deletes, bool copies_back) {
     }
     if (deletes) {
         mapping->references = 0;
-        emit_end_in_mirror(item, mapping, CK_COUNTED);
-    } else if (mapping->references <= 0 && !item.is_of_region && may_meet_construct(item.host)) {
-        emit_end_in_mirror(item, mapping, flags_for_count(mapping, item) | CK_REPLACEABLE);
+        ck_presence_end_in_mirror(item, mapping, CK_COUNTED);
+    } else if (mapping->references <= 0 && !item.is_of_region && ck_may_meet_construct(item.host)) {
+        ck_presence_end_in_mirror(item, mapping, flags_for_count(mapping, item) | CK_REPLACEABLE);
     }
     if (mapping->references <= 0) {
-        emit_change_of_presence(item, mapping->host,
-                                CK_FREES |
-                                    (deletes ? CK_DESTROYS : flags_for_count(mapping, item)));
+        ck_presence_change(item, mapping->host,
+                           CK_FREES | (deletes ? CK_DESTROYS : flags_for_count(mapping, item)));
     } else if (!item.is_of_region && mapping->references <= mapping->regions) {
         emit_intended_end(item, mapping, copies_back && ck_range_size(item.host) > 0);
     }

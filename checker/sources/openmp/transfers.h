@@ -3,24 +3,10 @@
 #ifndef CK_SOURCES_OPENMP_TRANSFERS_H
 #define CK_SOURCES_OPENMP_TRANSFERS_H
 
-#include "checker/sources/openmp/mappings.h"
-#include "checker/sources/operation.h"
-
-typedef struct {
-    ck_operation *operation;
-    int device;
-    ck_range host;
-    bool is_of_region;
-} ck_item;
+#include "checker/sources/openmp/presence.h"
 
 // Before a construct that is given the item.
 void ck_item_check(ck_item item);
-
-// The construct counts on another to have mapped the item.
-void ck_item_need(ck_item item);
-
-// Before a construct maps the item, if it is absent.
-void ck_item_announce(ck_item item);
 
 // Before an upload or a new mapping, which throws away what the device has or last had there.
 void ck_item_replace(ck_item item);
