@@ -12,7 +12,8 @@
 #include "checker/sources/pages/pages.h"
 
 typedef struct {
-    int site; // of the first write, or 0
+    int site;       // of the first write, or 0
+    ck_range store; // that was seen while a footprint was due, and is yet to be judged
     char bytes[CK_PAGE];
 } ck_twin;
 

@@ -2,6 +2,7 @@
 
 #include "checker/interpose/modules.h"
 #include "checker/policy/policy.h"
+#include "checker/process/queue.h"
 #include "checker/sources/host/changes.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/operation.h"
@@ -25,6 +26,42 @@ void ck_comparing_see_device(ck_array *array) {
     array->are_twins_late |= array->compared_at != turn;
 }
 
+// The old value may be stored again to undo what the device did, as when a sum is set back to zero.
+// With other bytes in the twin, that shows as a change, and is then held against the device's copy.
+static void judge_store(const ck_array *array, ck_twin *twin) {
+    const ck_range store = twin->store;
+    if (ck_range_size(store) == 0 || ck_queue_is_held_up()) {
+        return;
+    }
+    twin->store = (ck_range){0};
+    if (ck_policy_copies_may_differ(store, ck_array_offset(array))) {
+        char *bytes = ck_in_twin(twin, store.start);
+        ck_pages_read(bytes, store);
+        for (int64_t i = 0; i < ck_range_size(store); i++) {
+            bytes[i] = (char)~bytes[i];
+        }
+    }
+}
+
+static void see_store_in(const ck_array *array, ck_range range) {
+    for (int64_t at = range.start; at < range.end; at = ck_pages_from(at, 1).end) {
+        ck_twin *twin = ck_twin_of(array, at);
+        if (twin != NULL) {
+            twin->store = ck_range_within(ck_pages_from(at, 1), range);
+            judge_store(array, twin);
+        }
+    }
+}
+
+void ck_comparing_see_store(ck_range range) {
+    for (const ck_array *array = NULL; (array = ck_array_in(range)) != NULL;) {
+        if (array->device_start != 0) {
+            see_store_in(array, ck_range_within(range, array->range));
+        }
+        range.start = array->range.end;
+    }
+}
+
 typedef struct {
     ck_range range;
     char *bytes; // NULL if they are not needed, or not to be had
@@ -33,9 +70,11 @@ typedef struct {
 
 static bool has_changed(const ck_array *array, int64_t page) {
     const ck_range part = ck_array_part(array, page);
+    ck_twin *twin = ck_twin_of(array, page);
     char now[CK_PAGE];
     ck_pages_read(now, part);
-    return memcmp(ck_in_twin(ck_twin_of(array, page), part.start), now, ck_range_size(part)) != 0;
+    return ck_range_size(twin->store) > 0 ||
+           memcmp(ck_in_twin(twin, part.start), now, ck_range_size(part)) != 0;
 }
 
 static page_list pages_to_compare(ck_array *array) {
@@ -109,6 +148,7 @@ void ck_comparing_see_start(ck_array *array, ck_range range, const char *before)
 }
 
 static void compare_page(ck_array *array, int64_t page, device_copy copy, writes *own) {
+    judge_store(array, ck_twin_of(array, page));
     char *before = ck_in_twin(ck_twin_of(array, page), ck_array_part(array, page).start);
     const ck_range part = ck_array_part(array, page);
     const bool has_copy =
@@ -217,8 +257,10 @@ void ck_writes_report(void) {
 
 // Whether a kernel is still writing the device's copy is known only from its footprint.
 static void catch_up_if_written(ck_range range) {
-    for (const ck_array *array = NULL; (array = ck_array_in(range)) != NULL;) {
-        if (array->written_pages.count > 0) {
+    for (ck_array *array = NULL; ck_queue_is_held_up() && (array = ck_array_in(range)) != NULL;) {
+        const page_list written = pages_to_compare(array);
+        free(written.items);
+        if (written.count > 0) {
             ck_policy_catch_up();
             return;
         }

@@ -7,6 +7,9 @@
 // Some of its pages have just got twins.
 void ck_comparing_is_due(ck_array *array);
 
+// The host surely writes those bytes, or just has, whether or not their values change.
+void ck_comparing_see_store(ck_range range);
+
 // The device may have written it, before or after the host's changes that have yet to be found.
 void ck_comparing_see_device(ck_array *array);
 

@@ -3,6 +3,7 @@
 #include "checker/engine/memory.h"
 #include "checker/policy/risk.h"
 #include "checker/process/queue.h"
+#include "checker/sources/host/comparing.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host_reads.h"
@@ -59,7 +60,7 @@ void ck_host_code_uses(ck_range range, bool writes, int site) {
 
 void ck_host_surely_writes(ck_range range, int site) {
     ck_writes_expect(range, site);
-    ck_writes_see_store(range);
+    ck_comparing_see_store(range);
 }
 
 static void end_lasting(int64_t key, ck_range freed) {

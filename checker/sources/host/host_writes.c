@@ -81,33 +81,6 @@ void ck_writes_expect(ck_range range, int site) {
     expect_outside_arrays(pages);
 }
 
-static void spoil_twins(ck_array *array, ck_range range) {
-    for (int64_t at = range.start; at < range.end; at = ck_pages_from(at, 1).end) {
-        const ck_range part = ck_range_within(ck_pages_from(at, 1), range);
-        ck_twin *twin = ck_twin_of(array, at);
-        if (twin == NULL) {
-            continue;
-        }
-        char *bytes = ck_in_twin(twin, at);
-        ck_pages_read(bytes, part);
-        for (int64_t i = 0; i < ck_range_size(part); i++) {
-            bytes[i] = (char)~bytes[i];
-        }
-    }
-}
-
-// The old value may be stored again to undo what the device did, as when a sum is set back to zero.
-// With other bytes in the twin, that shows as a change, and is then held against the device's copy.
-void ck_writes_see_store(ck_range range) {
-    for (ck_array *array = NULL; !ck_queue_is_held_up() && (array = ck_array_in(range)) != NULL;) {
-        const ck_range part = ck_range_within(range, array->range);
-        if (array->device_start != 0 && ck_policy_copies_may_differ(part, ck_array_offset(array))) {
-            spoil_twins(array, part);
-        }
-        range.start = array->range.end;
-    }
-}
-
 // Memory that is only mapped need not exist, so it is read in a way that can fail.
 static void add_lasting_twin(ck_array *array, int64_t page) {
     ck_twin *twin = ck_twin_add(array, page);
@@ -201,6 +174,7 @@ void ck_writes_see_copy(ck_array *array, ck_range range) {
             ck_twin_remove(array, page);
         } else if (twin != NULL) {
             ck_pages_read(ck_in_twin(twin, copied.start), copied);
+            twin->store = (ck_range){0};
         }
     }
     add_lasting_twins(array, range);

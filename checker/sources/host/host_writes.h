@@ -7,9 +7,6 @@
 // The host is about to write there, from `site`.
 void ck_writes_expect(ck_range range, int site);
 
-// It surely writes those bytes, or just has, whether or not their values change.
-void ck_writes_see_store(ck_range range);
-
 // What the host has written there is about to be uploaded, and so needn't be compared.
 void ck_writes_see_upload(ck_array *array, ck_range range);
 

@@ -3,6 +3,7 @@
 #include "checker/engine/index.h"
 #include "checker/process/lock.h"
 #include "checker/process/python_stack.h"
+#include "checker/sources/host/comparing.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host_reads.h"
 #include "checker/sources/host/host_writes.h"
@@ -115,7 +116,7 @@ static void see_write(const ck_touch *touch) {
                      touch->site);
     ck_pages_protect(page, CK_FOR_COPIES, CK_OPEN);
     if (touch->site != 0 && !touch->reads) {
-        ck_writes_see_store(touch->bytes);
+        ck_comparing_see_store(touch->bytes);
     }
 }
 

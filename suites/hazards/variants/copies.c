@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 SCENARIO(update_from_is_missing) {
     double *x = present(1);
@@ -126,6 +127,19 @@ SCENARIO(host_sets_a_sum_back_to_zero) {
     memset(x, 0, LONG_BYTES); // earlier
 #pragma omp target update to(x[0 : LONG]) if (!faulty)
     add_on_device(x, 1); // stale-device-copy
+}
+
+SCENARIO(host_sets_a_sum_back_while_another_region_runs) {
+    double *x = present(0);
+    double *other = present(0);
+    add_on_device(x, 1);
+#pragma omp target nowait
+    other[0] = slowly(1);
+    usleep(100000);
+    memset(x, 0, LONG_BYTES); // earlier
+#pragma omp target update to(x[0 : LONG]) if (!faulty)
+    add_on_device(x, 1); // stale-device-copy
+#pragma omp taskwait
 }
 
 SCENARIO(host_copies_the_first_values_in_again) {

@@ -11,7 +11,6 @@ from .fault import Fault, Kind
 from .model import TURN_OF_A_LAPSE, Model
 from .steps import Lapse, Map, Script, Step
 
-MOVES_DATA = (steps.Enter, steps.Exit, steps.Data, steps.End)
 WEAKER = {"tofrom": ("to", "from"), "to": ("alloc",), "from": ("alloc",)}
 
 
@@ -51,10 +50,16 @@ def _replacements(step: Step) -> Iterator[tuple[str, tuple[Step, ...]]]:
         yield "map type", (weaker,)
 
 
+def _moves_data(script: Script, step: Step) -> bool:
+    if isinstance(step, steps.End):
+        return any(isinstance(s, steps.Data) and s.label == step.label for s in script.steps)
+    return isinstance(step, (steps.Enter, steps.Exit, steps.Data))
+
+
 def _is_settled_by_counting(script: Script, fault: Fault) -> bool:
     """The runtime counts references one at a time, so two maps may do as well in either order."""
     first, *between, second = script.steps[fault.earlier : fault.later + 1]
-    maps = [step for step in (first, second) if isinstance(step, MOVES_DATA)]
+    maps = [step for step in (first, second) if _moves_data(script, step)]
     regions = [step for step in (first, second) if isinstance(step, steps.Region)]
     if not maps or len(maps) + len(regions) < 2:
         return False
