@@ -17,8 +17,9 @@ cuda_tool_packages=(cuda-nvcc-tools cuda-nvvm-impl cuda-cudart-dev)
 cuda_library_packages=(cuda-nvcc-impl libcufft-dev libcublas-dev libcusolver-dev libcusparse-dev)
 # conda-forge has no NVTX headers for that version.
 nvtx_wheel=nvidia-nvtx-cu12==12.6.77
-# The checker's view of the driver, and the cuda.h that its headers include.
-sanitizer_wheels=(nvidia-cuda-sanitizer-api==13.5.76 nvidia-cuda-runtime==13.5.76)
+# The checker's view of the driver, the cuda.h that its headers include, and its lines inside kernels.
+sanitizer_wheels=(nvidia-cuda-sanitizer-api==13.5.76 nvidia-cuda-runtime==13.5.76
+    nvidia-cuda-nvdisasm==13.5.76)
 gpu_aware_mpi_packages=(openmpi=5.0 ucx)
 
 downloads=$root/build/downloads

@@ -35,8 +35,8 @@ function(shakedown_add_device_code name source)
   set(assembly "${CMAKE_CURRENT_BINARY_DIR}/${name}.ptx")
   file(MAKE_DIRECTORY "${folder}")
   add_custom_command(OUTPUT "${assembly}" DEPENDS "${source}" DEPFILE "${assembly}.d"
-    COMMAND "${CMAKE_C_COMPILER}" -x cuda --cuda-device-only -nocudainc -nocudalib -S -O3 -Wall
-      -Wextra $<$<BOOL:${SHAKEDOWN_WERROR}>:-Werror> --cuda-gpu-arch=sm_70
+    COMMAND "${CMAKE_C_COMPILER}" -x cuda --cuda-device-only -nocudainc -nocudalib -S -O3
+      -fno-unroll-loops -Wall -Wextra $<$<BOOL:${SHAKEDOWN_WERROR}>:-Werror> --cuda-gpu-arch=sm_70
       "--cuda-path=${cuda_tools}" -Wno-unknown-cuda-version "-I${PROJECT_SOURCE_DIR}"
       -MD -MF "${assembly}.d" "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${assembly}"
     COMMAND_EXPAND_LISTS VERBATIM)

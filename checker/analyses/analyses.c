@@ -6,6 +6,7 @@
 #include "checker/analyses/footprints.h"
 #include "checker/analyses/held_findings.h"
 #include "checker/analyses/history.h"
+#include "checker/analyses/inside.h"
 #include "checker/analyses/mappings.h"
 #include "checker/analyses/rules.h"
 #include "checker/analyses/samples.h"
@@ -190,6 +191,9 @@ void ck_analyse(const ck_event *event) {
     case CK_FACT:
         ck_history_see_fact(&event->fact);
         ck_rules_see_fact(&event->fact, ck_timelines_are_settled());
+        break;
+    case CK_FAULT_INSIDE:
+        ck_inside_see(&event->inside);
         break;
     case CK_HOST_REUSE:
         see_reuse(ck_bytes_range(event->access.bytes), event->access.site);

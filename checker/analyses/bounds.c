@@ -11,12 +11,13 @@ enum {
 };
 
 static void report(const ck_access *footprint, const ck_allocation *buffer, const char *kind,
-                   int64_t distance) {
+                   int64_t stray) {
     const ck_party origin = {buffer->site, buffer->host != 0 ? "maps" : "allocates"};
     const int64_t start = buffer->range.start;
+    const int64_t distance = stray < start ? start - stray : stray + 1 - buffer->range.end;
     if (!(buffer->flags & CK_RECYCLED)) {
-        ck_report(
-            (ck_finding){kind, true, ck_party_of(footprint), origin, {start, start}, distance});
+        ck_report((ck_finding){kind, true, ck_party_of(footprint), origin, {start, start}, distance,
+                               .stray = stray});
     }
 }
 
@@ -45,14 +46,14 @@ static bool judge_piece(const ck_access *footprint, const ck_piece *piece) {
     const ck_range hull = ck_range_of_span(&piece->span);
     const ck_allocation *next = underrun_by(piece);
     if (next != NULL && !may_be_word_around(footprint, hull.start, next->range.start)) {
-        report(footprint, next, "out-of-bounds:before", next->range.start - hull.start);
+        report(footprint, next, "out-of-bounds:before", hull.start);
         return true;
     }
     ck_range rest = hull;
     for (const ck_allocation *left = NULL; (left = ck_buffer_with_margin_in(rest)) != NULL;) {
         const ck_range margin = {left->range.end, left->range.end + left->margin};
         if (touches(piece, margin) && !may_be_word_around(footprint, hull.end, margin.start)) {
-            report(footprint, left, "out-of-bounds", hull.end - margin.start);
+            report(footprint, left, "out-of-bounds", hull.end - 1);
             return true;
         }
         rest.start = margin.end;

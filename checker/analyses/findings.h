@@ -10,12 +10,16 @@ typedef struct {
     const char *verb; // what it does to the memory
     const char *operand;
     uint64_t operation;
+    bool is_thread; // of a kernel, which the rest names
+    int block;
+    int thread;
 } ck_party;
 
-// What makes a certain race between threads or tasks only possible, if their machine code shows it.
+// What makes a certain finding only possible, if the machine code shows it.
 enum {
     CK_UNLESS_IT_WAITED = 1 << 0,     // the later one, by a flag, an atomic, a pipe or the like
     CK_UNLESS_MEMORY_IS_OWN = 1 << 1, // to the one thread that ran both
+    CK_UNLESS_VALUE_IS_UNUSED = 1 << 2,
 };
 
 typedef struct {
@@ -26,6 +30,7 @@ typedef struct {
     ck_range bytes;   // it starts in the buffer concerned, and is empty where only that is known
     int64_t number;   // a status or a size, by kind
     int unless;
+    int64_t stray; // the farthest byte outside the buffer, or 0
 } ck_finding;
 
 typedef struct {

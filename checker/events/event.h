@@ -41,6 +41,7 @@ typedef enum {
     CK_START, // of a thread's or a task's timeline, or its going on after a rest
     CK_REST,  // it waits, and will then acquire all that happens meanwhile
     CK_CALL,
+    CK_FAULT_INSIDE,
     CK_LAUNCH, // an access with no bytes: after its footprint, and before its reach
     // The rest are about values, and have an access's site, flags and bytes.
     CK_UPLOAD, // these two go by the device's addresses
@@ -131,6 +132,45 @@ typedef struct {
     int64_t number;
 } ck_fact;
 
+// The kinds of race come first. They are told apart for the sake of the repair.
+typedef enum {
+    CK_ALL_UPDATE, // one place
+    CK_SOME_UPDATE,
+    CK_ALL_OVERWRITE,
+    CK_SOME_OVERWRITE,
+    CK_ALL_STORE_THE_SAME,
+    CK_LANES_DEPEND, // one reads what another writes
+    CK_WARPS_DEPEND,
+    CK_BLOCKS_DEPEND,
+    CK_ONE_IS_ATOMIC,
+    CK_SCOPE_IS_NARROW,
+    CK_FENCE_IS_MISSING,
+    CK_FLAG_MAY_ORDER, // one that looks like any other memory
+    CK_READS_UNSET_SHARED,
+    CK_LEAVES_SHARED,
+    CK_MEET_APART,
+    CK_SKIPS_BARRIER,
+    CK_KERNEL_CAUSES,
+} ck_kernel_cause;
+
+typedef struct {
+    int site; // the launch's, with an instruction; or 0
+    ck_mode mode;
+    int block;
+    int thread;
+} ck_party_inside;
+
+// Among the threads of one kernel.
+typedef struct {
+    ck_kernel_cause cause;
+    int is_certain;
+    uint64_t operation;
+    int64_t address; // in global memory, or 0
+    int64_t number;  // the bytes past the end; or for a race, 1 in shared memory
+    ck_party_inside later;
+    ck_party_inside earlier;
+} ck_fault_inside;
+
 typedef struct {
     ck_event_kind kind;
     union {
@@ -143,6 +183,7 @@ typedef struct {
         ck_ending ending;
         ck_escape escape;
         ck_fact fact;
+        ck_fault_inside inside;
     };
 } ck_event;
 

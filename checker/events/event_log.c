@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *word;
-    field numbers[9];
+    field numbers[14];
     field name;
 } layout;
 
@@ -25,6 +25,8 @@ typedef struct {
 #define ALLOCATION {AT(allocation.range.start), AT(allocation.range.end), AT(allocation.site), \
                     AT(allocation.flags), AT(allocation.host), AT(allocation.margin), \
     AT(allocation.alias_of)}, AT(allocation.name)
+#define PARTY(role) AT(inside.role.site), AT(inside.role.mode), AT(inside.role.block), \
+                    AT(inside.role.thread)
 
 static const layout layouts[CK_EVENT_KINDS] = {
     [CK_BEGIN] = {"begin", .numbers = {AT(timeline)}},
@@ -42,6 +44,9 @@ static const layout layouts[CK_EVENT_KINDS] = {
     [CK_START] = {"start", .numbers = {AT(start.timeline), AT(start.thread)}},
     [CK_REST] = {"rest", .numbers = {AT(timeline)}},
     [CK_CALL] = {"call", .numbers = {AT(call.operation), AT(call.until)}},
+    [CK_FAULT_INSIDE] = {"inside", .numbers = {AT(inside.cause), AT(inside.is_certain),
+                                               AT(inside.operation), AT(inside.address),
+                                               AT(inside.number), PARTY(later), PARTY(earlier)}},
     [CK_LAUNCH] = {"launch", ACCESS},
     [CK_UPLOAD] = {"upload", ACCESS},
     [CK_DOWNLOAD] = {"download", ACCESS},

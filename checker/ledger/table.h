@@ -107,8 +107,9 @@ NOTE(REGIONS_AT_ONCE, 0,
      "on the host device, a page that is open for one region is open for all",
      "most bytes of {count} region{s}, as another was writing the same array at the time")
 NOTE(OLDER_SANITIZER, 0,
-     "only version 13.5 and later can patch on demand, and show volatile accesses and tensor loads",
-     "which accesses are volatile, as the Sanitizer API is older than 13.5. It is also slower, and "
+     "only version 13.5 and later can patch on demand, and show volatile accesses and tensor loads. "
+     "Version 13.0 crashes once shared memory is patched",
+     "shared memory, and which accesses are volatile, as the Sanitizer API is older than 13.5. It is also slower, and "
      "`shakedown doctor` says how to get a newer one")
 TUNABLE(ACCESS_NANOSECONDS, 2,
         "that each access of a warp is taken to add to a patched kernel; a stencil's add 1.2")
@@ -152,6 +153,33 @@ LIMIT(GRAPH_TOO_LARGE, 0,
 NOTE(GRAPH_IN_TURN, 0,
      "the driver doesn't give the edges of every graph",
      "the order within {count} run{s} of a graph")
+
+// Inside a kernel.
+NOTE(CELLS, 0,
+     "the cells take half as much memory as the probe's table, and 1 GB at most",
+     "races in a part of {count} kernel{s}, with more memory, threads or syncs than the cells hold")
+NOTE(ARENAS, 15,
+     "streams that can have cells at once. The first has half of them, for up to 56 MB of data",
+     "the inside of {count} kernel{s} on further streams, or in graphs that may repeat a node")
+NOTE(NO_CELLS_ON_HOST, 0,
+     "only a GPU's kernels can be patched",
+     "races inside {count} region{s} on LLVM's host device. Archer finds those")
+TUNABLE(RESERVED_SHARE, 8,
+        "one in so many of a stream's cells is kept for its kernels' lists of instructions")
+TUNABLE(CHUNKS_TRIED, 16,
+        "places in a hash table of the cells, after which it counts as full")
+TUNABLE(SWAPS_TRIED, 8,
+        "attempts to put an access into a cell that other threads keep changing")
+TUNABLE(LONGEST_FUNCTION, 1 << 16,
+        "bytes of code after a barrier, within which a store shows that a thread has skipped it")
+TUNABLE(LONGEST_POLL, 32,
+        "instructions of a loop that waits for a flag in shared memory, or from a load to its swap")
+TUNABLE(MOST_INSTRUCTIONS, 1 << 18,
+        "whose reach is remembered, to give a finding its line inside a kernel")
+TUNABLE(DELAYS_OF_A_THREAD, 16,
+        "accesses before which `--shake` may delay a warp")
+TUNABLE(LONGEST_DELAY_MICROSECONDS, 64,
+        "of one such delay")
 
 // CUDA's other calls, and its libraries.
 LIMIT(UNHEARD, 0,

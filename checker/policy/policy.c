@@ -175,9 +175,9 @@ static bool needs_a_look(ck_launch *launch) {
     bool is_needed = reaches_risk(launch->reach, timeline, &writers);
     is_needed |= reaches_risk(launch->indirect, timeline, &writers);
     line *own = line_of(launch->access.key);
-    is_needed |= own->writers != 0 && (writers & ~own->writers) != 0;
+    launch->is_new = own->writers != 0 && (writers & ~own->writers) != 0;
     own->writers |= writers;
-    return is_needed;
+    return is_needed || launch->is_new;
 }
 
 // A kernel may go over a few bytes very often. The first looks show that, and what they show must
@@ -201,9 +201,9 @@ bool ck_policy_observes(ck_launch *launch) {
     launch->access.key = key_of(launch);
     const int64_t work = work_of_a_look(launch);
     line *own = line_of(launch->access.key);
-    bool is_new = is_due(own, work);
-    is_new |= has_new_argument(own, launch);
-    const bool is_observed = is_new || ck_is_contended(launch->access.site);
+    launch->is_new = is_due(own, work);
+    launch->is_new |= has_new_argument(own, launch);
+    const bool is_observed = launch->is_new || ck_is_contended(launch->access.site);
     if (!is_observed) {
         ck_policy_catch_up();
     }

@@ -67,10 +67,14 @@ void ck_log(const char *format, ...) {
     append(log_path, line, sizeof line);
 }
 
-static ssize_t write_to(void *suffix, const char *text, size_t bytes) {
+void ck_log_save(const char *suffix, const char *contents, size_t bytes) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s.%s", stem, (const char *)suffix);
-    append(path, text, bytes);
+    snprintf(path, sizeof path, "%s.%s", stem, suffix);
+    append(path, contents, bytes);
+}
+
+static ssize_t write_to(void *suffix, const char *text, size_t bytes) {
+    ck_log_save(suffix, text, bytes);
     return (ssize_t)bytes;
 }
 

@@ -23,6 +23,9 @@ static inline bool ck_log_is_due(uint64_t count) {
 // A stream to FOLDER/HOST.PID.`suffix`, which keeps no descriptor. `suffix` must last.
 FILE *ck_log_create(const char *suffix);
 
+// Adds to FOLDER/HOST.PID.`suffix` at once.
+void ck_log_save(const char *suffix, const char *contents, size_t bytes);
+
 // Writes out what such a file holds back, or else lets the command know.
 void ck_log_flush(FILE *file);
 

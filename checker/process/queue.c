@@ -23,6 +23,9 @@ static int64_t length;
 static bool is_delivering;
 
 static int site_in(const ck_event *event) {
+    if (event->kind == CK_FAULT_INSIDE) {
+        return event->inside.later.site;
+    }
     if (event->kind == CK_FACT) {
         return event->fact.site;
     }
@@ -129,17 +132,33 @@ static const char *or_empty(const char *text) {
     return text != NULL ? text : "";
 }
 
-static void log_party(uint64_t key, const char *role, ck_party party) {
-    if (party.site != 0) {
-        ck_log("%s\t%" PRIu64 "\t%d\t%s\t%s", role, key, ck_site_logged(party.site),
-               or_empty(party.verb), or_empty(party.operand));
+static ck_line_finder find_line;
+
+void ck_queue_find_lines_with(ck_line_finder finder) {
+    find_line = finder;
+}
+
+static void log_party(uint64_t key, const char *role, ck_party party, ck_range bytes,
+                      const ck_allocation *buffer) {
+    if (party.site == 0) {
+        return;
+    }
+    if (find_line != NULL && buffer != NULL && !party.is_thread) {
+        party.site = find_line(party, bytes, buffer->range);
+    }
+    ck_log("%s\t%" PRIu64 "\t%d\t%s\t%s", role, key, ck_site_logged(party.site),
+           or_empty(party.verb), or_empty(party.operand));
+    if (party.is_thread) {
+        ck_log("thread\t%" PRIu64 "\t%s\t%d\t%d", key, role, party.block, party.thread);
     }
 }
 
 // The line that opens a finding comes last, so that a torn log has none without its parts.
 static void log_finding(uint64_t key, const ck_finding *finding, const ck_allocation *buffer) {
-    log_party(key, "later", finding->later);
-    log_party(key, "earlier", finding->earlier);
+    const ck_range stray = {finding->stray, finding->stray + 1};
+    const ck_range bytes = finding->stray != 0 ? stray : finding->bytes;
+    log_party(key, "later", finding->later, bytes, buffer);
+    log_party(key, "earlier", finding->earlier, bytes, buffer);
     if (buffer != NULL) {
         const int64_t start = buffer->range.start;
         ck_log("buffer\t%" PRIu64 "\t%d\t%" PRId64 "\t%" PRId64 "\t%" PRId64 "\t%s", key,

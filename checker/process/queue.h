@@ -5,7 +5,7 @@
 #ifndef CK_PROCESS_QUEUE_H
 #define CK_PROCESS_QUEUE_H
 
-#include "checker/events/event.h"
+#include "checker/analyses/findings.h"
 
 typedef struct ck_place ck_place;
 
@@ -23,5 +23,9 @@ bool ck_queue_is_held_up(void);
 
 // Starts a record of findings in the log.
 void ck_queue_start(void);
+
+// Gives a kernel's site the instruction that touched `bytes`, which are in `buffer` or next to it.
+typedef int (*ck_line_finder)(ck_party party, ck_range bytes, ck_range buffer);
+void ck_queue_find_lines_with(ck_line_finder finder);
 
 #endif

@@ -26,6 +26,7 @@ typedef struct {
     const char *construct;
     const char *kernel;
     const char *script;
+    const char *instruction; // as the log has it
     CK_LIST(frame) frames;
     int creator;
     bool logged;
@@ -112,6 +113,23 @@ int ck_site_of_kernel(int site, const char *kernel) {
     return launch->number;
 }
 
+int ck_site_in_kernel(int site, const char *module, const char *function, int64_t offset) {
+    const site_record *launch = by_number.items[site - 1];
+    char *instruction = NULL;
+    const int length = asprintf(&instruction, "%s\t%" PRId64 "\t%s", module, offset, function);
+    const uint64_t key = ck_key_of_text(launch->key, ck_allocated(length >= 0 ? instruction : NULL));
+    site_record *inside = ck_index_get(&by_key, key, sizeof *inside);
+    if (inside->number == 0) {
+        *inside = *launch;
+        inside->key = key;
+        inside->instruction = copy_of(instruction);
+        inside->logged = false;
+        enter(inside);
+    }
+    free(instruction);
+    return inside->number;
+}
+
 const char *ck_site_routine(int site) {
     return by_number.items[site - 1]->routine;
 }
@@ -141,6 +159,9 @@ int ck_site_logged(int site) {
     ck_log("site\t%d\t%s\t%s", site, record->routine, record->kernel ? record->kernel : "");
     if (record->construct != NULL) {
         ck_log("construct\t%d\t%s", site, record->construct);
+    }
+    if (record->instruction != NULL) {
+        ck_log("instruction\t%d\t%s", site, record->instruction);
     }
     if (record->creator != 0) {
         ck_log("creator\t%d\t%d", site, ck_site_logged(record->creator));

@@ -29,6 +29,9 @@ void ck_sites_set_creator(int site);
 // The launch of one kernel from `site`.
 int ck_site_of_kernel(int site, const char *kernel);
 
+// An instruction of that launch. `module` is the suffix of a file beside the log.
+int ck_site_in_kernel(int site, const char *module, const char *function, int64_t offset);
+
 const char *ck_site_routine(int site);
 
 // The same number for all sites that are one line's, whoever called its function.

@@ -6,6 +6,7 @@
 #include "checker/sources/driver/allocations.h"
 #include "checker/sources/footprint/patches.h"
 #include "checker/sources/footprint/table.h"
+#include "offload/random.h"
 
 static ck_author author_of(const ck_graph *graph, const ck_node *node, void *module) {
     const ck_author author = node->note.author;
@@ -19,6 +20,15 @@ static bool is_described(const ck_graph *graph, const ck_node *node) {
     return !graph->is_updated && node->kernel.has_arguments && node->kernel.name != NULL;
 }
 
+// The cells would take two runs of one node for one kernel.
+static void look_inside(const ck_graph_run *run, const ck_stream *stream) {
+    if (run->graph->shape.has_conditions || run->graph->launches_graphs) {
+        ck_give_up(CK_ROW_ARENAS);
+    } else {
+        ck_observation_look_inside(run->observation, stream);
+    }
+}
+
 // Which nodes run under a condition, and what a graph's own memory holds, is not known beforehand.
 void ck_graph_run_prepare(ck_graph_run *run, ck_operation *launch, ck_stream *stream) {
     const ck_graph *graph = run->graph;
@@ -27,6 +37,7 @@ void ck_graph_run_prepare(ck_graph_run *run, ck_operation *launch, ck_stream *st
     const ck_access access = ck_stream_access(launch, stream);
     run->launches = ck_allocated(calloc(shape->nodes.count + 1, sizeof *run->launches));
     bool is_wanted = graph->is_updated || shape->has_conditions || !shape->is_whole;
+    bool is_new = false;
     for (int i = 0; i < shape->nodes.count; i++) {
         const ck_node *node = &shape->nodes.items[i];
         if (node->type != CU_GRAPH_NODE_TYPE_KERNEL) {
@@ -34,17 +45,22 @@ void ck_graph_run_prepare(ck_graph_run *run, ck_operation *launch, ck_stream *st
         }
         if (!is_described(graph, node)) {
             is_wanted = true;
+            is_new |= ck_policy_is_new(sd_random_bits((uintptr_t)graph, i), 0);
         } else if (ck_is_observable(node->kernel.module)) {
             ck_launch *own = &run->launches[i];
             own->access = access;
             own->access.site = ck_site_of_kernel(node->note.site ?: access.site, node->kernel.name);
             ck_kernel_describe(own, node->grid, &node->kernel);
             is_wanted |= ck_policy_observes(own) || shape->allocates;
+            is_new |= own->is_new;
         }
     }
     run->is_sampled_out = !is_wanted;
     if (is_wanted && !graph->is_for_kernels) {
         run->observation = ck_observation_begin(stream->context->handle, CK_PARTS_BY_GRID);
+    }
+    if (run->observation != NULL && is_new) {
+        look_inside(run, stream);
     }
 }
 
@@ -90,9 +106,7 @@ static void emit_kernel(const ck_graph_run *run, const ck_step *step, ck_access 
         ck_kernel_mind_flags(&launch, traits.flags);
     }
     if (step->is_seen) {
-        const bool is_partial = traits.has_unseen_copies;
-        ck_observation_add(run->observation, step->part,
-                           is_partial ? CK_KERNEL_WITH_UNSEEN_COPIES : CK_KERNEL, &launch);
+        ck_observation_add(run->observation, step->part, CK_KERNEL, &launch, &traits);
     } else if (run->is_sampled_out && launch.access.key != 0) {
         ck_launch_emit(&launch, CK_WAS_SAMPLED_OUT, NULL);
     } else {
@@ -216,7 +230,7 @@ void ck_graph_run_emit(const ck_graph_run *run, ck_operation *launch, ck_stream 
         ck_give_up(CK_ROW_LAUNCHED_BY_KERNELS);
     }
     if (run->observation != NULL) {
-        ck_observation_add(run->observation, 0, CK_OTHER_KERNELS, &(ck_launch){0});
+        ck_observation_add(run->observation, 0, CK_OTHER_KERNELS, &(ck_launch){0}, NULL);
     }
     (graph->shape.is_whole ? emit_by_edges : emit_in_turn)(run, access);
     ck_emit_join(graph->finished, access.timeline);

@@ -49,12 +49,12 @@ static void look_for_workspace(ck_operation *operation, const ck_kernel_call *ke
 
 // The probe knows the prologue by the place of the wait.
 static unsigned division_at_wait(void *module, const char *name) {
-    uint64_t start = 0;
-    uint64_t bytes = 0;
-    if (CK_IGNORED(ck_sanitizer.sanitizerGetFunctionPcAndSize(module, name, &start, &bytes)) != 0) {
+    ck_functions_locate(module, name);
+    const ck_function *kernel = ck_function_named(module, name);
+    if (kernel == NULL || kernel->start == 0) {
         return 0;
     }
-    const uint64_t place = start / CK_INSTRUCTION_BYTES + planned.traits.prologue;
+    const uint64_t place = kernel->start / CK_INSTRUCTION_BYTES + planned.traits.prologue;
     return CK_PARTS_BY_PLACE | place % CK_PLACES << CK_PLACE_SHIFT;
 }
 
@@ -119,7 +119,7 @@ static void emit_unseen(const ck_launch *launch, bool has_arguments, ck_author a
 static void emit_prologue(ck_api_call *call) {
     ck_launch prologue = {.access = planned.launch.access};
     prologue.access.timeline = planned.early;
-    ck_observation_add(planned.observation, 1, CK_PROLOGUE, &prologue);
+    ck_observation_add(planned.observation, 1, CK_PROLOGUE, &prologue, NULL);
     ck_emit_join(planned.early, call->stream->timeline);
     ck_stream_queue_for(call->operation, call->stream);
 }
@@ -139,9 +139,7 @@ static void emit(ck_api_call *call, bool is_seen, void *module) {
         emit_prologue(call);
     }
     if (is_seen) {
-        const bool is_partial = planned.traits.has_unseen_copies;
-        ck_observation_add(planned.observation, 0,
-                           is_partial ? CK_KERNEL_WITH_UNSEEN_COPIES : CK_KERNEL, &planned.launch);
+        ck_observation_add(planned.observation, 0, CK_KERNEL, &planned.launch, &planned.traits);
     } else if (planned.sight == CK_WAS_SAMPLED_OUT) {
         ck_launch_emit(&planned.launch, CK_WAS_SAMPLED_OUT, NULL);
     } else {
@@ -164,6 +162,9 @@ void ck_launch_see(ck_api_call *call, const Sanitizer_LaunchData *data) {
     const bool is_described = planned.is_described;
     if (is_described && !planned.is_reported && planned.sight == CK_WAS_OBSERVED) {
         planned.observation = ck_observation_begin(data->context, planned.division);
+        if (planned.observation != NULL && planned.launch.is_new) {
+            ck_observation_look_inside(planned.observation, call->stream);
+        }
     }
     const bool is_seen =
         ck_is_patched(data->module) && ck_observation_attach(planned.observation, data);

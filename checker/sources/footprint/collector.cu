@@ -1,7 +1,6 @@
 // The kernel that runs behind patched ones. It sends their pages to the host as runs of bytes, and
-// frees the pages. It needs no CUDA header.
-#include "checker/ledger/ledger.h"
-#include "checker/sources/footprint/table.h"
+// frees the pages and the cells. It needs no CUDA header.
+#include "checker/sources/footprint/ring.h"
 
 #define DEVICE __attribute__((device))
 #define SHARED __attribute__((shared))
@@ -31,6 +30,7 @@ template <typename Visitor> static DEVICE void each_edge(const unsigned *page, V
     for (unsigned quad = first; quad < first + WORDS_PER_THREAD; quad += 4) {
         typedef unsigned four_words __attribute__((ext_vector_type(4)));
         const four_words words = *(const four_words *)&page[quad];
+#pragma unroll
         for (unsigned i = 0; i < 4; i++) {
             for (unsigned left = words[i] ^ (words[i] << 1 | carry); left != 0; left &= left - 1) {
                 visit(32 * (quad + i) + __builtin_ctz(left));
@@ -89,33 +89,14 @@ static DEVICE unsigned find_runs(const unsigned *page) {
     return total / 2;
 }
 
-// Loads from the host's memory take turns, at a microsecond each. So the table keeps the answer.
-static DEVICE void wait_for_room(volatile ck_table *table, volatile ck_ring *ring, ck_word end) {
-    ck_word read = table->records_known_read;
-    for (int polls = 1; end - read > CK_RING_RECORDS && !ring->stalled; polls++) {
-        read = ring->records_read;
-        table->records_known_read = read;
-        if (polls == CK_STALLED) {
-            ring->stalled = 1;
-        }
-    }
-}
-
 // All threads of the block call this, and get the number of the first record.
-static DEVICE ck_word reserve(ck_table *table, volatile ck_ring *ring, unsigned count) {
+static DEVICE ck_word reserve(ck_table *table, unsigned count) {
     static SHARED ck_word first;
     if (thread() == 0) {
-        first = __atomic_fetch_add(&table->records_reserved, count, __ATOMIC_RELAXED);
-        wait_for_room(table, ring, first + count);
+        first = ck_reserve_records(table, count);
     }
     __syncthreads();
     return first;
-}
-
-static DEVICE void send(volatile ck_ring *ring, ck_word number, ck_record record) {
-    typedef ck_word halves __attribute__((ext_vector_type(2)));
-    *(volatile halves *)&ring->records[number % CK_RING_RECORDS] =
-        (halves){record.halves[0], record.halves[1]};
 }
 
 static DEVICE ck_record record_of(ck_word key, unsigned kind, unsigned start, unsigned end) {
@@ -131,7 +112,7 @@ static DEVICE ck_record record_of(ck_word key, unsigned kind, unsigned start, un
 }
 
 // The part, the first runs one by one, then one record for those in the middle, and the last run.
-static DEVICE void send_page(ck_table *table, volatile ck_ring *ring, ck_word key, unsigned runs,
+static DEVICE void send_page(ck_table *table, ck_word key, unsigned runs,
                              bool opens_slot) {
     const unsigned share = CK_RUNS_PER_LAUNCH / table->launches[key >> CK_LAUNCH_SHIFT].pages + 1;
     const bool periodic = runs >= 4 && !edges.irregular;
@@ -139,35 +120,35 @@ static DEVICE void send_page(ck_table *table, volatile ck_ring *ring, ck_word ke
     const unsigned listed = runs - 1 < most ? runs - 1 : most;
     const unsigned middle = runs - 1 - listed;
 
-    const ck_word first = reserve(table, ring, 1 + listed + (middle > 0) + 1) + 1;
+    const ck_word first = reserve(table, 1 + listed + (middle > 0) + 1) + 1;
     for (unsigned run = thread(); run < listed; run += CK_COLLECTOR_THREADS) {
-        send(ring, first + run,
+        ck_send_record(table, first + run,
              record_of(key, CK_RECORD_EXACT, edges.first[2 * run], edges.first[2 * run + 1]));
     }
     if (thread() != 0) {
         return;
     }
-    send(ring, first - 1, record_of(key, CK_RECORD_PART, 0, (key >> CK_PART_SHIFT) % CK_PARTS));
+    ck_send_record(table, first - 1, record_of(key, CK_RECORD_PART, 0, (key >> CK_PART_SHIFT) % CK_PARTS));
     if (periodic) {
         ck_record record = record_of(key, CK_RECORD_EXACT, edges.first[2], edges.first[3]);
         record.fields.stride = edges.first[4] - edges.first[2];
         record.fields.count = middle;
-        send(ring, first + listed, record);
+        ck_send_record(table, first + listed, record);
     } else if (middle > 0) {
-        send(ring, first + listed,
+        ck_send_record(table, first + listed,
              record_of(key, CK_RECORD_SOME, edges.first[2 * listed], edges.last[0]));
     }
     ck_record last = record_of(key, CK_RECORD_EXACT, edges.last[0], edges.last[1]);
     last.fields.opens_slot = opens_slot;
-    send(ring, first + listed + (middle > 0), last);
+    ck_send_record(table, first + listed + (middle > 0), last);
 }
 
 // Returns whether the page had any byte.
-static DEVICE bool collect_page(ck_table *table, volatile ck_ring *ring, unsigned *page,
+static DEVICE bool collect_page(ck_table *table, unsigned *page,
                                 ck_word key, bool opens_slot) {
     const unsigned runs = find_runs(page);
     if (runs > 0) {
-        send_page(table, ring, key, runs, opens_slot);
+        send_page(table, key, runs, opens_slot);
         for (unsigned word = thread(); word < CK_PAGE_WORDS; word += CK_COLLECTOR_THREADS) {
             page[word] = 0;
         }
@@ -176,11 +157,11 @@ static DEVICE bool collect_page(ck_table *table, volatile ck_ring *ring, unsigne
     return runs > 0;
 }
 
-static DEVICE void collect_slot(ck_table *table, volatile ck_ring *ring, unsigned slot,
+static DEVICE void collect_slot(ck_table *table, unsigned slot,
                                 ck_word key) {
     unsigned *page = (unsigned *)(table + 1) + slot * CK_SLOT_WORDS;
-    const bool has_reads = collect_page(table, ring, page, key, true);
-    collect_page(table, ring, page + CK_PAGE_WORDS, key | 1ULL << CK_MODE_SHIFT, !has_reads);
+    const bool has_reads = collect_page(table, page, key, true);
+    collect_page(table, page + CK_PAGE_WORDS, key | 1ULL << CK_MODE_SHIFT, !has_reads);
     // Another stream's kernel may take the slot at once.
     __nvvm_membar_gl();
     __syncthreads();
@@ -200,9 +181,59 @@ static DEVICE bool is_last_block(ck_launch_state *launch) {
     return last;
 }
 
+static DEVICE void send_instruction(ck_table *table, const ck_instruction *entry) {
+    const ck_kernel_party party = {entry->pc, 0, 0, (unsigned short)entry->mode};
+    ck_record reach = {};
+    reach.reach.first = ~entry->not_low;
+    reach.reach.launch = entry->owner / CK_PARTS;
+    reach.reach.last = entry->high;
+    reach.fields.kind = CK_RECORD_REACH;
+    const ck_word first = ck_reserve_records(table, 2);
+    ck_send_record(table, first, ck_record_of_party(entry->owner, party));
+    ck_send_record(table, first + 1, reach);
+}
+
+// All kernels that have used the arena are over, as they are on this stream.
+static DEVICE void collect_chunks(ck_table *table, ck_arena arena, unsigned first_slot) {
+    static SHARED ck_word keys[CK_SLOTS_PER_BLOCK];
+    if (thread() < CK_SLOTS_PER_BLOCK) {
+        const unsigned slot = first_slot + thread();
+        keys[thread()] = slot < arena.slots ? arena.keys[slot] : 0;
+        if (keys[thread()] != 0) {
+            arena.keys[slot] = 0;
+        }
+    }
+    __syncthreads();
+    for (unsigned i = 0; i < CK_SLOTS_PER_BLOCK; i++) {
+        const unsigned space = keys[i] % (1ULL << CK_GRID_SHIFT) >> CK_SPACE_SHIFT;
+        ck_instruction *chunk =
+            (ck_instruction *)(arena.chunks + (ck_word)(first_slot + i) * CK_CHUNK_BYTES);
+        const unsigned entries = space != 0 ? CK_CHUNK_BYTES / sizeof *chunk : 0;
+        for (unsigned entry = thread(); entry < entries; entry += CK_COLLECTOR_THREADS) {
+            if (space == CK_INSTRUCTION_SPACE && chunk[entry].owner != 0) {
+                send_instruction(table, &chunk[entry]);
+            }
+            chunk[entry] = {};
+        }
+    }
+}
+
+static DEVICE void send_end(ck_table *table, unsigned number) {
+    ck_launch_state *launch = &table->launches[number];
+    ck_record record = {};
+    record.done.sampled_accesses = launch->sampled_accesses;
+    record.done.launch = number;
+    record.done.has_overflowed = launch->overflows > 0;
+    record.done.has_gap = launch->has_gap;
+    record.fields.kind = CK_RECORD_DONE;
+    *launch = {};
+    __nvvm_membar_gl();
+    ck_send_record(table, ck_reserve_records(table, 1), record);
+}
+
 // With one block for each CK_SLOTS_PER_BLOCK slots.
-extern "C" __attribute__((global)) void collect(ck_table *table, volatile ck_ring *ring,
-                                                unsigned number) {
+extern "C" __attribute__((global)) void collect(ck_table *table, unsigned slot_bits,
+                                                unsigned number, unsigned arena) {
     static SHARED ck_word keys[CK_SLOTS_PER_BLOCK];
     const unsigned first_slot = __nvvm_read_ptx_sreg_ctaid_x() * CK_SLOTS_PER_BLOCK;
     if (thread() < CK_SLOTS_PER_BLOCK) {
@@ -211,19 +242,14 @@ extern "C" __attribute__((global)) void collect(ck_table *table, volatile ck_rin
     __syncthreads();
     for (unsigned i = 0; i < CK_SLOTS_PER_BLOCK; i++) {
         if (keys[i] >> CK_LAUNCH_SHIFT == number) {
-            collect_slot(table, ring, first_slot + i, keys[i]);
+            collect_slot(table, first_slot + i, keys[i]);
         }
     }
-
-    ck_launch_state *launch = &table->launches[number];
-    if (!is_last_block(launch)) {
-        return;
+    if (arena != 0) {
+        collect_chunks(table, ck_arena_in(table, slot_bits, arena), first_slot);
     }
-    const ck_word last = reserve(table, ring, 1);
-    if (thread() == 0) {
-        const unsigned kind = launch->overflows > 0 ? CK_RECORD_OVERFLOWED : CK_RECORD_DONE;
-        const unsigned accesses = launch->sampled_accesses;
-        *launch = {};
-        send(ring, last, record_of((ck_word)number << CK_LAUNCH_SHIFT, kind, accesses, accesses));
+    __syncthreads();
+    if (is_last_block(&table->launches[number]) && thread() == 0) {
+        send_end(table, number);
     }
 }

@@ -2,9 +2,8 @@
 #ifndef CK_SOURCES_FOOTPRINT_CUBIN_H
 #define CK_SOURCES_FOOTPRINT_CUBIN_H
 
-#include "checker/sources/cuda/sanitizer.h"
-
 #include <elf.h>
+#include <stddef.h>
 
 typedef struct {
     const char *image;
@@ -13,8 +12,16 @@ typedef struct {
     const char *section_names;
 } ck_cubin;
 
-// It lasts as long as the report.
-ck_cubin ck_cubin_of(const Sanitizer_ResourceModuleData *data);
+// It lasts as long as the image, which may be NULL.
+ck_cubin ck_cubin_of(const char *image, size_t bytes);
+
+typedef struct {
+    const Elf64_Sym *items;
+    size_t count; // 0 for a section of another kind
+    const char *names;
+} ck_symbols;
+
+ck_symbols ck_symbols_of(const ck_cubin *cubin, int section);
 
 // What follows `prefix` in the section's name; or NULL if it doesn't start so.
 const char *ck_section_name_after(const ck_cubin *cubin, int section, const char *prefix);

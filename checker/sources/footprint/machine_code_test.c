@@ -11,6 +11,12 @@
 #define CALL 0x0000000000007943
 #define TENSOR_STORE 0x00000008040073b5
 #define BULK_COPY 0x0000000e040073ba
+#define FENCE 0x0000000000007992
+#define LOAD_SHARED 0x0000000003057984
+#define STORE_SHARED 0x0000000306007388
+#define SWAP_SHARED 0x000000040906738d
+#define COMPARE 0x000000ff0500720c
+#define NEXT_ADDRESS 0x0000000403037836
 
 #define TRAITS(...) traits_of((const uint64_t[]){__VA_ARGS__, 0})
 
@@ -20,7 +26,36 @@ static ck_code_traits traits_of(const uint64_t *halves) {
     for (; halves[count] != 0; count++) {
         code[count][0] = halves[count];
     }
-    return ck_machine_code_traits(code, count * sizeof *code);
+    return ck_machine_code_traits((ck_machine_code){(const char *)code, count, 9});
+}
+
+#define WHOLE(code, major) ((ck_machine_code){(const char *)(code), sizeof(code) / 16, major})
+
+static void test_fences(void) {
+    const uint64_t of_block[] = {FENCE, 0x000fec0000000000};
+    const uint64_t of_gpu[] = {FENCE, 0x000fec0000002000};
+    const uint64_t release_in_block[] = {FENCE, 0x000fec0000008000};
+    EXPECT(!ck_machine_code_traits(WHOLE(of_block, 9)).has_fence);
+    EXPECT(ck_machine_code_traits(WHOLE(of_block, 9)).may_signal_in_shared);
+    EXPECT(ck_machine_code_traits(WHOLE(of_gpu, 9)).has_fence);
+    EXPECT(!ck_machine_code_traits(WHOLE(of_gpu, 9)).may_signal_in_shared);
+    EXPECT(!ck_machine_code_traits(WHOLE(release_in_block, 9)).has_fence);
+}
+
+static void test_polls(void) {
+    EXPECT(TRAITS(LOAD_SHARED, COMPARE, BACK_TWO_IF, EXIT).may_signal_in_shared);
+    EXPECT(!TRAITS(LOAD_SHARED, NEXT_ADDRESS, BACK_TWO_IF, EXIT).may_signal_in_shared);
+    EXPECT(!TRAITS(LOAD_SHARED, SWAP_SHARED, BACK_TWO_IF, EXIT).may_signal_in_shared);
+    EXPECT(!TRAITS(LOAD_SHARED, COMPARE, EXIT).may_signal_in_shared);
+    const uint64_t for_ampere[] = {LOAD_SHARED, 0, COMPARE, 0, 0xffffffd000008947, 0};
+    EXPECT(ck_machine_code_traits(WHOLE(for_ampere, 8)).may_signal_in_shared);
+}
+
+static void test_swaps(void) {
+    const uint64_t update[] = {LOAD_SHARED, 0, COMPARE, 0, SWAP_SHARED, 0};
+    const uint64_t stores_first[] = {LOAD_SHARED, 0, STORE_SHARED, 0, SWAP_SHARED, 0};
+    EXPECT(ck_load_starts_a_swap(WHOLE(update, 9), 0));
+    EXPECT(!ck_load_starts_a_swap(WHOLE(stores_first, 9), 0));
 }
 
 int main(void) {
@@ -43,7 +78,10 @@ int main(void) {
 
     const uint64_t constant_load[] = {LOAD, 0x000ea2000c1e9900};
     const uint64_t volatile_load[] = {LOAD, 0x000ea2000c1f5900};
-    EXPECT(!ck_machine_code_traits(constant_load, sizeof constant_load).has_strong_accesses);
-    EXPECT(ck_machine_code_traits(volatile_load, sizeof volatile_load).has_strong_accesses);
+    EXPECT(!ck_machine_code_traits(WHOLE(constant_load, 9)).has_strong_accesses);
+    EXPECT(ck_machine_code_traits(WHOLE(volatile_load, 9)).has_strong_accesses);
+    test_fences();
+    test_polls();
+    test_swaps();
     return 0;
 }

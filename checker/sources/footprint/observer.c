@@ -5,7 +5,7 @@
 #include "checker/ledger/ledger.h"
 #include "checker/process/lock.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/footprint/patches.h"
+#include "checker/sources/footprint/faults.h"
 #include "checker/sources/footprint/recorder.h"
 #include "checker/sources/footprint/runs.h"
 #include "offload/timer.h"
@@ -17,13 +17,16 @@ typedef struct {
     ck_part_kind kind;
     ck_launch launch;
     ck_place *place;
+    ck_kernel_traits traits;
     ck_records records;
+    ck_inside inside;
 } part_record;
 
 struct ck_observation {
     unsigned number;
-    const ck_recorder *recorder;
+    ck_recorder *recorder;
     unsigned division;
+    unsigned arena; // or 0
     ck_index parts;        // empty once it is judged
     part_record *arriving; // or NULL
     bool is_awaited;       // its collector is queued, and it is not judged
@@ -40,7 +43,7 @@ static uint64_t arrivals;
 static void emit_footprint(const part_record *part) {
     ck_runs_emit(part->records, part->launch.access, part->place);
     if (part->kind != CK_PROLOGUE) {
-        ck_launch_emit(&part->launch, part->kind == CK_KERNEL ? CK_WAS_OBSERVED : CK_WAS_UNSEEN,
+        ck_launch_emit(&part->launch, part->traits.has_unseen_copies ? CK_WAS_UNSEEN : CK_WAS_OBSERVED,
                        part->place);
     }
 }
@@ -61,6 +64,7 @@ static void emit_escapes(const part_record *part) {
 
 static void judge_part(void *record, void *is_whole) {
     part_record *part = record;
+    ck_inside_emit(&part->inside, &part->launch.access, part->traits, part->place);
     if (part->kind == CK_OTHER_KERNELS) {
         emit_escapes(part);
     } else if (*(bool *)is_whole) {
@@ -93,26 +97,39 @@ static void tell_accesses(void *record, void *accesses) {
     }
 }
 
+static void finish(ck_observation *observation, ck_record record) {
+    if (record.done.has_overflowed) {
+        ck_give_up(CK_ROW_TABLE_SHARE);
+    }
+    if (record.done.has_gap) {
+        ck_give_up(CK_ROW_CELLS);
+    }
+    int64_t accesses = (int64_t)record.done.sampled_accesses * CK_BLOCKS_FOR_A_SAMPLE;
+    ck_index_each(&observation->parts, tell_accesses, &accesses);
+    judge(observation, !record.done.has_overflowed);
+    observation->recorder->arenas[observation->arena].launches -= observation->arena != 0;
+    by_number[observation->number] = NULL;
+    free(observation);
+    arrivals++;
+}
+
 static void take(ck_record record) {
     ck_observation *observation = by_number[record.fields.launch];
+    const int kind = record.fields.kind;
     CK_ASSERT(observation != NULL);
     if (observation == NULL) {
         return;
     }
-    if (record.fields.kind == CK_RECORD_PART) {
-        observation->arriving = ck_index_find(&observation->parts, record.fields.width)
-                                    ?: ck_index_find(&observation->parts, CK_PARTS);
-    } else if (record.fields.kind >= CK_RECORD_DONE) {
-        if (record.fields.kind == CK_RECORD_OVERFLOWED) {
-            ck_give_up(CK_ROW_TABLE_SHARE);
-        }
-        int64_t accesses = (int64_t)record.fields.start * CK_BLOCKS_FOR_A_SAMPLE;
-        ck_index_each(&observation->parts, tell_accesses, &accesses);
-        judge(observation, record.fields.kind == CK_RECORD_DONE);
-        by_number[observation->number] = NULL;
-        free(observation);
-        arrivals++;
-    } else if (observation->arriving != NULL) {
+    if (kind == CK_RECORD_PART || kind == CK_RECORD_INSTRUCTION) {
+        const uint64_t part = kind == CK_RECORD_PART ? record.fields.width : record.instruction.part;
+        observation->arriving =
+            ck_index_find(&observation->parts, part) ?: ck_index_find(&observation->parts, CK_PARTS);
+    }
+    if (kind == CK_RECORD_DONE) {
+        finish(observation, record);
+    } else if (observation->arriving != NULL && kind >= CK_RECORD_INSTRUCTION) {
+        ck_inside_take(&observation->arriving->inside, record);
+    } else if (observation->arriving != NULL && kind != CK_RECORD_PART) {
         CK_APPEND(observation->arriving->records, record);
     }
 }
@@ -202,6 +219,7 @@ static bool start_reading(void) {
     if (!is_reading) {
         is_reading = ck_start_thread(keep_reading) && atexit(settle_at_exit) == 0;
         ck_policy_wait_with(wait_for_policy);
+        ck_queue_find_lines_with(ck_reaches_site_of);
     }
     return is_reading;
 }
@@ -223,7 +241,7 @@ void ck_observer_close(void *context) {
 
 ck_observation *ck_observation_begin(void *context, unsigned division) {
     static unsigned number;
-    const ck_recorder *recorder = ck_recorder_of(context);
+    ck_recorder *recorder = ck_recorder_of(context);
     for (int tries = 1; recorder != NULL && tries < CK_LAUNCHES; tries++) {
         number = number % (CK_LAUNCHES - 1) + 1;
         if (by_number[number] == NULL) {
@@ -235,6 +253,25 @@ ck_observation *ck_observation_begin(void *context, unsigned division) {
     return NULL;
 }
 
+// The first arena is the largest, and its last launch may be over.
+void ck_observation_look_inside(ck_observation *observation, const ck_stream *stream) {
+    ck_observer_poll();
+    observation->arena = ck_recorder_lend(observation->recorder, stream->timeline);
+    if (observation->arena == 0) {
+        ck_give_up(CK_ROW_ARENAS);
+    }
+}
+
+static ck_word choices_for_inside(const ck_observation *observation,
+                                  const Sanitizer_LaunchData *data) {
+    if (observation->arena == 0 || !ck_shows_order(data->module)) {
+        return 0;
+    }
+    ck_functions_locate(data->module, data->functionName);
+    return observation->arena << CK_ARENA_SHIFT |
+           (ck_is_of_gcc(data->module) ? CK_LANES_ARE_ONE : 0);
+}
+
 bool ck_observation_attach(const ck_observation *observation, const Sanitizer_LaunchData *data) {
     if (!ck_is_patched(data->module)) {
         return false;
@@ -242,7 +279,8 @@ bool ck_observation_attach(const ck_observation *observation, const Sanitizer_La
     ck_word argument = 0;
     if (observation != NULL && observation->recorder->context == data->context) {
         argument = (ck_word)observation->number << CK_LAUNCH_SHIFT | observation->recorder->table |
-                   observation->division | observation->recorder->slot_bits;
+                   observation->division | choices_for_inside(observation, data) |
+                   (observation->recorder->slot_bits - CK_FEWEST_SLOT_BITS);
     }
     const SanitizerResult result = CK_IGNORED(ck_sanitizer.sanitizerSetLaunchCallbackData(
         data->hLaunch, data->function, data->hStream, ck_address((int64_t)argument)));
@@ -259,17 +297,18 @@ static bool has_host_memory(ck_reach reach) {
 }
 
 void ck_observation_add(ck_observation *observation, unsigned part, ck_part_kind kind,
-                        ck_launch *launch) {
+                        ck_launch *launch, const ck_kernel_traits *traits) {
+    const ck_kernel_traits known = traits != NULL ? *traits : (ck_kernel_traits){0};
     const uint64_t number = kind == CK_OTHER_KERNELS ? CK_PARTS : part;
     CK_ASSERT(ck_index_find(&observation->parts, number) == NULL);
     observation->may_wait_for_host |=
         has_host_memory(launch->reach) || has_host_memory(launch->indirect);
-    if (kind == CK_KERNEL_WITH_UNSEEN_COPIES) {
+    if (known.has_unseen_copies) {
         ck_give_up(CK_ROW_UNSEEN_COPIES);
         launch->access.key = 0; // such a footprint can't stand for other launches
     }
     *(part_record *)ck_index_get(&observation->parts, number, sizeof(part_record)) =
-        (part_record){number, kind, *launch, ck_place_keep()};
+        (part_record){number, kind, *launch, ck_place_keep(), known};
     *launch = (ck_launch){0};
 }
 
@@ -279,7 +318,7 @@ void ck_observation_collect(ck_observation *observation, ck_stream *stream) {
     observation->is_awaited = true;
     awaited++;
     awaited_briefly += observation->may_wait_for_host;
-    if (!ck_recorder_collect(observation->recorder, observation->number, stream)) {
+    if (!ck_recorder_collect(observation->recorder, observation->number, observation->arena, stream)) {
         ck_give_up(CK_ROW_PATCHING);
         judge(observation, false);
     }

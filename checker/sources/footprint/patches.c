@@ -6,7 +6,6 @@
 #include "checker/process/settings.h"
 #include "checker/sources/cuda/calls.h"
 #include "checker/sources/cuda/streams.h"
-#include "checker/sources/footprint/cubin.h"
 #include "checker/sources/footprint/pauses.h"
 #include "offload/timer.h"
 
@@ -15,10 +14,16 @@
 
 // Sanitizer_InstructionId, some of which older headers lack.
 enum {
+    BARRIER_RELEASE = 29,
     BULK_LOAD = 30,
+    SHARED_MEMSET = 32,
+    WARP_SYNC_RELEASE = 33,
     BULK_STORE = 35,
+    BULK_COPY_IN_SHARED = 36,
     BULK_REDUCTION = 37,
+    BULK_REDUCTION_IN_SHARED = 38,
     TENSOR_LOAD = 43,
+    LAUNCH_CONTROL = 47,
 };
 
 typedef struct {
@@ -29,21 +34,15 @@ typedef struct {
 } device_code;
 
 typedef struct {
-    uint64_t name;
-    ck_code_traits traits;
-} function_record;
-
-typedef struct {
     uint64_t module;
     void *context;
     const device_code *code;
     bool is_patched;
     bool shows_bulk_copies;
     bool shows_tensor_loads;
+    bool shows_order;
     int64_t unobserved_accesses; // since its last observed launch
     double patching_seconds;     // as it last took
-    ck_index functions;
-    ck_code_traits of_any_function;
 } module_record;
 
 static ck_index devices;
@@ -105,7 +104,38 @@ static bool add_callback(const module_record *own, int instruction, const char *
                                                    callback) == 0;
 }
 
+static bool add_callbacks_for_order(const module_record *own) {
+    (void)add_callback(own, SANITIZER_INSTRUCTION_CUDA_BARRIER, "on_mbarrier");
+    (void)add_callback(own, SANITIZER_INSTRUCTION_CLUSTER_BARRIER_ARRIVE, "on_cluster_barrier");
+    return add_callback(own, SANITIZER_INSTRUCTION_BARRIER, "before_barrier") &&
+           add_callback(own, BARRIER_RELEASE, "after_barrier") &&
+           add_callback(own, WARP_SYNC_RELEASE, "after_warp_sync") &&
+           add_callback(own, SANITIZER_INSTRUCTION_DEVICE_SIDE_MALLOC, "on_malloc") &&
+           add_callback(own, SANITIZER_INSTRUCTION_DEVICE_ALIGNED_MALLOC, "on_malloc");
+}
+
+// A GPU refuses the instructions that it doesn't have.
+static bool add_callbacks_for_shared(const module_record *own) {
+    static const int fills[] = {
+        SANITIZER_INSTRUCTION_REMOTE_SHARED_MEMORY_ACCESS,
+        SANITIZER_INSTRUCTION_MATRIX_MEMORY_ACCESS,
+        SANITIZER_INSTRUCTION_ASYNC_STORE,
+        SANITIZER_INSTRUCTION_ASYNC_REDUCTION,
+        SHARED_MEMSET,
+        BULK_COPY_IN_SHARED,
+        BULK_REDUCTION_IN_SHARED,
+        LAUNCH_CONTROL,
+    };
+    for (size_t i = 0; i < sizeof fills / sizeof *fills; i++) {
+        (void)add_callback(own, fills[i], "on_unseen_fill");
+    }
+    return add_callback(own, SANITIZER_INSTRUCTION_SHARED_MEMORY_ACCESS, "on_shared_access");
+}
+
+// Older versions crash in CUB's scan once its shared accesses are patched.
 static bool add_callbacks(module_record *own) {
+    own->shows_order =
+        add_callbacks_for_order(own) && (!ck_sanitizer.is_recent || add_callbacks_for_shared(own));
     if (own->code->major >= 9) {
         own->shows_bulk_copies = add_callback(own, BULK_LOAD, "on_bulk_load") &&
                                  add_callback(own, BULK_STORE, "on_bulk_store") &&
@@ -133,26 +163,6 @@ static bool patch(module_record *own) {
     return done;
 }
 
-static void read_functions(module_record *own, const ck_cubin *cubin) {
-    for (int i = 0; i < cubin->count; i++) {
-        const char *name = ck_section_name_after(cubin, i, ".text.");
-        if (name == NULL) {
-            continue;
-        }
-        const Elf64_Shdr *section = &cubin->sections[i];
-        const ck_code_traits traits =
-            ck_machine_code_traits(cubin->image + section->sh_offset, section->sh_size);
-        function_record *function =
-            ck_index_get(&own->functions, ck_key_of_text(0, name), sizeof *function);
-        function->traits = traits;
-        own->of_any_function.waits_for_grid |= traits.waits_for_grid;
-        own->of_any_function.has_strong_accesses |= traits.has_strong_accesses;
-        own->of_any_function.loads_tensors |= traits.loads_tensors;
-        own->of_any_function.stores_tensors |= traits.stores_tensors;
-        own->of_any_function.copies_in_bulk |= traits.copies_in_bulk;
-    }
-}
-
 void ck_patches_apply(const Sanitizer_ResourceModuleData *data) {
     const device_code *code = ck_index_find(&devices, ck_context_of(data->context)->device);
     if (code == NULL || code->probe == NULL) {
@@ -167,15 +177,17 @@ void ck_patches_apply(const Sanitizer_ResourceModuleData *data) {
     if (!ck_sanitizer.is_recent) {
         ck_give_up(CK_ROW_OLDER_SANITIZER);
     }
-    if (ck_machine_code_is_known(code->major)) {
-        const ck_cubin cubin = ck_cubin_of(data);
-        read_functions(&made, &cubin);
-    }
+    ck_functions_read(data, code->major);
     *(module_record *)ck_index_get(&modules, made.module, sizeof made) = made;
 }
 
 bool ck_is_observable(void *module) {
     return record_of(module) != NULL;
+}
+
+bool ck_shows_order(void *module) {
+    const module_record *own = record_of(module);
+    return own != NULL && own->shows_order;
 }
 
 bool ck_is_patched(void *module) {
@@ -246,30 +258,33 @@ void ck_patches_keep(void) {
 
 ck_kernel_traits ck_traits_of(void *module, const char *kernel) {
     const module_record *own = record_of(module);
-    const function_record *function =
-        own != NULL && kernel != NULL ? ck_index_find(&own->functions, ck_key_of_text(0, kernel))
-                                      : NULL;
+    const ck_function *function = own != NULL ? ck_function_named(module, kernel) : NULL;
+    ck_kernel_traits traits = {.flags = ck_sanitizer.is_recent ? CK_FLAGS_SHOWN : CK_FLAGS_UNKNOWN,
+                               .has_fence = true};
     if (function == NULL) {
-        return (ck_kernel_traits){.flags =
-                                      ck_sanitizer.is_recent ? CK_FLAGS_SHOWN : CK_FLAGS_UNKNOWN};
+        return traits;
     }
-    const ck_code_traits code =
-        function->traits.calls_out ? own->of_any_function : function->traits;
-    const bool hides_flags = code.has_strong_accesses && !ck_sanitizer.is_recent;
-    return (ck_kernel_traits){
-        .ignores_previous_grid = !code.waits_for_grid,
-        .prologue = code.prologue,
-        .has_unseen_copies = code.stores_tensors ||
-                             (code.loads_tensors && !own->shows_tensor_loads) ||
-                             (code.copies_in_bulk && !own->shows_bulk_copies),
-        .flags = hides_flags ? CK_FLAGS_HIDDEN : CK_FLAGS_SHOWN,
-    };
+    const ck_code_traits code = ck_function_traits(function);
+    traits.has_fence = code.has_fence;
+    traits.may_signal_in_shared = code.may_signal_in_shared;
+    traits.shared_end = function->shared_end;
+    traits.shared_alignment = function->shared_alignment;
+    if (ck_machine_code_is_known(own->code->major)) {
+        const bool hides_flags = code.has_strong_accesses && !ck_sanitizer.is_recent;
+        traits.ignores_previous_grid = !code.waits_for_grid;
+        traits.prologue = code.prologue;
+        traits.has_unseen_copies = code.stores_tensors ||
+                                   (code.loads_tensors && !own->shows_tensor_loads) ||
+                                   (code.copies_in_bulk && !own->shows_bulk_copies);
+        traits.flags = hides_flags ? CK_FLAGS_HIDDEN : CK_FLAGS_SHOWN;
+    }
+    return traits;
 }
 
 void ck_patches_forget(void *module) {
     module_record *own = record_of(module);
     if (own != NULL) {
-        ck_index_clear(&own->functions);
+        ck_functions_forget(module);
         ck_index_remove(&modules, own->module);
     }
 }

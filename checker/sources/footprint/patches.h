@@ -5,7 +5,7 @@
 #define CK_SOURCES_FOOTPRINT_PATCHES_H
 
 #include "checker/sources/cuda/sanitizer.h"
-#include "checker/sources/footprint/machine_code.h"
+#include "checker/sources/footprint/functions.h"
 
 // Finds the device-side code for each GPU. It calls the driver.
 void ck_patches_choose(void);
@@ -17,6 +17,9 @@ const char *ck_collector_file(int device);
 void ck_patches_apply(const Sanitizer_ResourceModuleData *data);
 bool ck_is_observable(void *module);
 bool ck_is_patched(void *module);
+
+// Whether the probe sees its barriers, without which the cells would invent races.
+bool ck_shows_order(void *module);
 
 // One of these comes before each launch from such a module, at the entry of the driver's call.
 // They let go of the lock.
@@ -34,12 +37,17 @@ typedef enum {
     CK_FLAGS_SHOWN,
 } ck_flag_sight;
 
-// Code that can't be read is taken to wait for the previous grid, and to have no unseen copies.
+// Code that can't be read is taken to wait for the previous grid, to have fences, and to have no
+// unseen copies.
 typedef struct {
     bool ignores_previous_grid;
     int prologue; // as in ck_code_traits
     bool has_unseen_copies;
     ck_flag_sight flags;
+    bool has_fence;
+    bool may_signal_in_shared;
+    int64_t shared_end; // as in ck_function
+    int64_t shared_alignment;
 } ck_kernel_traits;
 
 ck_kernel_traits ck_traits_of(void *module, const char *kernel);

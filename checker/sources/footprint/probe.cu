@@ -1,20 +1,8 @@
 // What a patched kernel calls for each access to global memory. It needs no CUDA header.
-#include "checker/ledger/ledger.h"
-#include "checker/sources/footprint/table.h"
+#include "checker/sources/footprint/inside.h"
 #include "checker/sources/footprint/tensor_map.h"
 
-#define INLINE static __attribute__((device, always_inline))
 #define GLOBAL __attribute__((address_space(1)))
-#define CALLBACK extern "C" __attribute__((device, noinline, used)) int
-
-// Sanitizer_DeviceMemoryFlags.
-enum {
-    READS = 1,
-    WRITES = 2,
-    PREFETCHES = 8,
-    IS_STRONG = 0x40 | 0x80, // with the scope of the GPU or the system. Older versions don't say.
-    ONLY_WRITES = 0x100,     // an atomic exchange whose result is dropped
-};
 
 enum {
     PAGE_BYTES = 1 << CK_PAGE_BITS,
@@ -28,19 +16,19 @@ constexpr ck_word BELOW_LAUNCH = (1ULL << CK_LAUNCH_SHIFT) - 1;
 
 // Every register beyond the first 16 would be saved at each access, observed or not. So the search
 // keeps little: the table is aligned, and follows from the address of any of its keys.
-INLINE GLOBAL ck_table *table_of(GLOBAL ck_word *entry) {
+CK_INLINE GLOBAL ck_table *table_of(GLOBAL ck_word *entry) {
     return (GLOBAL ck_table *)((ck_word)entry & ~(ck_word)(CK_TABLE_ALIGNMENT - 1));
 }
 
-INLINE GLOBAL ck_word *first_entry(ck_word launch_data, ck_word key) {
+CK_INLINE GLOBAL ck_word *first_entry(ck_word launch_data, ck_word key) {
     const unsigned hash = ((unsigned)key + (unsigned)(key >> 32) * 40503U) * 2654435769U;
-    const unsigned slot = hash >> (32 - (launch_data & CK_SLOT_BITS_MASK));
+    const unsigned slot = hash >> (32 - CK_FEWEST_SLOT_BITS - (launch_data & CK_SLOT_BITS_MASK));
     return table_of((GLOBAL ck_word *)(launch_data & BELOW_LAUNCH))->keys + slot;
 }
 
 // Finds or takes a slot. Slots are freed meanwhile, so a page may get two, and the collector then
 // reports both. The tries are counted in the top bits of `state`.
-INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &state) {
+CK_INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &state) {
 #pragma unroll 1
     while (true) {
         ck_word owner = *entry;
@@ -62,18 +50,16 @@ INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &stat
     }
 }
 
-INLINE unsigned part_of(ck_word launch_data, ck_word pc) {
+CK_INLINE unsigned part_of(ck_word launch_data, ck_word pc) {
     const unsigned choices = launch_data;
-    unsigned grid = 0;
-    asm("{ .reg .u64 id; mov.u64 id, %%gridid; cvt.u32.u64 %0, id; }" : "=r"(grid));
     const unsigned to_go =
         ((choices >> CK_PLACE_SHIFT) - (unsigned)pc / CK_INSTRUCTION_BYTES) % CK_PLACES;
     const bool is_early = (choices & CK_PARTS_BY_PLACE) != 0 && to_go < CK_PLACES / 2;
-    return (choices & CK_PARTS_BY_GRID) != 0 ? grid % CK_PARTS : is_early;
+    return (choices & CK_PARTS_BY_GRID) != 0 ? ck_own_grid() % CK_PARTS : is_early;
 }
 
 // The bytes must lie within one word of the bitmap, as those of an aligned access do.
-INLINE void mark(ck_word launch_data, ck_word pc, ck_word address, unsigned size, unsigned mode) {
+CK_INLINE void mark(ck_word launch_data, ck_word pc, ck_word address, unsigned size, unsigned mode) {
     ck_word key = (launch_data & ~BELOW_LAUNCH) |
                   (ck_word)part_of(launch_data, pc) << CK_PART_SHIFT |
                   (ck_word)(mode & ~1) << CK_MODE_SHIFT | (address & BELOW_LAUNCH) >> CK_PAGE_BITS;
@@ -122,7 +108,7 @@ INLINE void mark(ck_word launch_data, ck_word pc, ck_word address, unsigned size
 }
 
 // This tells what it costs to leave the kernel patched.
-INLINE void count_access(ck_word launch_data) {
+CK_INLINE void count_access(ck_word launch_data) {
     const unsigned block = __nvvm_read_ptx_sreg_ctaid_x() + __nvvm_read_ptx_sreg_ctaid_y() +
                            __nvvm_read_ptx_sreg_ctaid_z();
     if (block % CK_BLOCKS_FOR_A_SAMPLE == 0 && __nvvm_read_ptx_sreg_laneid() == 0) {
@@ -132,31 +118,49 @@ INLINE void count_access(ck_word launch_data) {
     }
 }
 
-CALLBACK on_access(ck_word launch_data, ck_word pc, ck_word address, unsigned bytes, unsigned flags,
-                   const void *) {
+CK_INLINE void mark_access(ck_word launch_data, ck_word pc, ck_word address, unsigned bytes,
+                           unsigned flags) {
     const unsigned direction = flags & ONLY_WRITES ? WRITES : flags & (READS | WRITES);
-    if (launch_data == 0 || direction == 0 || (flags & PREFETCHES) != 0) {
-        return 0;
-    }
     count_access(launch_data);
-    const unsigned load = flags & (IS_STRONG | ONLY_WRITES) ? CK_MARK_STRONG_READ : CK_MARK_READ;
+    const unsigned load = flags & (OF_GPU | ONLY_WRITES) ? CK_MARK_STRONG_READ : CK_MARK_READ;
     mark(launch_data, pc, address, bytes,
          direction == (READS | WRITES) ? CK_MARK_UPDATE : load + (direction == WRITES));
+}
+
+CK_OUTLINE void mark_and_look_inside(ck_word launch_data, ck_word pc, ck_word address,
+                                     unsigned bytes, unsigned flags, const void *value) {
+    mark_access(launch_data, pc, address, bytes, flags);
+    look_inside(launch_data, pc, address, bytes, flags, value);
+}
+
+CALLBACK on_access(ck_word launch_data, ck_word pc, ck_word address, unsigned bytes, unsigned flags,
+                   const void *value) {
+    if (launch_data == 0 || (flags & (READS | WRITES)) == 0 || (flags & PREFETCHES) != 0) {
+        return 0;
+    }
+    if (launch_data & CK_LOOKS_INSIDE) {
+        mark_and_look_inside(launch_data, pc, address, bytes, flags, value);
+    } else {
+        mark_access(launch_data, pc, address, bytes, flags);
+    }
     return 0;
 }
 
-CALLBACK on_copy_to_shared(ck_word launch_data, ck_word pc, ck_word source, unsigned,
+CALLBACK on_copy_to_shared(ck_word launch_data, ck_word pc, ck_word source, unsigned target,
                            unsigned bytes) {
-    if (launch_data != 0 && source != 0 && bytes != 0) {
-        count_access(launch_data);
-        mark(launch_data, pc, source, bytes, CK_MARK_READ);
+    if (launch_data & CK_LOOKS_INSIDE) {
+        ck_expect_in_shared(launch_data, target, bytes);
     }
-    return 0;
+    return source != 0 && bytes != 0 ? on_access(launch_data, pc, source, bytes, READS, nullptr) : 0;
 }
 
 // A bulk copy starts at a multiple of its unit.
-INLINE void mark_bulk(ck_word launch_data, ck_word pc, ck_word start, unsigned bytes,
+CK_INLINE void mark_bulk(ck_word launch_data, ck_word pc, ck_word start, unsigned bytes,
                       unsigned mode) {
+    if (launch_data & CK_LOOKS_INSIDE) {
+        ck_see_instruction(launch_data, pc, mode == CK_MARK_READ ? CK_LOADS : CK_STORES, start,
+                           bytes);
+    }
 #pragma unroll 1
     for (unsigned done = 0; launch_data != 0 && done < bytes; done += BULK_UNIT) {
         const unsigned left = bytes - done;
@@ -168,7 +172,7 @@ INLINE void mark_bulk(ck_word launch_data, ck_word pc, ck_word start, unsigned b
 CALLBACK on_bulk_load(ck_word launch_data, ck_word pc, ck_word source, unsigned, unsigned,
                       unsigned units, unsigned) {
     mark_bulk(launch_data, pc, source, (units & 0xffff) * BULK_UNIT, CK_MARK_READ);
-    return 0;
+    return on_unseen_fill(launch_data);
 }
 
 // Here the mask, if there is one, picks bytes of each unit.
@@ -197,6 +201,7 @@ CALLBACK on_bulk_reduction(ck_word launch_data, ck_word pc, ck_word target, unsi
 CALLBACK on_tensor_load(ck_word launch_data, ck_word pc, const ck_tensor_map *map, unsigned,
                         unsigned, int x, int y, int z, int u, int v, unsigned, unsigned, unsigned,
                         unsigned load_mode) {
+    on_unseen_fill(launch_data);
     if (launch_data == 0 || load_mode != LOADS_A_TILE || !map->is_plain()) {
         return 0;
     }

@@ -3,6 +3,7 @@
 #include "checker/ledger/ledger.h"
 #include "checker/sources/cuda/calls.h"
 #include "checker/sources/cuda/own_work.h"
+#include "offload/random.h"
 
 #include <cuda.h>
 #include <sys/mman.h>
@@ -10,7 +11,23 @@
 static ck_recorder *recorders;
 
 static size_t table_bytes(int slot_bits) {
-    return sizeof(ck_table) + (CK_SLOT_WORDS * sizeof(unsigned) << slot_bits);
+    return sizeof(ck_table) + ck_bytes_of_pages(slot_bits);
+}
+
+static bool set_in_table(const ck_recorder *made, size_t offset, unsigned value, void *stream) {
+    return CK_CUDA(cuMemsetD32Async, made->table + (int64_t)offset, value, 1, stream) == 0;
+}
+
+static bool fill_table(const ck_recorder *made, size_t bytes, void *stream) {
+    const sd_shake_settings shaking = sd_shake_current();
+    const unsigned seed = shaking.enabled ? (unsigned)sd_random_bits(shaking.seed, 0) | 1 : 0;
+    int64_t ring = 0;
+    return CK_CUDA(cuMemHostGetDevicePointer_v2, &ring, made->ring, 0) == 0 &&
+           CK_CUDA(cuMemsetD32Async, made->table, 0, bytes / sizeof(unsigned), stream) == 0 &&
+           set_in_table(made, offsetof(ck_table, ring), (unsigned)ring, stream) &&
+           set_in_table(made, offsetof(ck_table, ring) + sizeof(unsigned), ring >> 32, stream) &&
+           set_in_table(made, offsetof(ck_table, shaking_seed), seed, stream) &&
+           CK_CUDA(cuStreamSynchronize, stream) == 0;
 }
 
 static bool make_table(ck_recorder *made, void *stream) {
@@ -22,15 +39,14 @@ static bool make_table(ck_recorder *made, void *stream) {
            table_bytes(made->slot_bits) > free_bytes / CK_TABLE_SHARE) {
         made->slot_bits--;
     }
-    const size_t bytes = table_bytes(made->slot_bits);
+    const size_t bytes =
+ table_bytes(made->slot_bits) + (size_t)ck_chunks_for(made->slot_bits) * CK_CHUNK_BYTES;
     int64_t start = 0;
     if (CK_CUDA(cuMemAlloc_v2, &start, bytes + CK_TABLE_ALIGNMENT) != 0) {
         return false;
     }
     made->table = (start / CK_TABLE_ALIGNMENT + 1) * CK_TABLE_ALIGNMENT;
-    return made->table >> CK_LAUNCH_SHIFT == 0 &&
-           CK_CUDA(cuMemsetD32Async, made->table, 0, bytes / sizeof(unsigned), stream) == 0 &&
-           CK_CUDA(cuStreamSynchronize, stream) == 0;
+    return made->table >> CK_LAUNCH_SHIFT == 0 && fill_table(made, bytes, stream);
 }
 
 // The memory is the checker's own, so it can be read after CUDA has ended.
@@ -39,15 +55,14 @@ static bool make_ring(ck_recorder *made) {
         mmap(NULL, sizeof(ck_ring), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     return made->ring != MAP_FAILED &&
            CK_CUDA(cuMemHostRegister_v2, made->ring, sizeof(ck_ring),
-                   CU_MEMHOSTREGISTER_DEVICEMAP) == 0 &&
-           CK_CUDA(cuMemHostGetDevicePointer_v2, &made->ring_on_device, made->ring, 0) == 0;
+                   CU_MEMHOSTREGISTER_DEVICEMAP) == 0;
 }
 
 bool ck_recorder_make(ck_context *context, const char *collector_file) {
     ck_recorder *made = CK_NEW(ck_recorder);
     void *module = NULL;
     const int mode = ck_own_work_begin(context);
-    const bool is_ready = make_table(made, ck_own_stream(context)) && make_ring(made) &&
+    const bool is_ready = make_ring(made) && make_table(made, ck_own_stream(context)) &&
                           CK_CUDA(cuModuleLoad, &module, collector_file) == 0 &&
                           CK_CUDA(cuModuleGetFunction, &made->collector, module, "collect") == 0;
     ck_own_work_end(mode);
@@ -69,8 +84,20 @@ ck_recorder *ck_recorder_of(void *context) {
     return found;
 }
 
-bool ck_recorder_collect(const ck_recorder *recorder, unsigned number, ck_stream *stream) {
-    void *parameters[] = {(void *)&recorder->table, (void *)&recorder->ring_on_device, &number};
+unsigned ck_recorder_lend(ck_recorder *recorder, ck_timeline stream) {
+    for (unsigned number = 1; number <= CK_ARENAS; number++) {
+        ck_arena_use *use = &recorder->arenas[number];
+        if (use->launches == 0 || use->stream == stream) {
+            *use = (ck_arena_use){stream, use->launches + 1};
+            return number;
+        }
+    }
+    return 0;
+}
+
+bool ck_recorder_collect(const ck_recorder *recorder, unsigned number, unsigned arena,
+                         ck_stream *stream) {
+    void *parameters[] = {(void *)&recorder->table, (void *)&recorder->slot_bits, &number, &arena};
     const unsigned blocks = (1U << recorder->slot_bits) / CK_SLOTS_PER_BLOCK;
     return CK_CUDA(cuLaunchKernel, recorder->collector, blocks, 1, 1, CK_COLLECTOR_THREADS, 1, 1, 0,
                    stream->handle, parameters, NULL) == 0;

@@ -7,12 +7,14 @@
 // A read of bytes that the kernel has already written is left out. So the reads that remain take
 // values from before the launch, unless a page has had two slots.
 //
+// The cells of checker/cells/ follow the pages. What they show goes to the same ring.
+//
 // A launch may have several parts, whose bits are kept apart: the kernels of a graph, or what a
 // kernel does before and after it waits for the previous grid.
 #ifndef CK_SOURCES_FOOTPRINT_TABLE_H
 #define CK_SOURCES_FOOTPRINT_TABLE_H
 
-typedef unsigned long long ck_word;
+#include "checker/cells/layout.h"
 
 // These follow from the layout of a key, of a record and of the probe's argument.
 enum {
@@ -35,14 +37,21 @@ enum {
 
     // The probe's one argument is 0 for a launch that is not observed. Or else it is the table's
     // address, with the launch's number above it, and these below it.
-    CK_SLOT_BITS_MASK = 31,     // the logarithm of the table's size
-    CK_PARTS_BY_GRID = 1 << 5,  // a kernel's part is its %gridid
-    CK_PARTS_BY_PLACE = 1 << 6, // instructions before the one at CK_PLACE_SHIFT make part 1
-    CK_PLACE_SHIFT = 7,
+    CK_SLOT_BITS_MASK = 15,     // the logarithm of the table's size, beyond the least
+    CK_PARTS_BY_GRID = 1 << 4,  // a kernel's part is its %gridid
+    CK_PARTS_BY_PLACE = 1 << 5, // instructions before the one at CK_PLACE_SHIFT make part 1
+    CK_LANES_ARE_ONE = 1 << 6,
+    CK_ARENA_SHIFT = 7, // its number, or 0 for a launch that is not looked into
+    CK_LOOKS_INSIDE = 15 << CK_ARENA_SHIFT,
+    CK_PLACE_SHIFT = 11,
     CK_PLACES = 1 << 14, // of instructions. They go round, so a kernel may have half as many.
     CK_TABLE_ALIGNMENT = CK_PLACES << CK_PLACE_SHIFT,
 
     CK_INSTRUCTION_BYTES = 16,
+
+    // The first arena has half of the chunks.
+    CK_MOST_CHUNK_BITS = 16,
+    CK_FURTHER_ARENA_SHARE = 32,
 };
 
 // A slot serves an even mode and the next. A strong load or store is a volatile or an atomic one.
@@ -57,28 +66,23 @@ enum {
 typedef struct {
     unsigned pages;
     unsigned overflows;
+    unsigned has_gap; // in its cells
     unsigned blocks_done;
     unsigned sampled_accesses; // by the first lane of each warp, in some of the blocks
 } ck_launch_state;
 
-// In device memory. The pages follow it.
-typedef struct {
-    ck_word keys[1 << CK_MOST_SLOT_BITS]; // 0 for a free slot
-    ck_launch_state launches[CK_LAUNCHES];
-    ck_word records_reserved;
-    ck_word records_known_read; // at most the ring's own count
-    ck_word padding[30];
-} ck_table;
-
 enum {
-    CK_RECORD_EXACT = 1,  // `count` runs of `width` bytes, `stride` apart
-    CK_RECORD_SOME,       // some of these bytes
-    CK_RECORD_PART,       // the records that follow are of the part `width`
-    CK_RECORD_DONE,       // the launch has no more records; `start` is its sampled accesses
-    CK_RECORD_OVERFLOWED, // likewise, but some of its pages found no slot
+    CK_RECORD_EXACT = 1,   // `count` runs of `width` bytes, `stride` apart
+    CK_RECORD_SOME,        // some of these bytes
+    CK_RECORD_PART,        // the records that follow are of the part `width`
+    CK_RECORD_INSTRUCTION, // it names the part too
+    CK_RECORD_REACH,       // of the instruction before it
+    CK_RECORD_FAULT,       // of the two before it, the later one first
+    CK_RECORD_DONE,        // the launch has no more records
 };
 
-// Neither half is ever 0, so the host can tell when both have arrived.
+// Neither half is ever 0, so the host can tell when both have arrived. All have `fields.launch` and
+// `fields.kind`.
 typedef union {
     struct {
         ck_word start : 48;
@@ -90,6 +94,32 @@ typedef union {
         ck_word kind : 3;
         ck_word opens_slot : 1;
     } fields;
+    struct {
+        ck_word pc : 48;
+        ck_word launch : 16;
+        ck_word part : 16;
+        ck_word block : 24;
+        ck_word thread : 12;
+        ck_word mode : 4;
+    } instruction;
+    struct {
+        ck_word first : 48;
+        ck_word launch : 16;
+        ck_word last : 48;
+    } reach;
+    struct {
+        ck_word address : 48;
+        ck_word launch : 16;
+        ck_word what : 8;
+        ck_word is_shared : 1;
+        ck_word dynamic_shared_bytes : 24;
+    } fault;
+    struct {
+        ck_word sampled_accesses : 48;
+        ck_word launch : 16;
+        ck_word has_overflowed : 1; // some of its pages found no slot
+        ck_word has_gap : 1;
+    } done;
     ck_word halves[2];
 } ck_record;
 
@@ -97,7 +127,36 @@ typedef union {
 typedef struct {
     ck_record records[CK_RING_RECORDS];
     ck_word records_read;
-    ck_word stalled; // the collector gave up waiting for room
+    ck_word stalled; // the GPU gave up waiting for room
 } ck_ring;
+
+// In device memory. The pages follow it, and then the chunks.
+typedef struct __attribute__((aligned(512))) {
+    ck_word keys[1 << CK_MOST_SLOT_BITS]; // 0 for a free slot
+    ck_word chunk_keys[1 << CK_MOST_CHUNK_BITS];
+    ck_launch_state launches[CK_LAUNCHES];
+    ck_word records_reserved;
+    ck_word records_known_read; // at most the ring's own count
+    ck_ring *ring;
+    unsigned shaking_seed; // or 0
+} ck_table;
+
+CK_INLINE ck_word ck_bytes_of_pages(unsigned slot_bits) {
+    return (ck_word)CK_SLOT_WORDS * sizeof(unsigned) << slot_bits;
+}
+
+// They take half as much memory as the pages.
+CK_INLINE unsigned ck_chunks_for(unsigned slot_bits) {
+    return slot_bits < CK_MOST_CHUNK_BITS ? 2U << slot_bits : 1U << CK_MOST_CHUNK_BITS;
+}
+
+CK_INLINE ck_arena ck_arena_in(ck_table *table, unsigned slot_bits, unsigned number) {
+    const unsigned all = ck_chunks_for(slot_bits);
+    const unsigned slots = number == 1 ? all / 2 : all / CK_FURTHER_ARENA_SHARE;
+    const ck_word first = number == 1 ? 0 : all / 2 + (number - 2) * slots;
+    char *chunks = (char *)(table + 1) + ck_bytes_of_pages(slot_bits);
+    const ck_arena arena = {table->chunk_keys + first, chunks + first * CK_CHUNK_BYTES, slots};
+    return arena;
+}
 
 #endif

@@ -44,14 +44,13 @@ static bool is_runtimes(const char *name) {
     return false;
 }
 
-static void note_symbols(const ck_cubin *cubin, const Elf64_Shdr *table, variable like) {
-    const char *names = cubin->image + cubin->sections[table->sh_link].sh_offset;
-    const Elf64_Sym *symbols = (const void *)(cubin->image + table->sh_offset);
-    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
-        const char *name = names + symbols[i].st_name;
+static void note_symbols(const ck_cubin *cubin, ck_symbols symbols, variable like) {
+    for (size_t i = 0; i < symbols.count; i++) {
+        const Elf64_Sym *symbol = &symbols.items[i];
+        const char *name = symbols.names + symbol->st_name;
         const bool is_global =
-            ck_section_name_after(cubin, symbols[i].st_shndx, ".nv.global") != NULL;
-        if (is_global && symbols[i].st_size > 0 && !is_runtimes(name)) {
+            ck_section_name_after(cubin, symbol->st_shndx, ".nv.global") != NULL;
+        if (is_global && symbol->st_size > 0 && !is_runtimes(name)) {
             like.name = ck_allocated(strdup(name));
             CK_APPEND(noted, like);
         }
@@ -59,12 +58,10 @@ static void note_symbols(const ck_cubin *cubin, const Elf64_Shdr *table, variabl
 }
 
 void ck_variables_note(const Sanitizer_ResourceModuleData *data, int site) {
-    const ck_cubin cubin = ck_cubin_of(data);
+    const ck_cubin cubin = ck_cubin_of(data->pCubin, data->cubinSize);
     for (int i = 0; i < cubin.count; i++) {
-        if (cubin.sections[i].sh_type == SHT_SYMTAB) {
-            note_symbols(&cubin, &cubin.sections[i],
-                         (variable){data->module, data->context, .site = site});
-        }
+        note_symbols(&cubin, ck_symbols_of(&cubin, i),
+                     (variable){data->module, data->context, .site = site});
     }
     if (noted.count > 0 && place == NULL) {
         place = ck_place_keep();

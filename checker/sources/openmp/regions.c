@@ -174,6 +174,7 @@ static bool run_on_host_device(const region *own) {
         ck_give_up(CK_ROW_REGIONS_AT_ONCE);
     }
     if (has_run && !own->call->operation.launched) {
+        ck_give_up(CK_ROW_NO_CELLS_ON_HOST);
         ck_launch_emit(&launch, is_observed ? CK_WAS_OBSERVED : CK_WAS_SAMPLED_OUT, NULL);
     }
     ck_launch_free(&launch);

@@ -125,8 +125,8 @@ def check(request: Request) -> int:
     with log_folder() as folder:
         status = relay.run(request.command, _environment(request, folder))
         result, processes, stacks = read_logs(folder, status, silenced)
-        for events in folder.glob("*.events"):
-            shutil.move(events, request.events or folder)
+        for events in folder.glob("*.*") if request.events else []:
+            shutil.move(events, str(request.events))
 
     # The terminal may have gone, or the disk may be full, and neither must cost the other's copy.
     try:

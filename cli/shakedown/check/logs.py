@@ -8,6 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 
+@dataclass(frozen=True)
+class KernelPlace:
+    module: Path
+    function: str
+    offset: int
+
+
 @dataclass
 class Site:
     routine: str
@@ -16,6 +23,7 @@ class Site:
     construct: str = ""  # the compiler's own record of an OpenMP construct's place
     script: list[str] = field(default_factory=list)  # the lines of Python's traceback
     creator: Site | None = None  # where its thread or task was started
+    instruction: KernelPlace | None = None  # inside the kernel that it launches
 
 
 @dataclass
@@ -23,6 +31,7 @@ class Party:
     site: Site
     verb: str
     operand: str
+    thread: tuple[int, int] | None = None  # of a kernel: its block, and its number there
 
 
 @dataclass
@@ -78,6 +87,7 @@ class LedgerRow:
 @dataclass
 class Process:
     rank: int
+    log: Path = Path()
     totals: Counter[str] = field(default_factory=Counter)
     finished: bool = False
     unattached: str = ""  # why the Sanitizer API could not be used
@@ -110,6 +120,11 @@ class Process:
         key, site, size, start, end, name = fields
         self.places[key] = Place(self.sites.get(int(site)), int(size), int(start), int(end), name)
 
+    def add_instruction(self, fields: list[str]) -> None:
+        site, suffix, offset, function = fields
+        module = self.log.with_suffix(f".{suffix}")
+        self.site(site).instruction = KernelPlace(module, function, int(offset))
+
     def add_operation(self, fields: list[str]) -> None:
         site, stream, start, seconds, known, checksum, before, after = fields
         output = checksum if known == "1" else None
@@ -131,6 +146,10 @@ class Process:
             self.site(fields[0]).addresses.append(("\t".join(fields[2:]), int(fields[1])))
         elif record in ("later", "earlier"):
             self.parties[record, fields[0]] = Party(self.site(fields[1]), fields[2], fields[3])
+        elif record == "thread":
+            self.parties[fields[1], fields[0]].thread = (int(fields[2]), int(fields[3]))
+        elif record == "instruction":
+            self.add_instruction(fields)
         elif record == "buffer":
             self.add_place(fields)
         elif record == "finding":
@@ -167,7 +186,7 @@ def read(folder: Path) -> list[Process]:
             for line in filter(lambda line: line.endswith(b"\n"), file):
                 record, *fields = os.fsdecode(line[:-1]).split("\t")
                 if record == "rank":  # again after each exec
-                    processes.append(Process(int(fields[0])))
+                    processes.append(Process(int(fields[0]), path))
                 else:
                     processes[-1].add(record, fields)
     return sorted(processes, key=lambda process: process.rank)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
-from . import coverage, wording
-from .logs import Occurrence, Process
+from . import coverage, loaded_values, wording
+from .logs import Occurrence, Party, Process
 from .stacks import Call, Stacks
 from .unseen_order import UNREADABLE, UnseenOrder
 
 REGION_KERNEL = re.compile(r"^__omp_offloading_|[$.]_omp_fn[$.]")
+UNLESS_VALUE_IS_UNUSED = 4  # as in checker/analyses/findings.h
+LANES = 32
 
 
 @dataclass
@@ -43,6 +46,7 @@ class Finding:
     operand: str  # as the library's manual names it
     earlier_operand: str
     bytes: Bytes | None
+    in_shared_memory: bool = False
     count: int = 0
     ranks: list[int] = field(default_factory=list)
 
@@ -75,10 +79,36 @@ class Outcome:
         return 3 if self.obstacles or self.limits else 0
 
 
+def _call(party: Party, stacks: Stacks) -> Call:
+    call = stacks.call(party.site)
+    if party.thread is None:
+        return call
+    block, thread = party.thread
+    if "$_omp_fn$" in call.kernel:  # GCC's threads are warps
+        thread //= LANES
+    group = "team" if REGION_KERNEL.search(call.kernel) else "block"
+    return replace(call, thread=f"thread {thread:,} of {group} {block:,}")
+
+
+def _in_order_of_lines(occurrence: Occurrence, stacks: Stacks) -> tuple[Party, Party | None]:
+    """Which of a kernel's threads came first is chance. Gives the later line's, and the other."""
+    later, earlier = occurrence.later, occurrence.earlier
+    if earlier is None or earlier.thread is None or occurrence.kind.endswith(":skipped"):
+        return later, earlier
+
+    def position(party: Party) -> tuple[list[int], int]:
+        lines = [frame.line or 0 for frame in reversed(stacks.call(party.site).inside)]
+        return lines, party.site.instruction.offset if party.site.instruction else 0
+
+    first, second = sorted((earlier, later), key=position)
+    return second, first
+
+
 def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
-    later, earlier, place = occurrence.later, occurrence.earlier, occurrence.place
-    call = stacks.call(later.site)
-    earlier_call = stacks.call(earlier.site) if earlier else None
+    later, earlier = _in_order_of_lines(occurrence, stacks)
+    place = occurrence.place
+    call = _call(later, stacks)
+    earlier_call = _call(earlier, stacks) if earlier else None
     kind = occurrence.kind.partition(":")[0]
     return Finding(
         kind=kind,
@@ -95,10 +125,13 @@ def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
             occurrence.kind,
             earlier_call.operation if earlier_call else "",
             place.name if place else "",
+            is_region=bool(REGION_KERNEL.search(call.kernel)),
         ),
         operand=later.operand,
         earlier_operand=earlier.operand if earlier else "",
         bytes=Bytes(place.start, place.end) if place and place.end > place.start else None,
+        in_shared_memory=occurrence.kind.endswith(":shared")
+        or (kind == "kernel-race" and occurrence.number == 1),
     )
 
 
@@ -114,23 +147,49 @@ def _is_handled(occurrence: Occurrence, process: Process) -> bool:
 
 def _place(call: Call | None) -> Call | None:
     """A region is the same one, whether a finding is about its kernel or about its maps."""
-    return replace(call, kernel="") if call and REGION_KERNEL.search(call.kernel) else call
+    if call is None:
+        return None
+    return replace(call, kernel="" if REGION_KERNEL.search(call.kernel) else call.kernel, inside=())
+
+
+def _line_inside(call: Call) -> str:
+    """With no line tables, an unrolled loop's instructions can't be told from different lines."""
+    frame = call.inside[0] if call.inside else None
+    return frame.place if frame and frame.line else call.kernel
+
+
+def _identity(finding: Finding) -> Hashable:
+    if finding.call.thread:
+        calls = filter(None, (finding.call, finding.earlier))
+        return finding.kind, frozenset(map(_line_inside, calls))
+    return finding.kind, _place(finding.call), _place(finding.earlier)
+
+
+def _doubt(occurrence: Occurrence, stacks: Stacks, order: UnseenOrder) -> str:
+    if not occurrence.unless & UNLESS_VALUE_IS_UNUSED:
+        return order.doubt(occurrence)
+    load = occurrence.later.site.instruction
+    is_used = load is not None and loaded_values.is_used(stacks.code_at(load), load.offset)
+    return "" if is_used else loaded_values.DOUBT
 
 
 def _merge(processes: list[Process], stacks: Stacks, order: UnseenOrder) -> list[Finding]:
-    merged: dict[tuple[str, Call | None, Call | None], Finding] = {}
+    merged: dict[Hashable, Finding] = {}
     for process in processes:
         for occurrence in sorted(process.occurrences.values(), key=lambda o: not o.certain):
             handled = _is_handled(occurrence, process)
             if occurrence.kind == "handled" or (handled and occurrence.kind == "info-unread"):
                 continue
             new = _finding(occurrence, stacks)
-            finding = merged.setdefault((new.kind, _place(new.call), _place(new.earlier)), new)
+            finding = merged.setdefault(_identity(new), new)
             if occurrence.certain and not handled and not finding.certain:
-                doubt = order.doubt(occurrence)
+                doubt = _doubt(occurrence, stacks, order)
                 finding.certain = not doubt
                 finding.repair = f"{new.repair} {doubt}".rstrip()
-            finding.count += occurrence.count
+            if new.call.thread:  # one launch shows many pairs of instructions
+                finding.count = max(finding.count, occurrence.count)
+            else:
+                finding.count += occurrence.count
             finding.ranks = sorted({*finding.ranks, process.rank})
     return list(merged.values())
 

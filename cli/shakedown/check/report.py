@@ -9,38 +9,54 @@ from dataclasses import asdict
 from ..base.text import counted, plain, wrapped
 from . import coverage, suppressions
 from .outcome import Buffer, Finding, Hang, Outcome
-from .stacks import Call
+from .stacks import Call, Frame
 
 FORMAT_VERSION = 1
 LONGEST_KERNEL_NAME = 200
 MOST_UNUSED_SHOWN = 10
-NEVER_CHECKED = "races within a kernel, and between the host's own loads and stores"
+NEVER_CHECKED = "races between the host's own loads and stores"
+NO_LINES_INSIDE = (
+    "For lines inside a kernel, build with Clang's -g or nvcc's -lineinfo, and have NVIDIA's "
+    "nvdisasm on the path."
+)
+
+
+def _frame_lines(frames: tuple[Frame, ...]) -> list[str]:
+    return [f"      {frame.place} in {_shortened(frame.function)}" for frame in frames]
 
 
 def stack_lines(call: Call) -> list[str]:
-    return [f"      {frame.place} in {frame.function}" for frame in call.stack]
+    launch = ["    launched at"] if call.inside else []
+    return [*_frame_lines(call.inside), *launch, *_frame_lines(call.stack)]
+
+
+def _shortened(name: str) -> str:
+    return name[:LONGEST_KERNEL_NAME] + ("..." if name[LONGEST_KERNEL_NAME:] else "")
 
 
 def _actor(call: Call) -> str:
-    if not call.kernel:
-        return call.operation
-    name = call.kernel[:LONGEST_KERNEL_NAME] + ("..." if call.kernel[LONGEST_KERNEL_NAME:] else "")
+    if call.thread or not call.kernel:
+        return call.thread or call.operation
+    name = _shortened(call.kernel)
     is_launch = re.match(r"cu(da)?(Launch|GraphAdd)", call.operation)
     return f"the kernel {name}" if is_launch else f"{call.operation} (kernel {name})"
 
 
 def _deed(call: Call, verb: str, operand: str, subject: str) -> str:
-    action = f" {verb} {subject}" if verb else ""
+    action = f" {verb} {subject}".rstrip() if verb else ""
     role = f", as its {operand}" if operand else ""
     return f"{_actor(call)}{action}{role}"
 
 
 def deeds(finding: Finding) -> list[tuple[str, Call]]:
     """What each side does, in words. The earlier one, if there is one, comes first."""
+    memory, it = "shared memory" if finding.in_shared_memory else "the memory", "it"
+    if finding.kind == "divergent-barrier":
+        memory = it = ""
     if finding.earlier is None:
-        return [(_deed(finding.call, finding.does, finding.operand, "the memory"), finding.call)]
-    first = _deed(finding.earlier, finding.did, finding.earlier_operand, "the memory")
-    second = _deed(finding.call, finding.does, finding.operand, "it")
+        return [(_deed(finding.call, finding.does, finding.operand, memory), finding.call)]
+    first = _deed(finding.earlier, finding.did, finding.earlier_operand, memory)
+    second = _deed(finding.call, finding.does, finding.operand, it)
     return [(first, finding.earlier), (f"and {second}", finding.call)]
 
 
@@ -53,7 +69,7 @@ def _by_lines(findings: list[Finding]) -> list[list[Finding]]:
     """One missing wait in a subroutine gives a finding for each pair of its callers."""
     groups: dict[object, list[Finding]] = {}
     for finding in sorted(findings, key=lambda finding: not finding.certain):
-        lines = tuple((call.operation, call.stack[:1]) for _, call in deeds(finding))
+        lines = tuple((call.operation, call.inside[:1], call.stack[:1]) for _, call in deeds(finding))
         groups.setdefault((finding.kind, finding.certain, lines), []).append(finding)
     return list(groups.values())
 
@@ -68,10 +84,11 @@ def _finding(finding: Finding, others: int, with_ranks: bool) -> list[str]:
     lines = [f"{label}: {finding.title} [{', '.join(notes)}]"]
 
     for words, call in deeds(finding):
-        lines += [f"  {words}", *stack_lines(call)]
+        shares_launch = call.thread and call is finding.earlier
+        lines += [f"  {words}", *(_frame_lines(call.inside) if shares_launch else stack_lines(call))]
     if buffer := finding.buffer:
         lines += [f"  {buffer_words(buffer)}", *stack_lines(buffer.origin)[:2]]
-    if (shared := finding.bytes) and finding.kind.startswith(("stale-", "unwritten")):
+    if (shared := finding.bytes) and finding.kind.startswith(("stale-", "unwritten", "kernel-")):
         lines += [f"  This was seen at its byte {shared.start:,}"]
     elif shared:
         verb = "meet" if finding.certain else "may meet"
@@ -131,6 +148,8 @@ def as_text(outcome: Outcome, several_ranks: bool) -> str:
     frames = [frame for finding in outcome.findings for frame in finding.call.stack[:1]]
     if any(frame.line is None for frame in frames):
         lines.append("For source lines, build with -g and have binutils' addr2line on the path.")
+    if any(frame.line is None for finding in outcome.findings for frame in finding.call.inside):
+        lines += wrapped(NO_LINES_INSIDE, first_indent="")
     lines += _unused(outcome.unused_suppressions)
     lines.append(f"Checked: {coverage.in_words(outcome.checked)}")
     for note in [*outcome.unchecked, NEVER_CHECKED]:

@@ -10,7 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .logs import Site
+from .kernel_code import Function, Modules
+from .logs import KernelPlace, Site
 
 MOST_FRAMES = 5
 HOST_CODE = "host code"  # the routine of a site that is a load or a store
@@ -20,6 +21,9 @@ CUDA_FUNCTION = re.compile(r"_*(libcudart|cuda|cu(blas|fft|solver|sparse|rand))[
 CUDA_FILE = re.compile(
     r".*/(cuda_runtime\.h|crt/\w+\.h|include/(cccl/)?(thrust|cub)/.*)|.*\.cudafe1\.stub\.c"
 )
+DEVICE_HEADER = re.compile(r"/(cuda[^/]*|cu1\d|targets/[^/]+)/include/|^/usr/(include|lib)/")
+# What the compilers call a region's code, around the name of its function.
+REGION_FUNCTION = re.compile(r"__omp_offloading_\w+?_\w+?_(\w+)_l\d+.*|(.+?)\$_omp_fn\$.*")
 SCRIPT_FRAME = re.compile(r'  File "(.*)", line (\d+) in (.*)')
 # What the names of OpenMP's runtime stand for.
 CONSTRUCTS = {
@@ -54,6 +58,12 @@ class Call:
     operation: str
     stack: tuple[Frame, ...]
     kernel: str = ""
+    inside: tuple[Frame, ...] = ()  # the kernel, where the instruction is known
+    thread: str = ""  # of the kernel, for a fault among its own
+
+    @property
+    def frames(self) -> tuple[Frame, ...]:
+        return self.inside + self.stack
 
 
 def _short(file: str) -> str:
@@ -143,6 +153,11 @@ def _script_frames(lines: list[str]) -> list[Frame]:
     return own or frames
 
 
+def _source_function(name: str) -> str:
+    match = REGION_FUNCTION.fullmatch(name)
+    return match[1] or match[2] if match else name
+
+
 class Stacks:
     def __init__(self, sites: Iterable[Site]) -> None:
         offsets = defaultdict(set)
@@ -150,6 +165,8 @@ class Stacks:
         kernels = set()
         for site in sites:
             kernels.add(site.kernel)
+            if site.instruction:
+                kernels.add(_source_function(site.instruction.function))
             for module, offset in [] if _script_frames(site.script) else site.addresses:
                 offsets[module].add(offset)
             for module, offset in site.addresses[:1] if site.routine == HOST_CODE else []:
@@ -159,6 +176,7 @@ class Stacks:
             for module in offsets
         }
         self.kernels = _demangled(kernels)
+        self.modules = Modules()
         self.files = {
             module: {frame.file for frames in found.values() for frame in frames}
             for module, found in self.frames.items()
@@ -177,8 +195,26 @@ class Stacks:
                     return stack  # what follows is whoever happened to run the task
         return stack
 
+    def code_at(self, place: KernelPlace) -> Function:
+        return self.modules.function(place.module, place.function)
+
+    def _kernel_frames(self, place: KernelPlace) -> list[Frame]:
+        """nvdisasm doesn't name the functions that were inlined."""
+        name = _source_function(place.function)
+        name = self.kernels.get(name, name)
+        instruction = self.code_at(place).instructions.get(place.offset)
+        if instruction is None or not instruction.lines:
+            return [Frame(name, f"{place.function}+{place.offset:#x}", None)]
+        *inlined, (file, line) = instruction.lines
+        frames = [Frame("an inlined function", _short(file), line) for file, line in inlined]
+        frames.append(Frame(name, _short(file), line))
+        return [frame for frame in frames if not DEVICE_HEADER.search(frame.file)] or frames
+
     def call(self, site: Site) -> Call:
         kernel = self.kernels.get(site.kernel, site.kernel)
         stack = _script_frames(site.script) or _without_cuda(self._native_frames(site), kernel)
         stack = _with_construct(stack, site.construct)
-        return Call(_operation(site.routine), tuple(stack[:MOST_FRAMES]), kernel)
+        inside = self._kernel_frames(site.instruction) if site.instruction else []
+        return Call(
+            _operation(site.routine), tuple(stack[:MOST_FRAMES]), kernel, tuple(inside[:MOST_FRAMES])
+        )

@@ -24,7 +24,7 @@ class Suppression:
         names: list[str] = []
         for call in filter(None, (finding.call, finding.earlier)):
             names += filter(None, (call.operation, call.kernel, call.kernel.partition("(")[0]))
-            for frame in call.stack:
+            for frame in call.frames:
                 names += [frame.function, frame.file, frame.place]
         return self.kind in ("*", finding.kind) and any(map(self._matches, names))
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 class Kind:
     title: str  # {number} is the finding's status or size
     repair: str  # {name} is the buffer's
+    in_region: str = ""  # the repair for OpenMP, where that differs
 
 
 KINDS = {
@@ -101,6 +102,17 @@ KINDS = {
         "Map or allocate all that the kernel uses, or bound its indices. Neighbouring sections "
         "that are mapped one by one are not neighbours on the device.",
     ),
+    "kernel-race": Kind(
+        "one thread reads what another writes, with no barrier between them",
+        "Put __syncthreads() between the two. If each thread needs the old values, write to a "
+        "second array.",
+        "If both are in one loop, its iterations depend on each other: write to a second array. "
+        "If not, put `#pragma omp barrier` between the two, or drop a `nowait`.",
+    ),
+    "divergent-barrier": Kind(
+        "threads of one block or team wait at different barriers",
+        "Move the barrier out of the branch, so that all threads reach the same one.",
+    ),
     "map-too-long": Kind(
         "a map reaches {number} bytes past the end of the host's allocation",
         "Shorten the section. It is [start:length], counted in elements.",
@@ -160,6 +172,77 @@ CAUSES = {
         "Map all that the region uses, also what pointers in its structures point to, and bound "
         "its indices. compute-sanitizer's memcheck names the instruction.",
     ),
+    "kernel-race:sum": Kind(
+        "all threads update one place, with no atomic",
+        "Use atomicAdd or its like, or reduce within each block first.",
+        "Add a `reduction` clause for it, or put `#pragma omp atomic` before the update.",
+    ),
+    "kernel-race:update": Kind(
+        "several threads update the same place, with no atomic",
+        "Use atomicAdd or its like.",
+        "Put `#pragma omp atomic` before the update, or add a `reduction` clause for it.",
+    ),
+    "kernel-race:temporary": Kind(
+        "all threads overwrite one place",
+        "Use a local variable, or let only one thread write it.",
+        "If it is a temporary, make it `private`, or declare it inside the loop. If the last "
+        "iteration's value is meant, make it `lastprivate`.",
+    ),
+    "kernel-race:overwrite": Kind(
+        "several threads overwrite the same place",
+        "Give each thread a place of its own, or put __syncthreads() between those of one block.",
+        "If it is a temporary, make it `private`, or declare it inside the loop. If not, give "
+        "each iteration a place of its own.",
+    ),
+    "kernel-race:same": Kind(
+        "several threads store the same value in one place",
+        "This does no harm while the values are the same. Let one thread store it, or store it "
+        "atomically.",
+    ),
+    "kernel-race:lanes": Kind(
+        "one thread reads what another of its warp writes, with no sync between them",
+        "Put __syncwarp() between the two. Since Volta, a warp's lanes needn't move in step.",
+        KINDS["kernel-race"].in_region,
+    ),
+    "kernel-race:blocks": Kind(
+        "one thread reads what another writes, in another block or team",
+        "Write to a second array, or split the kernel between the two. __syncthreads() orders "
+        "only a block's own threads.",
+        "Write to a second array, or split the region between the two. Nothing orders teams, and "
+        "a loop's iterations must not depend on each other.",
+    ),
+    "kernel-race:mixed": Kind(
+        "one thread uses a place atomically, and another plainly",
+        "Make both atomic, or put a barrier or a kernel's end between the two.",
+        "Put `#pragma omp atomic` before both, or a barrier or a region's end between them.",
+    ),
+    "kernel-race:scope": Kind(
+        "an atomic with the scope of a block is shared with another block",
+        "Use the scope of the device: atomicAdd, and not atomicAdd_block.",
+    ),
+    "kernel-race:fence": Kind(
+        "two blocks or teams keep order by atomics, but the kernel has no fence",
+        "Call __threadfence() after the store and before the load, or use release and acquire.",
+        "Locks and `critical` order only one team's threads. Use `reduction` or `atomic`.",
+    ),
+    "kernel-race:flag": Kind(
+        "two threads use the same place, and one writes",
+        "This is right if a volatile flag orders them, which the checker can't see here. If not, "
+        "put a barrier between the two.",
+    ),
+    "divergent-barrier:skipped": Kind(
+        "only some threads of a block or team reach a barrier",
+        "Move the barrier out of the branch or loop, so that all threads reach it.",
+    ),
+    "unwritten:shared": Kind(
+        "a kernel reads shared memory that nothing set",
+        "Set it first, and put a barrier after that. Shared memory starts with what an earlier "
+        "block left there.",
+    ),
+    "out-of-bounds:shared": Kind(
+        "a kernel reaches {number} bytes past the end of its shared memory",
+        "Bound the index, or enlarge the array. A launch gives the dynamic size in bytes.",
+    ),
     "out-of-bounds:before": Kind(
         "a kernel reaches {number} bytes before the start of its buffer", ""
     ),
@@ -217,9 +300,11 @@ def title(cause: str, operation: str, number: int) -> str:
     return text
 
 
-def repair(cause: str, earlier_operation: str, name: str) -> str:
+def repair(cause: str, earlier_operation: str, name: str, is_region: bool) -> str:
     kind = cause.partition(":")[0]
-    text = CAUSES.get(cause, NO_CAUSE).repair or KINDS[kind].repair
+    own = CAUSES.get(cause, NO_CAUSE)
+    words = own if own.repair else KINDS[kind]
+    text = (is_region and words.in_region) or words.repair
     after_copy = kind in ("streams-unordered", "missing-wait") and PLAIN_COPY.fullmatch(
         earlier_operation
     )

@@ -1,4 +1,4 @@
-"""Finds the library of NVIDIA's Sanitizer API, whose licence keeps it out of our packages."""
+"""Finds NVIDIA's Sanitizer API and nvdisasm, whose licences keep them out of our packages."""
 
 from __future__ import annotations
 
@@ -16,6 +16,9 @@ REMEDY = (
 UPGRADE = (
     "Run `pip install --target DIR 'nvidia-cuda-sanitizer-api>=13.5'`, and set SHAKEDOWN_SANITIZER "
     f"to DIR/nvidia/cu13/compute-sanitizer/{FILE}."
+)
+DISASSEMBLER_REMEDY = (
+    "It is in the CUDA toolkit, and in NVIDIA's wheel nvidia-cuda-nvdisasm. Put it on the PATH."
 )
 # The library doesn't tell its version. This routine of its device code came with 13.5.
 SIGN_OF_RECENT = b"SanitizerDeviceResizeSharedMemory"
@@ -61,3 +64,11 @@ def libraries(home: Path | None) -> Libraries:
         files = [file for file in _candidates(home) if file.is_file()]
     first = {_is_recent(file): file.absolute() for file in reversed(list(dict.fromkeys(files)))}
     return Libraries(recent=first.get(True), older=first.get(False))
+
+
+def disassembler(home: Path | None) -> Path | None:
+    """ci/bootstrap's comes first, as an old one can't read a newer compiler's code."""
+    downloaded = [str(home / "sanitizer-api/bin")] if home else []
+    folders = [*downloaded, *os.get_exec_path(), *(str(kit / "bin") for kit in _toolkits())]
+    found = shutil.which("nvdisasm", path=os.pathsep.join(folders))
+    return Path(found) if found else None

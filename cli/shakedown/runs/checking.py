@@ -41,7 +41,7 @@ def _frame(frame: Frame, stacks: Stacks) -> FrameRecord:
 
 
 def _side(words: str, call: Call, stacks: Stacks) -> SideRecord:
-    return SideRecord(words=words, stack=[_frame(frame, stacks) for frame in call.stack])
+    return SideRecord(words=words, stack=[_frame(frame, stacks) for frame in call.frames])
 
 
 def _finding(finding: Finding, stacks: Stacks) -> FindingRecord:

@@ -1,0 +1,107 @@
+// Order through barriers and the syncs of warps, and barriers that not all threads reach.
+//
+// A thread counts the barriers that it has passed. Where some are for only a part of the block, the
+// count becomes a Lamport clock, which may order too much but never too little.
+#ifndef CK_CELLS_BARRIERS_H
+#define CK_CELLS_BARRIERS_H
+
+#include "checker/cells/faults.h"
+#include "checker/cells/flags.h"
+
+CK_INLINE bool ck_syncs_order(ck_word launch, ck_warp *warps, ck_moment then) {
+    if (then.block != ck_own_block()) {
+        return false;
+    }
+    const ck_lane *lane = ck_own_lane(warps);
+    if (then.thread == ck_own_thread() || lane->barriers > then.barriers) {
+        return true;
+    }
+    if (then.thread / CK_LANES != ck_own_thread() / CK_LANES) {
+        return false;
+    }
+    ck_warp *warp = ck_own_warp(warps);
+    const bool is_partner = (lane->partners >> then.thread % CK_LANES & 1) != 0;
+    return ck_lanes_are_one(launch) || CK_FRESH(warp->synced_at) > then.step ||
+           (is_partner && CK_FRESH(warp->partly_synced_at) > then.step);
+}
+
+// A lane that changes partners may pass order on to any other, so its syncs count for them all.
+CK_INLINE void ck_pass_warp_sync(ck_warp *warps, unsigned mask) {
+    ck_warp *warp = ck_own_warp(warps);
+    ck_lane *lane = ck_own_lane(warps);
+    if (mask != ~0U) {
+        lane->partners = lane->partners == 0 || lane->partners == mask ? mask : ~0U;
+    }
+    const bool is_for_all = mask == ~0U || lane->partners == ~0U;
+    ck_raise(is_for_all ? &warp->synced_at : &warp->partly_synced_at, ck_take_step(warp));
+}
+
+CK_INLINE unsigned ck_next_barrier(const ck_lane *lane) {
+    return ck_lesser(lane->barriers + 1, CK_LAST_BARRIER);
+}
+
+CK_OUTLINE void ck_tell_of_barrier(ck_word launch, ck_kernel_fault_kind what, ck_word pc,
+                                  ck_word other_pc, unsigned other_thread) {
+    if (other_pc != 0 && ck_is_news(launch, what, ck_mix(pc * other_pc))) {
+        ck_kernel_fault fault = {what, 0, 0, ck_own_party(pc, 0), ck_own_party(other_pc, 0)};
+        fault.earlier.thread = (unsigned short)other_thread;
+        ck_send_fault(launch, &fault);
+    }
+}
+
+CK_INLINE void ck_check_meeting(ck_word launch, ck_warp *warps, ck_word pc, unsigned barrier) {
+    const unsigned instruction = ck_see_instruction(launch, pc, 0, 0, 0);
+    ck_word first = CK_FRESH(warps->block.meeting);
+    if (first >> 32 != barrier) {
+        const ck_word own = (ck_word)barrier << 32 | instruction << 16 | ck_own_thread();
+        first = ck_swap_if(&warps->block.meeting, first, own);
+    }
+    const unsigned other = first >> 16 & 0xffff;
+    if (first >> 32 == barrier && instruction != 0 && other != instruction) {
+        ck_tell_of_barrier(launch, CK_BARRIERS_DIFFER, pc, ck_pc_of(launch, other), first & 0xffff);
+    }
+}
+
+typedef enum {
+    CK_FOR_SOME,    // of the block's threads, or it doesn't wait
+    CK_FOR_ALL,     // that have not ended
+    CK_FOR_ALL_HERE // which must all be at this instruction
+} ck_barrier_kind;
+
+CK_INLINE void ck_arrive_at_barrier(ck_word launch, ck_warp *warps, ck_word pc,
+                                    ck_barrier_kind kind) {
+    ck_lane *lane = ck_own_lane(warps);
+    const unsigned barrier = ck_next_barrier(lane);
+    CK_FRESH(lane->arrived_at) = (unsigned short)barrier;
+    if (kind == CK_FOR_SOME || CK_FRESH(warps->block.named_clock) != 0) {
+        ck_raise(&warps->block.named_clock, barrier);
+    } else if (kind == CK_FOR_ALL_HERE && barrier < CK_LAST_BARRIER) {
+        ck_check_meeting(launch, warps, pc, barrier);
+    }
+}
+
+// A thread that hasn't come has ended. That is allowed, unless it went on to the code beyond. Some
+// thread that has come is next to one that hasn't, so each looks only at its neighbour.
+CK_INLINE void ck_check_neighbour(ck_word launch, ck_warp *warps, ck_word pc, unsigned barrier) {
+    const unsigned thread = (ck_own_thread() + 1) % ck_threads_of_block();
+    ck_lane *lane = ck_lane_of(warps, thread);
+    if (CK_FRESH(lane->arrived_at) + 1U == barrier) {
+        const ck_word store = ck_pc_of(launch, CK_FRESH(lane->last_store));
+        if (store > pc && store - pc < CK_LONGEST_FUNCTION) {
+            ck_tell_of_barrier(launch, CK_BARRIER_IS_SKIPPED, pc, store, thread);
+        }
+    }
+}
+
+CK_INLINE void ck_pass_barrier(ck_word launch, ck_warp *warps, ck_word pc, ck_barrier_kind kind) {
+    ck_lane *lane = ck_own_lane(warps);
+    const unsigned barrier = ck_next_barrier(lane);
+    const unsigned named_clock = CK_FRESH(warps->block.named_clock);
+    lane->barriers = (unsigned short)(named_clock > barrier ? named_clock : barrier);
+    ck_add_bits(&ck_own_warp(warps)->acquired, CK_FRESH(warps->block.acquired));
+    if (kind == CK_FOR_ALL_HERE && named_clock == 0) {
+        ck_check_neighbour(launch, warps, pc, barrier);
+    }
+}
+
+#endif

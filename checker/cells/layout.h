@@ -1,0 +1,89 @@
+// What the cells' code shares with the collector and the host.
+#ifndef CK_CELLS_LAYOUT_H
+#define CK_CELLS_LAYOUT_H
+
+// A patch may use only 22 registers, so the larger functions are kept apart.
+#ifdef __CUDA__
+#define CK_INLINE static inline __attribute__((device, always_inline))
+#define CK_OUTLINE static __attribute__((device, noinline))
+#else
+#define CK_INLINE static inline
+#define CK_OUTLINE static inline
+#endif
+
+// Goes past the caches that are not coherent.
+#define CK_FRESH(place) (*(volatile __typeof__(place) *)&(place))
+
+typedef unsigned long long ck_word;
+
+enum {
+    CK_LANES = 32,
+    CK_CHUNK_BITS = 14,
+    CK_CHUNK_BYTES = 1 << CK_CHUNK_BITS,
+
+    // A key is the grid, the space and the chunk's number in that space.
+    CK_SPACE_SHIFT = 37,
+    CK_GRID_SHIFT = 40,
+};
+
+// A hash table of chunks of zeros. Only kernels of one stream use it, and only the collector frees
+// chunks. So while a kernel runs, all of its threads get the same answer for a key.
+typedef struct {
+    ck_word *keys; // 0 for a free slot
+    char *chunks;
+    unsigned slots;
+} ck_arena;
+
+typedef enum {
+    CK_KERNEL_SPACE = 1,
+    CK_INSTRUCTION_SPACE,
+    CK_WARP_SPACE,
+    CK_GLOBAL_SPACE,
+    CK_SHARED_SPACE,
+    CK_SET_BYTES_SPACE,
+} ck_space;
+
+// A mode's bits. An access that is strong is volatile or atomic.
+enum {
+    CK_LOADS = 1,
+    CK_STORES = 2,
+    CK_STRONG_IN_BLOCK = 4,
+    CK_STRONG_ON_GPU = 8,
+    CK_STRONG = CK_STRONG_IN_BLOCK | CK_STRONG_ON_GPU,
+};
+
+// One that a kernel has run, and the ends of the global memory that it has touched.
+typedef struct __attribute__((aligned(32))) {
+    ck_word pc;       // 0 for a free entry
+    ck_word not_low;  // the complement, which starts at 0
+    ck_word high;     // the last byte
+    unsigned mode;
+    unsigned owner;
+} ck_instruction;
+
+typedef enum {
+    CK_RACE,
+    CK_RACE_OF_SAME_VALUE,
+    CK_ORDER_NEEDS_FENCE, // only strong accesses order the two, and they are in different blocks
+    CK_SHARED_IS_UNSET,
+    CK_SHARED_IS_FAR, // no access has gone so far yet. Only the host knows the exact end.
+    CK_BARRIERS_DIFFER,
+    CK_BARRIER_IS_SKIPPED,
+} ck_kernel_fault_kind;
+
+typedef struct {
+    ck_word pc; // 0 where it is not known
+    unsigned block;
+    unsigned short thread;
+    unsigned short mode;
+} ck_kernel_party;
+
+typedef struct {
+    ck_kernel_fault_kind what;
+    unsigned is_shared;
+    ck_word address;
+    ck_kernel_party later;
+    ck_kernel_party earlier;
+} ck_kernel_fault;
+
+#endif

@@ -1,0 +1,115 @@
+// What checker/cells/ needs of its platform, for the probe.
+#ifndef CK_SOURCES_FOOTPRINT_ON_GPU_H
+#define CK_SOURCES_FOOTPRINT_ON_GPU_H
+
+#include "checker/cells/platform.h"
+#include "checker/sources/footprint/ring.h"
+
+#define CK_REGISTER(name) (unsigned)__nvvm_read_ptx_sreg_##name()
+
+CK_INLINE ck_table *ck_table_of(ck_word launch) {
+    return (ck_table *)(launch % (1ULL << CK_LAUNCH_SHIFT) & -(ck_word)CK_TABLE_ALIGNMENT);
+}
+
+CK_INLINE unsigned ck_own_thread(void) {
+    const unsigned row = CK_REGISTER(tid_z) * CK_REGISTER(ntid_y) + CK_REGISTER(tid_y);
+    return row * CK_REGISTER(ntid_x) + CK_REGISTER(tid_x);
+}
+
+CK_INLINE ck_word ck_own_block(void) {
+    const ck_word row = CK_REGISTER(ctaid_z) * CK_REGISTER(nctaid_y) + CK_REGISTER(ctaid_y);
+    return row * CK_REGISTER(nctaid_x) + CK_REGISTER(ctaid_x);
+}
+
+CK_INLINE unsigned ck_own_grid(void) {
+    unsigned grid = 0;
+    asm("{ .reg .u64 id; mov.u64 id, %%gridid; cvt.u32.u64 %0, id; }" : "=r"(grid));
+    return grid;
+}
+
+CK_INLINE unsigned ck_threads_of_block(void) {
+    return CK_REGISTER(ntid_x) * CK_REGISTER(ntid_y) * CK_REGISTER(ntid_z);
+}
+
+CK_INLINE ck_word ck_blocks_of_grid(void) {
+    return (ck_word)CK_REGISTER(nctaid_x) * (CK_REGISTER(nctaid_y) * CK_REGISTER(nctaid_z));
+}
+
+CK_INLINE unsigned ck_shared_bytes(void) {
+    unsigned bytes = 0;
+    asm("mov.u32 %0, %%total_smem_size;" : "=r"(bytes));
+    return bytes;
+}
+
+CK_INLINE unsigned ck_dynamic_shared_bytes(void) {
+    unsigned bytes = 0;
+    asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
+    return bytes;
+}
+
+CK_INLINE ck_arena ck_arena_of(ck_word launch) {
+    return ck_arena_in(ck_table_of(launch), CK_FEWEST_SLOT_BITS + (launch & CK_SLOT_BITS_MASK),
+                       (launch & CK_LOOKS_INSIDE) >> CK_ARENA_SHIFT);
+}
+
+CK_INLINE unsigned ck_owner_of(ck_word launch) {
+    const unsigned part = launch & CK_PARTS_BY_GRID ? ck_own_grid() % CK_PARTS : 0;
+    return (unsigned)(launch >> CK_LAUNCH_SHIFT) * CK_PARTS + part;
+}
+
+CK_INLINE bool ck_lanes_are_one(ck_word launch) {
+    return (launch & CK_LANES_ARE_ONE) != 0;
+}
+
+CK_INLINE ck_word ck_swap_if(ck_word *word, ck_word expected, ck_word desired) {
+    return __sync_val_compare_and_swap(word, expected, desired);
+}
+
+CK_INLINE unsigned ck_atomic_max(unsigned *number, unsigned least) {
+    return __atomic_fetch_max(number, least, __ATOMIC_RELAXED);
+}
+
+CK_INLINE void ck_atomic_wide_max(ck_word *word, ck_word least) {
+    __atomic_fetch_max(word, least, __ATOMIC_RELAXED);
+}
+
+CK_INLINE void ck_atomic_or(unsigned *number, unsigned bits) {
+    __atomic_fetch_or(number, bits, __ATOMIC_RELAXED);
+}
+
+CK_INLINE void ck_load_pair(ck_word *two_words, const ck_word *source) {
+    asm volatile("ld.volatile.global.v2.u64 {%0, %1}, [%2];"
+                 : "=l"(two_words[0]), "=l"(two_words[1])
+                 : "l"(source)
+                 : "memory");
+}
+
+CK_INLINE void ck_fence(void) {
+    __nvvm_membar_gl();
+}
+
+// The fence gets the records out before the access that follows can end the kernel.
+CK_OUTLINE void ck_send_fault(ck_word launch, const ck_kernel_fault *fault) {
+    ck_table *table = ck_table_of(launch);
+    const ck_word first = ck_reserve_records(table, 3);
+    ck_send_record(table, first, ck_record_of_party(ck_owner_of(launch), fault->later));
+    ck_send_record(table, first + 1, ck_record_of_party(ck_owner_of(launch), fault->earlier));
+    ck_record record = {};
+    record.fault.address = fault->address;
+    record.fault.launch = launch >> CK_LAUNCH_SHIFT;
+    record.fault.what = fault->what;
+    record.fault.is_shared = fault->is_shared;
+    record.fault.dynamic_shared_bytes = ck_dynamic_shared_bytes();
+    record.fields.kind = CK_RECORD_FAULT;
+    ck_send_record(table, first + 2, record);
+    __nvvm_membar_sys();
+}
+
+CK_INLINE void ck_admit_gap(ck_word launch) {
+    ck_launch_state *state = &ck_table_of(launch)->launches[launch >> CK_LAUNCH_SHIFT];
+    if (state->has_gap == 0) {
+        state->has_gap = 1;
+    }
+}
+
+#endif

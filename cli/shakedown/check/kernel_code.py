@@ -1,0 +1,80 @@
+"""Reads a kernel's instructions and their source lines, with NVIDIA's nvdisasm."""
+
+from __future__ import annotations
+
+import functools
+import re
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..base.home import home
+from ..node import sanitizer_api
+
+SECTION = re.compile(r"\.text\.(.+):")
+LABEL = re.compile(r"(\.L\w+):")
+SOURCE_LINE = re.compile(r'\s*//## File "(.*?)", line (\d+)')
+INSTRUCTION = re.compile(r"\s*/\*([0-9a-f]+)\*/\s+(?:(@\S+) )?([A-Z][\w.]*) ?(.*?) ?;")
+
+
+@dataclass(frozen=True)
+class Instruction:
+    offset: int
+    condition: str  # its predicate, if it has one
+    opcode: str
+    operands: tuple[str, ...]
+    lines: tuple[tuple[str, int], ...]  # files and lines, the innermost inlined one first
+
+
+@dataclass
+class Function:
+    instructions: dict[int, Instruction] = field(default_factory=dict)
+    labels: dict[str, int] = field(default_factory=dict)
+
+
+def parse(listing: str) -> dict[str, Function]:
+    functions: dict[str, Function] = {}
+    function = Function()
+    lines: tuple[tuple[str, int], ...] = ()
+    next_lines: list[tuple[str, int]] = []
+    labels: list[str] = []
+    for text in listing.splitlines():
+        if match := INSTRUCTION.match(text):
+            offset = int(match[1], 16)
+            lines, next_lines = tuple(next_lines) or lines, []
+            operands = tuple(match[4].split(", "))
+            function.instructions[offset] = Instruction(
+                offset, match[2] or "", match[3], operands, lines
+            )
+            function.labels.update(dict.fromkeys(labels, offset))
+            labels = []
+        elif match := SOURCE_LINE.match(text):
+            next_lines.append((match[1], int(match[2])))
+        elif match := LABEL.fullmatch(text):
+            labels.append(match[1])
+        elif match := SECTION.fullmatch(text):
+            function = functions[match[1]] = Function()
+            lines, labels = (), []
+    return functions
+
+
+class Modules:
+    """The modules that the library has saved. Without nvdisasm, each seems to have no code."""
+
+    def __init__(self) -> None:
+        self._read: dict[Path, dict[str, Function]] = {}
+
+    @functools.cached_property
+    def _program(self) -> Path | None:
+        return sanitizer_api.disassembler(home())
+
+    def _listing(self, module: Path) -> str:
+        if self._program is None:
+            return ""
+        command = [str(self._program), "--print-code", "--print-line-info-inline", str(module)]
+        return subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
+
+    def function(self, module: Path, name: str) -> Function:
+        if module not in self._read:
+            self._read[module] = parse(self._listing(module))
+        return self._read[module].get(name, Function())

@@ -1,0 +1,64 @@
+"""Says whether a kernel surely uses what an instruction loads.
+
+Correct kernels load past the set part of their shared memory, and then choose not to use that. So
+a value counts as used only if it reaches a store through arithmetic, with no condition on the way.
+"""
+
+from __future__ import annotations
+
+import re
+
+from .kernel_code import Function, Instruction
+
+DOUBT = "The kernel may throw the value away."
+REGISTER = re.compile(r"\bR(\d+)")
+STORES = ("STG", "ST", "STS", "RED", "REDG", "ATOM", "ATOMG", "ATOMS")
+MAY_DISCARD = ("SEL", "FSEL", "LOP3", "PRMT", "SHFL", "LD", "LDG", "LDS", "LDL", "LDC")
+ENDS = ("EXIT", "RET", "CALL", "BRX")
+
+
+def _name(instruction: Instruction) -> str:
+    return instruction.opcode.partition(".")[0]
+
+
+def _sources(instruction: Instruction) -> set[int]:
+    return {int(number) for text in instruction.operands[1:] for number in REGISTER.findall(text)}
+
+
+def _targets(instruction: Instruction) -> set[int]:
+    match = REGISTER.fullmatch(instruction.operands[0])
+    if match is None:
+        return set()
+    is_double = re.search(r"^D|\.(64|WIDE)\b|^[FI]2F\.F64", instruction.opcode)
+    count = 4 if ".128" in instruction.opcode else 2 if is_double else 1
+    return set(range(int(match[1]), int(match[1]) + count))
+
+
+def _branch_target(function: Function, branch: Instruction) -> int:
+    return function.labels.get(branch.operands[-1].strip("`()"), 0)
+
+
+def is_used(function: Function, offset: int) -> bool:
+    load = function.instructions.get(offset)
+    if load is None:
+        return False
+    loaded = _targets(load)
+    derived = set(loaded)
+    may_be_skipped_until = 0
+    for each in (each for each in function.instructions.values() if each.offset > offset):
+        name = _name(each)
+        is_sure = each.condition in ("", load.condition) and each.offset >= may_be_skipped_until
+        takes = _sources(each) & derived
+        if name in ENDS:
+            return False
+        if name == "BRA":
+            may_be_skipped_until = max(may_be_skipped_until, _branch_target(function, each))
+        # A copy within shared memory only moves the question on.
+        elif name in STORES and is_sure and takes and (name != "STS" or takes - loaded):
+            return True
+        loaded -= _targets(each)
+        if not takes or name in MAY_DISCARD:
+            derived -= _targets(each)
+        elif is_sure:
+            derived |= _targets(each)
+    return False
