@@ -51,6 +51,10 @@ shakedown_add_test_program(order_test "check_analyses;shakedown_offload" engine/
 shakedown_add_test(checker.order COMMAND order_test NO_DEVICE)
 shakedown_add_test_program(shadow_test "check_analyses;shakedown_offload" analyses/shadow_test.c)
 shakedown_add_test(checker.shadow COMMAND shadow_test NO_DEVICE)
+foreach(name IN ITEMS model cases)
+  shakedown_add_test_program(cells_${name}_test shakedown_offload cells/cells_${name}_test.c)
+  shakedown_add_test(checker.cells.${name} COMMAND cells_${name}_test NO_DEVICE)
+endforeach()
 shakedown_add_test_program(policy_test "check_analyses;shakedown_offload" tests/policy_test.c
   sources/launch.c sources/blocks.c sources/pointers.c policy/policy.c policy/risk.c)
 shakedown_add_test(checker.policy COMMAND policy_test NO_DEVICE)

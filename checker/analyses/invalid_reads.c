@@ -160,7 +160,7 @@ static const char *kind_of_stale(suspect own) {
     if (own.found.state.flags & CK_TRANSFERRED) {
         return "stale-host-copy:lost";
     }
-    if (own.buffer != NULL) {
+    if (own.buffer != NULL || (own.found.state.flags & CK_MOVED)) {
         const ck_mapped_array *array = ck_mapped_on_device(own.found.range);
         return on_device[array != NULL ? array->upload : CK_NO_COPY];
     }

@@ -144,7 +144,7 @@ static bool survives(ck_state state, ck_transfer how) {
     if (state.validity != CK_IS_STALE || !ck_is_fault_to_read(state)) {
         return state.validity == CK_IS_UNSET;
     }
-    return how == CK_DOWNLOADS ? state.flags & CK_TRANSFERRED : how != CK_UPLOADS_AFRESH;
+    return how == CK_DOWNLOADS ? state.flags & (CK_TRANSFERRED | CK_MOVED) : how != CK_UPLOADS_AFRESH;
 }
 
 void ck_shadow_transfer(ck_range source, int64_t offset, ck_transfer how) {
@@ -156,7 +156,9 @@ void ck_shadow_transfer(ck_range source, int64_t offset, ck_transfer how) {
                                     run.state.validity == CK_IS_STALE &&
                                     !(run.state.flags & CK_TRANSFERRED);
             arriving = run.state;
-            arriving.flags |= flags | (is_dropped ? CK_DROPPED : 0);
+            const bool keeps_its_cause = how == CK_DOWNLOADS && run.state.validity == CK_IS_STALE;
+            arriving.flags |= keeps_its_cause ? flags & ~CK_TRANSFERRED : flags;
+            arriving.flags |= is_dropped ? CK_DROPPED : 0;
         }
         ck_shadow_set(ck_range_shifted(run.range, offset), arriving);
         if (arriving.validity != CK_IS_UNSET) {

@@ -78,9 +78,10 @@ static void write_somewhere(void) {
 
 static void transfer_byte(ck_state *source, ck_state *target, ck_transfer how, int company) {
     const bool is_lost_result = is_fault(*source) && how != CK_UPLOADS_AFRESH &&
-                                (how != CK_DOWNLOADS || (source->flags & CK_TRANSFERRED));
+                                (how != CK_DOWNLOADS || (source->flags & (CK_TRANSFERRED | CK_MOVED)));
     *target = *source;
-    target->flags |= CK_TRANSFERRED | (how == CK_DOWNLOADS ? company : 0);
+    target->flags |= how == CK_DOWNLOADS ? company : CK_TRANSFERRED;
+    target->flags |= source->validity == CK_IS_UNSET ? CK_TRANSFERRED : 0;
     if (source->validity != CK_IS_UNSET) {
         const bool was_lost_before = source->flags & CK_TRANSFERRED;
         target->flags |= how == CK_UPLOADS_ON_REQUEST && !was_lost_before ? CK_DROPPED : 0;

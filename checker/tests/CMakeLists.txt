@@ -43,8 +43,8 @@ shakedown_add_test_program(print_ledger "" ../ledger/print_ledger.c)
 add_checker_test(ledger NO_DEVICE)
 
 add_test_library(plugin nvector "${variants}/plugin.c")
-list_variants(sources copies.c host_code.c host_tasks.c late_maps.c late_steps.c moved.c wide_reads.c misuse.c openmp.c
-  ordering.c scenario.c)
+list_variants(sources copies.c host_code.c host_tasks.c inside.c late_maps.c late_steps.c moved.c
+  wide_reads.c misuse.c openmp.c ordering.c scenario.c)
 shakedown_add_test_program(scenarios "shakedown_openmp;shakedown_shake;MPI::MPI_C;${CMAKE_DL_LIBS}"
   ${sources} harmless.c reused.c runs.c watched.c)
 set_property(TARGET scenarios APPEND PROPERTY BUILD_RPATH "$ORIGIN/checked")
@@ -67,6 +67,7 @@ if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   target_link_libraries(plugin PRIVATE CUDA::cublas)
   include(OtherCompilers.cmake)
   add_checker_test(cuda CROWD)
+  add_checker_test(inside CROWD)
   foreach(part IN ITEMS fortran torch cupy)
     add_checker_test(${part})
   endforeach()

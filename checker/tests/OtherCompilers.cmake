@@ -9,7 +9,7 @@ file(WRITE "${trial}.cu" "#include <cusolverDn.h>\nint main() { return cudaFree(
 execute_process(COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" "${trial}.cu" ${libraries} -o "${trial}"
   RESULT_VARIABLE nvcc_status OUTPUT_QUIET ERROR_QUIET)
 if(nvcc_status EQUAL 0)
-  set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -g "-I${PROJECT_SOURCE_DIR}")
+  set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -g -lineinfo "-I${PROJECT_SOURCE_DIR}")
   # The driver compiles the oldest's code for any other GPU.
   list(GET SHAKEDOWN_GPU_ARCHITECTURES 0 oldest)
   list(GET SHAKEDOWN_GPU_ARCHITECTURES -1 newest)
@@ -54,8 +54,8 @@ endif()
 
 # The scenarios of mappings, with GCC's runtime. Tasks.cmake has looked for the compiler.
 if(TARGET gnu_task_scenarios)
-  list_variants(mapping_sources copies.c host_code.c host_tasks.c late_maps.c late_steps.c moved.c wide_reads.c openmp.c
-    scenario.c)
+  list_variants(mapping_sources copies.c host_code.c host_tasks.c inside.c late_maps.c late_steps.c
+    moved.c wide_reads.c openmp.c scenario.c)
   list(APPEND mapping_sources "${CMAKE_CURRENT_SOURCE_DIR}/reused.c"
     "${CMAKE_CURRENT_SOURCE_DIR}/watched.c")
   list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_headers)

@@ -55,6 +55,8 @@ class CheckTest(unittest.TestCase):
             result = json.loads(output.read_text())
             for number, log in enumerate(sorted(Path(name).glob("*.events"))):
                 shutil.copy(log, Path(RECORD, f"{record_as}.{number}"))
+            if record_as and any(Path(name).glob("*.cubin")) and events:
+                shutil.copytree(name, Path(RECORD, "logs", record_as), dirs_exist_ok=True)
         self.assertEqual(done.returncode, result["status"], done.stderr)
         return {**result, "text": done.stderr, "output": done.stdout}
 
@@ -98,7 +100,8 @@ def verdicts(result):
 
 
 def lines_in(call, file):
-    return [frame["line"] for frame in call["stack"] if frame["file"].endswith(file)]
+    frames = call["inside"] if call["thread"] else call["stack"]
+    return [frame["line"] for frame in frames if frame["file"].endswith(file)]
 
 
 def certain_lines(result):

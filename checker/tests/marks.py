@@ -39,10 +39,12 @@ def scenarios(file, on_gpu):
     only_mock = re.search(r"^#(else|ifdef WITH_MOCK)$.*", source, re.MULTILINE | re.DOTALL)
     left_out = only_mock if on_gpu else only_gpu
     found = {}
+    start = 0  # a scenario's marks may be in its kernel, before it
     for match in re.finditer(r"^SCENARIO\((\w+)\).*?^}", source, re.MULTILINE | re.DOTALL):
         if not (left_out and left_out.start() < match.start() < left_out.end()):
-            first_line = source[: match.start()].count("\n") + 1
-            found[match[1]] = expectation(file, match[0], first_line)
+            first_line = source[:start].count("\n") + 1
+            found[match[1]] = expectation(file, source[start : match.end()], first_line)
+        start = match.end()
     assert found, file
     return found
 

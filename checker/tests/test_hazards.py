@@ -8,6 +8,7 @@ from marks import hazards
 HAZARDS = hazards()
 
 # The host back end's streams and libraries are not CUDA's, so the checker doesn't see them.
+# Nor does it see inside that back end's regions.
 NEEDS_CUDA = re.compile(r"harness/(streams|handles|transforms)\.h|case_layer_stream")
 
 
@@ -65,7 +66,8 @@ class Hazards(CheckTest):
         here = {
             name: expected
             for name, expected in HAZARDS.items()
-            if ON_GPU or not NEEDS_CUDA.search(source_of(expected))
+            if ON_GPU
+            or not (expected.kind == "kernel-race" or NEEDS_CUDA.search(source_of(expected)))
         }
         self.assertTrue(here)
         self.for_each(self.judge_hazard, here)

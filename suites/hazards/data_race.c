@@ -17,7 +17,7 @@ void run_case(void) {
         const int element = i % (n * n);
         const double term = a[k * n + element % n] * b[element / n * inner + k];
         if (faulty) {
-            c[element] += term; // FAULT
+            c[element] += term; // FAULT: earlier, and kernel-race
         } else {
 #pragma omp atomic // REPAIR
             c[element] += term;

@@ -9,6 +9,7 @@
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/host/host_reads.h"
 #include "checker/sources/host/staging.h"
 #include "checker/sources/pages/pages.h"
 #include "checker/sources/pointers.h"
@@ -170,6 +171,7 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
         call->stream = stream;
         call->written = copy->target;
         call->read = copy->source;
+        call->uploads = author == CK_FROM_PROGRAM && copy->from_host && !copy->to_host;
     }
 }
 
@@ -304,10 +306,22 @@ static void stage_download(ck_api_call *call) {
     stage(call, &given->dstHost, given->ByteCount, false);
 }
 
+// Its source may be an old copy of a mapped array. Telling that takes calls of the driver.
+static void judge_upload(ck_api_call *call) {
+    const ck_piece source = {call->read};
+    ck_access read =
+        ck_access_by(call->operation, ck_task_now().timeline, CK_READ, CK_DELIBERATE);
+    read.bytes = (ck_bytes){&source, 1};
+    ck_reads_see_call(&read);
+}
+
 void ck_copy_finish(ck_api_call *call) {
     ck_staging_end(call->staged, call->status == CUDA_SUCCESS ? call->staged_for : (ck_range){0});
     if (call->written.width == 0 || call->status != CUDA_SUCCESS) {
         return;
+    }
+    if (call->uploads && ck_copies_are_followed()) {
+        judge_upload(call);
     }
     if (ck_options.trace) {
         ck_traced traced = ck_trace_begin((ck_digest){0});

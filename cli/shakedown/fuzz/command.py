@@ -20,16 +20,18 @@ def _new_setup(options: argparse.Namespace) -> Setup:
     if options.run_only:
         raise BadUsage(f"{options.output} has no {setup.FILE}; fill it with --build-only first")
     mode = options.mode or "plain"
-    possible = [family for family in FAMILIES if (mode, family) != ("faulty", "loops")]
-    families = list(dict.fromkeys(options.family or possible))
-    if not {*families} <= {*possible}:
-        raise BadUsage("a loop has no wait, depend, update or map type for --faulty to take out")
     if options.compare and mode == "plain":
         raise BadUsage("--compare goes with --check or --faulty")
     avoided = _avoided(options)
     chosen = toolchain.choose(options.compiler, options.libraries)
+    abilities = toolchain.examine(chosen)
+    sees_no_loop = mode == "faulty" and abilities.on_host
+    possible = [family for family in FAMILIES if not (family == "loops" and sees_no_loop)]
+    families = list(dict.fromkeys(options.family or possible))
+    if not {*families} <= {*possible}:
+        raise BadUsage("--faulty makes a loop's threads race, which the checker sees only on a GPU")
     seed = 1 if options.seed is None else options.seed
-    return Setup(families, seed, mode, avoided, chosen, toolchain.examine(chosen), options.compare)
+    return Setup(families, seed, mode, avoided, chosen, abilities, options.compare)
 
 
 def _require_same(options: argparse.Namespace, kept: Setup) -> None:

@@ -47,6 +47,7 @@ class Checked:
 
 def _own_frames(call: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """What lies outside a task or a parallel region depends on the thread that ran it."""
+    yield from call["inside"] if call["thread"] else []
     for frame in call["stack"]:
         yield frame
         if "omp_outlined" in frame["function"] or "._omp_fn." in frame["function"]:
@@ -54,7 +55,10 @@ def _own_frames(call: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _finding(fields: dict[str, Any], programs: list[str]) -> Finding:
-    calls = filter(None, (fields["call"], fields["earlier"]))
+    """Unset memory's first line is the one that made it."""
+    is_unset = fields["kind"] == "unwritten" and fields["buffer"]
+    first = fields["earlier"] or (fields["buffer"]["origin"] if is_unset else None)
+    calls = filter(None, (fields["call"], first))
     frames = [frame for call in calls for frame in _own_frames(call) if frame["line"]]
     places = {(Path(frame["file"]).stem, frame["line"]) for frame in frames}
     own = frozenset((name, line) for name, line in places if name in programs)

@@ -25,7 +25,8 @@ def _draw(setup: Setup, family: str, seed: int) -> tuple[Entry, programs.Program
     faulty = programs.with_fault(program, seed)
     if faulty is None:
         return None
-    entry = Entry(f"{name}-faulty", False, sorted(features), faulty.description, faulty.lines)
+    is_apart = faulty.program.builds_apart
+    entry = Entry(f"{name}-faulty", is_apart, sorted(features), faulty.description, faulty.lines)
     return entry, faulty.program
 
 

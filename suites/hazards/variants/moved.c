@@ -169,6 +169,29 @@ SCENARIO(dropped_result_is_read_after_another_section_is_mapped) {
     seen = x[LONG / 4]; // stale-host-copy
 }
 
+SCENARIO(old_copy_is_uploaded_by_cuda) {
+    double *x = present(1);
+    double *y = present(0);
+    add_on_device(x, 1);
+#pragma omp target update from(x[0 : LONG]) if (!faulty)
+    cudaMemcpyAsync(on_device(y), x, LONG_BYTES, TO_DEVICE, streams[0]); // stale-host-copy
+    cudaStreamSynchronize(streams[0]);
+}
+
+SCENARIO(dropped_result_is_uploaded_from_pinned_memory) {
+    double *x = NULL;
+    cudaMallocHost((void **)&x, LONG_BYTES);
+    memset(x, 0, LONG_BYTES);
+#pragma omp target data map(tofrom : x[0 : LONG]) if (!faulty)
+#pragma omp target map(to : x[0 : LONG]) // earlier
+    for (int i = 0; i < LONG; i++) {
+        x[i] = 3;
+    }
+#pragma omp target enter data map(alloc : x[0 : LONG])
+    cudaMemcpyAsync(on_device(x), x, LONG_BYTES, TO_DEVICE, streams[0]); // stale-host-copy
+    cudaStreamSynchronize(streams[0]);
+}
+
 #ifndef WITH_MOCK
 // On the host device, the mock's copy is also a write of unknown values.
 SCENARIO(unset_array_is_copied_and_downloaded) {
@@ -180,6 +203,17 @@ SCENARIO(unset_array_is_copied_and_downloaded) {
     cudaStreamSynchronize(streams[0]);
 #pragma omp target update from(y[0 : LONG])
     seen = y[LONG / 2]; // unwritten
+}
+
+SCENARIO(old_values_are_copied_and_downloaded) {
+    double *x = present(1);
+    double *y = present(0);
+    memset(x, 0, LONG_BYTES); // earlier
+#pragma omp target update to(x[0 : LONG]) if (!faulty)
+    cudaMemcpyAsync(on_device(y), on_device(x), LONG_BYTES, WITHIN_DEVICE, streams[0]);
+    cudaStreamSynchronize(streams[0]);
+#pragma omp target update from(y[0 : LONG])
+    seen = y[LONG / 2]; // stale-device-copy
 }
 
 SCENARIO(unset_array_is_copied_for_a_region) {

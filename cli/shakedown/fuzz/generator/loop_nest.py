@@ -37,6 +37,10 @@ class Nest:
             return self.low if inclusive else self.low - 1
         return self.high if inclusive else max(self.high + 1, self.low)
 
+    @property
+    def cells_to_next_row(self) -> int:
+        return self.loop.step * (1, self.width, self.width * DEPTH)[self.loop.nest]
+
     def headers(self) -> list[str]:
         loop, index = self.loop, self.loop.index
         sign, order = ("-", ">") if loop.downward else ("+", "<")

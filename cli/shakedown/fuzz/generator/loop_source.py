@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from . import loop_effects
 from .loop_effects import Code
 from .loop_nest import Nest
+from .loop_planting import Lapse
 from .loops import Loop, Store
 from .source import Source
 
@@ -13,6 +16,7 @@ SCRAMBLE = """\
 #pragma omp declare target
 __attribute__((noinline)) static void scramble(int *value) { *value ^= 21; }
 #pragma omp end declare target"""
+NO_LAPSE = Lapse("")
 
 
 def _outer_directives(loop: Loop) -> list[list[str]]:
@@ -42,26 +46,29 @@ def _takes(words: list[str], code: Code) -> bool:
     return bool(code.clause and {"distribute", "for", "simd"} & {*words})
 
 
-def _write_outer_directives(source: Source, loop: Loop, codes: list[Code]) -> None:
+def _write_outer_directives(source: Source, loop: Loop, codes: list[Code], lapse: Lapse) -> None:
     directives = _outer_directives(loop)
+    is_private = loop.private and lapse.missing != "private"
     for words in directives:
         clauses = _tuning(loop, words) + [code.clause for code in codes if _takes(words, code)]
         if words is directives[0]:
             # On a combined construct, a data-sharing clause implies the map.
             mapped = [name for code in codes for name in code.mapped]
             mapped += [code.in_clause for code in codes if code.clause and not _takes(words, code)]
+            mapped += ["temporary"] if lapse.missing == "private" else []
             clauses.append(f"map(tofrom: {', '.join(dict.fromkeys(mapped))})" if mapped else "")
             clauses.append("firstprivate(table)" if loop.firstprivate else "")
         if words is directives[-1]:
             clauses.append(f"collapse({loop.nest + 1})" if loop.collapse else "")
             clauses.append("order(concurrent)" if loop.concurrent else "")
-            clauses.append("private(temporary)" if loop.private and not loop.inner else "")
+            clauses.append("private(temporary)" if is_private and not loop.inner else "")
         source.pragma(*words, *clauses)
 
 
-def _write_inner_directives(source: Source, nest: Nest, codes: list[Code]) -> None:
+def _write_inner_directives(source: Source, nest: Nest, codes: list[Code], lapse: Lapse) -> None:
     loop = nest.loop
-    sharing = [code.clause for code in codes] + ["private(temporary)" if loop.private else ""]
+    is_private = loop.private and lapse.missing != "private"
+    sharing = [code.clause for code in codes] + ["private(temporary)" if is_private else ""]
     if loop.inner != "barrier":
         source.pragma(loop.inner, *_tuning(loop, loop.inner.split()), *sharing)
         return
@@ -70,15 +77,20 @@ def _write_inner_directives(source: Source, nest: Nest, codes: list[Code]) -> No
     source.add("{")
     source.pragma("for nowait")
     source.add(f"for (int j = 0; j < {nest.width}; j++)", f"    mirror[{nest.width - 1} - j] = j;")
-    source.pragma("barrier")
+    if lapse.missing == "barrier":
+        source.mark_last_line()
+    else:
+        source.pragma("barrier")
     source.pragma("for", *_tuning(loop, ["for"]))
 
 
-def _write_cell(source: Source, nest: Nest) -> None:
+def _write_cell(source: Source, nest: Nest, lapse: Lapse) -> None:
     loop = nest.loop
     source.add(f"int cell = {nest.cell('mirror[j]' if loop.inner == 'barrier' else 'j')};")
     if loop.private:
         source.add("temporary = cell + 1;")
+    if lapse.missing == "private":
+        source.mark_last_line()
     if loop.call:
         source.define(SCRAMBLE)
         source.add("scramble(&cell);", "cell ^= 21;")
@@ -88,11 +100,24 @@ def _write_cell(source: Source, nest: Nest) -> None:
         source.add("cell = 2 * cell + 1 - temporary;")
 
 
-def write(source: Source, loop: Loop) -> None:
+def _with_lapse(code: Code, nest: Nest, lapse: Lapse) -> Code:
+    if lapse.missing == "reduction":
+        return replace(code, clause="", mapped=[code.in_clause])
+    if lapse.missing == "atomic":
+        return replace(code, statements=[line for line in code.statements if line[0] != "#"])
+    (name,) = code.mapped
+    neighbour = f"(cell + {nest.cells_to_next_row}) % {code.sums[name][0]}"
+    return replace(code, statements=[f"{name}[cell] += {name}[{neighbour}] + cell;"])
+
+
+def write(source: Source, loop: Loop, lapse: Lapse = NO_LAPSE) -> None:
+    """Marks the lines of a lapse."""
     nest = Nest(loop)
     cells = nest.cells()
     effects = zip(loop.effects or [Store()], "xyz")
     codes = [loop_effects.code(effect, name, cells) for effect, name in effects]
+    if lapse.effect >= 0:
+        codes[lapse.effect] = _with_lapse(codes[lapse.effect], nest, lapse)
     for code in codes:
         source.add(*code.declarations)
     if loop.variable_bound:
@@ -103,14 +128,17 @@ def write(source: Source, loop: Loop) -> None:
         source.add("int temporary = 0;")
 
     depth = source.depth
-    _write_outer_directives(source, loop, codes)
+    _write_outer_directives(source, loop, codes, lapse)
     for level, header in enumerate(nest.headers()):
         if level == 1 and loop.inner:
-            _write_inner_directives(source, nest, codes)
+            _write_inner_directives(source, nest, codes, lapse)
         source.add(header + " {")
-    _write_cell(source, nest)
-    for code in codes:
-        source.add(*code.statements)
+    _write_cell(source, nest, lapse)
+    for number, code in enumerate(codes):
+        for statement in code.statements:
+            source.add(statement)
+            if number == lapse.effect:
+                source.mark_last_line()
     source.add(*["}"] * (source.depth - depth))
 
     for code in codes:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from . import loop_source, loops, model, planting, script_source, scripts, steps, tree
+from . import loop_planting, loop_source, loops, model, planting, script_source, scripts, steps, tree
 from .dice import Dice
 from .loops import Loop
 from .source import Source
@@ -16,6 +16,7 @@ from .steps import Script
 class Program:
     loop: Loop | None = None
     script: Script | None = None
+    lapse: loop_planting.Lapse = field(default=loop_source.NO_LAPSE, compare=False)
 
     @property
     def builds_apart(self) -> bool:
@@ -30,7 +31,7 @@ FEATURE_NAMES = tree.feature_names([Program, *vars(loops).values(), *vars(steps)
 class Faulty:
     program: Program
     description: str
-    lines: list[int]  # those of the two steps that meet
+    lines: list[int]  # those of the two steps or statements that meet
 
 
 def draw(family: str, seed: int) -> Program:
@@ -42,9 +43,19 @@ def draw(family: str, seed: int) -> Program:
     )
 
 
+def _with_race(drawn: Loop, seed: int) -> Faulty:
+    loop, lapse = loop_planting.plant(Dice(f"fault-{seed}"), drawn)
+    source = Source()
+    loop_source.write(source, loop, lapse)
+    lines = [len(source.head()) + 1 + row for row in source.marked]
+    return Faulty(Program(loop, lapse=lapse), f"race, for want of: {lapse.missing}", lines)
+
+
 def with_fault(program: Program, seed: int) -> Faulty | None:
     """None if the program has nothing to take out."""
     script = program.script
+    if script is None and program.loop:
+        return _with_race(program.loop, seed)
     planted = planting.plant(Dice(f"fault-{seed}"), script) if script else None
     if planted is None:
         return None
@@ -74,5 +85,5 @@ def as_c(program: Program) -> str:
     if program.script:
         script_source.write(source, program.script)
     if program.loop:
-        loop_source.write(source, program.loop)
+        loop_source.write(source, program.loop, program.lapse)
     return source.text()

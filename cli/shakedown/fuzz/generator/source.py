@@ -29,6 +29,7 @@ class Source:
         self.definitions = [EXPECT]
         self.body: list[str] = []
         self.depth = 1
+        self.marked: list[int] = []  # rows of the body
 
     def define(self, definition: str) -> None:
         if definition not in self.definitions:
@@ -39,6 +40,9 @@ class Source:
             self.depth -= line == "}"
             self.body.append(line if line.startswith("#") else "    " * self.depth + line)
             self.depth += line.endswith("{")
+
+    def mark_last_line(self) -> None:
+        self.marked.append(len(self.body) - 1)
 
     def pragma(self, *words: str) -> None:
         self.add(" ".join(["#pragma omp", *filter(None, words)]))

@@ -1,6 +1,7 @@
 // Faults inside one kernel. A scenario's marks are in the kernel before it.
 #include "suites/hazards/variants/cuda/helpers.h"
 
+#include <algorithm>
 #include <cooperative_groups.h>
 
 enum {
@@ -28,6 +29,32 @@ static __global__ void reverse(int *x, int *y, bool faulty) {
 
 SCENARIO(barrier_is_missing) {
     run(reverse);
+}
+
+// The readers have some work to do first, so the writers are done in time.
+static __global__ void read_late(int *x, int *y, bool faulty) {
+    __shared__ int tile[32];
+    if (threadIdx.x < 32) {
+        tile[threadIdx.x] = blockIdx.x + 1; // earlier
+    }
+    if (!faulty) {
+        __syncthreads();
+    }
+    if (threadIdx.x >= 32) {
+        const long long start = clock64() + x[own()];
+        while (clock64() - start < 5000) {
+        }
+        y[own()] = tile[threadIdx.x % 32] != blockIdx.x + 1; // kernel-race
+    }
+}
+
+SCENARIO(late_reader_hides_a_race) {
+    enum { BLOCKS = 128, ALL = BLOCKS * WIDTH };
+    static int is_wrong[ALL];
+    int *y = (int *)device_array();
+    read_late<<<BLOCKS, WIDTH>>>((int *)device_array(), y, faulty);
+    cudaMemcpy(is_wrong, y, sizeof is_wrong, cudaMemcpyDefault);
+    printf("%ld wrong\n", std::count(is_wrong, is_wrong + ALL, 1));
 }
 
 static __global__ void reuse_tile(int *x, int *y, bool faulty) {
@@ -82,6 +109,11 @@ SCENARIO(barrier_orders_no_other_block) {
     run(read_next_block);
 }
 
+static __global__ void shift(const int *x, int *y) {
+    const int next = x[own() + 1]; // earlier
+    y[own()] = next + own();       // kernel-race
+}
+
 SCENARIO(race_is_in_a_graph) {
     int *x = (int *)device_array();
     int *y = (int *)device_array();
@@ -90,11 +122,24 @@ SCENARIO(race_is_in_a_graph) {
     cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal);
     reverse<<<TILES, WIDTH, 0, first>>>(x, y, false);
     reverse<<<TILES, WIDTH, 0, first>>>(y, x, false);
-    read_next_block<<<TILES, WIDTH, 0, first>>>(x, y, faulty);
+    shift<<<TILES, WIDTH, 0, first>>>(x, faulty ? x : y);
     cudaStreamEndCapture(first, &graph);
     cudaGraphInstantiate(&instance, graph);
     cudaGraphLaunch(instance, first);
     cudaGraphLaunch(instance, first);
+}
+
+// The probe's own frames come on top of this one.
+static __global__ void sum_with_large_frame(int *x, int *y, bool faulty) {
+    volatile int frame[2000];
+    for (int i = 0; i < 2000; i++) {
+        frame[i] = i;
+    }
+    y[faulty ? 0 : own()] += frame[x[own()] + own()]; // earlier, and kernel-race
+}
+
+SCENARIO(kernel_has_a_large_frame) {
+    run(sum_with_large_frame, 1, 1024);
 }
 
 static __global__ void count_all(int *x, int *, bool faulty) {

@@ -1,0 +1,143 @@
+// What the random kernels of cells_model_test.c don't show: grades, barriers, and limits.
+#include "checker/cells/accesses.h"
+#include "checker/cells/on_host.h"
+#include "offload/testing.h"
+
+enum {
+    DATA = 4096,
+    FLAG = 8192,
+    OTHER_FLAG = 8208,
+    UPDATE = CK_LOADS | CK_STORES | CK_STRONG_ON_GPU,
+    BARRIER = 100, // as a pc
+};
+
+static ck_word launch;
+
+static ck_warp *run_as(unsigned block, unsigned thread) {
+    host.block = block;
+    host.thread = thread;
+    return ck_warps_of(launch, block);
+}
+
+static void touch(ck_warp *warps, ck_word pc, ck_word address, unsigned mode, unsigned value) {
+    const ck_device_access access = {address, &value, sizeof value, mode,
+                                     ck_see_instruction(launch, pc, mode, 0, 0)};
+    ck_check_access(launch, warps, &access);
+}
+
+// What has been told since the last call, with a bit for each kind.
+static unsigned told(void) {
+    unsigned kinds = 0;
+    for (int i = 0; i < host.fault_count; i++) {
+        kinds |= 1U << host.faults[i].what;
+    }
+    host_start_kernel(HOST_SLOTS);
+    return kinds;
+}
+
+static unsigned after_flags(ck_word released, ck_word acquired, unsigned mode, unsigned block) {
+    touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
+    touch(run_as(0, 0), 2, released, mode, 0);
+    touch(run_as(block, 32), 3, acquired, mode, 0);
+    touch(run_as(block, 32), 4, DATA, CK_LOADS, 0);
+    return told();
+}
+
+static void test_flags(void) {
+    const unsigned in_block = CK_LOADS | CK_STORES | CK_STRONG_IN_BLOCK;
+    EXPECT(after_flags(FLAG, FLAG, UPDATE, 0) == 0);
+    EXPECT(after_flags(FLAG, FLAG, UPDATE, 1) == 1 << CK_ORDER_NEEDS_FENCE);
+    EXPECT(after_flags(FLAG, OTHER_FLAG, UPDATE, 1) == 1 << CK_RACE);
+    EXPECT(after_flags(FLAG, FLAG, in_block, 0) == 0);
+    EXPECT(after_flags(FLAG, FLAG, in_block, 1) == 1 << CK_RACE);
+
+    // An atomic orders nothing that comes after it.
+    for (unsigned block = 0; block < 2; block++) {
+        touch(run_as(block, 0), 1, FLAG, UPDATE, 0);
+        touch(run_as(block, 0), 2, DATA, CK_STORES, block);
+    }
+    EXPECT(told() == 1 << CK_RACE);
+}
+
+static void test_values(void) {
+    for (unsigned thread = 0; thread < 3; thread++) {
+        touch(run_as(0, thread), 1, DATA, CK_STORES, 7);
+        touch(run_as(0, thread), 2, DATA, CK_LOADS, 0);
+    }
+    EXPECT(told() == 1 << CK_RACE_OF_SAME_VALUE);
+
+    // Lanes that add 1 in step all store the same.
+    for (unsigned step = 0; step < 4; step++) {
+        touch(run_as(0, step % 2), 1 + step / 2, DATA, step < 2 ? CK_LOADS : CK_STORES, 1);
+    }
+    EXPECT(told() & 1 << CK_RACE);
+}
+
+static void test_lanes_of_gcc(void) {
+    launch = 1;
+    touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
+    touch(run_as(0, 1), 1, DATA, CK_STORES, 2);
+    EXPECT(host.fault_count == 0);
+    touch(run_as(0, 32), 1, DATA, CK_STORES, 3);
+    EXPECT(told() == 1 << CK_RACE);
+    launch = 0;
+}
+
+static unsigned after_neighbour_stores_at(ck_word pc) {
+    touch(run_as(0, 1), pc, DATA, CK_STORES, 1);
+    ck_arrive_at_barrier(launch, run_as(0, 0), BARRIER, CK_FOR_ALL_HERE);
+    ck_pass_barrier(launch, run_as(0, 0), BARRIER, CK_FOR_ALL_HERE);
+    return told();
+}
+
+static unsigned after_meeting_at(ck_word pc, ck_barrier_kind kind) {
+    ck_arrive_at_barrier(launch, run_as(0, 0), BARRIER, kind);
+    ck_arrive_at_barrier(launch, run_as(0, 32), pc, kind);
+    return told();
+}
+
+static void test_barriers(void) {
+    EXPECT(after_neighbour_stores_at(BARRIER - 1) == 0);
+    EXPECT(after_neighbour_stores_at(BARRIER + 1) == 1 << CK_BARRIER_IS_SKIPPED);
+    EXPECT(after_meeting_at(BARRIER, CK_FOR_ALL_HERE) == 0);
+    EXPECT(after_meeting_at(BARRIER + 1, CK_FOR_ALL_HERE) == 1 << CK_BARRIERS_DIFFER);
+    EXPECT(after_meeting_at(BARRIER + 1, CK_FOR_ALL) == 0);
+}
+
+static void test_counts_that_do_not_fit(void) {
+    for (unsigned turn = 0; turn < 2 * CK_LAST_BARRIER; turn++) {
+        touch(run_as(0, turn % 2 * 32), 1, DATA, CK_STORES, turn);
+        touch(run_as(0, turn % 2), 2, DATA + 4, CK_STORES, turn);
+        for (unsigned thread = 0; thread < 4; thread++) {
+            ck_warp *warps = run_as(0, thread / 2 * 32 + thread % 2);
+            ck_pass_barrier(launch, warps, BARRIER, CK_FOR_ALL);
+            ck_pass_warp_sync(warps, ~0U);
+        }
+    }
+    EXPECT(host.has_gap && told() == 0);
+}
+
+static void test_memory(void) {
+    touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
+    ck_forget_memory(launch, DATA - 16, 32);
+    touch(run_as(1, 0), 2, DATA, CK_STORES, 2);
+    EXPECT(told() == 0);
+
+    ck_expect_in_shared(launch, 16, 16);
+    touch(run_as(1, 0), 1, CK_IN_SHARED | 28, CK_LOADS, 0);
+    EXPECT(told() == 0);
+
+    touch(run_as(1, 0), 1, CK_IN_SHARED | 8 * HOST_SHARED_BYTES, CK_STORES, 0);
+    EXPECT(told() == 1 << CK_SHARED_IS_FAR);
+}
+
+int main(void) {
+    host_start_kernel(HOST_SLOTS);
+    test_flags();
+    test_values();
+    test_lanes_of_gcc();
+    test_barriers();
+    test_counts_that_do_not_fit();
+    test_memory();
+    return 0;
+}

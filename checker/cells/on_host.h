@@ -1,0 +1,112 @@
+// The platform of the cells' test: one thread of a kernel runs at a time, on the host.
+#ifndef CK_CELLS_ON_HOST_H
+#define CK_CELLS_ON_HOST_H
+
+#include "checker/cells/platform.h"
+
+#include <string.h>
+
+enum {
+    HOST_BLOCKS = 3,
+    HOST_THREADS = 96,
+    HOST_SHARED_BYTES = 1024,
+    HOST_SLOTS = 64,
+    HOST_MOST_FAULTS = 4096,
+};
+
+static struct {
+    unsigned block;
+    unsigned thread;
+    unsigned slots; // that are in use
+    bool has_gap;
+    int fault_count;
+    ck_kernel_fault faults[HOST_MOST_FAULTS];
+    ck_word keys[HOST_SLOTS];
+    _Alignas(CK_CHUNK_BYTES) char chunks[HOST_SLOTS][CK_CHUNK_BYTES];
+} host;
+
+// As the collector would.
+static inline void host_start_kernel(unsigned slots) {
+    for (int i = 0; i < HOST_SLOTS; i++) {
+        memset(host.chunks[i], 0, host.keys[i] != 0 ? CK_CHUNK_BYTES : 0);
+        host.keys[i] = 0;
+    }
+    host.slots = slots;
+    host.has_gap = false;
+    host.fault_count = 0;
+}
+
+// NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+CK_INLINE unsigned ck_own_thread(void) {
+    return host.thread;
+}
+
+CK_INLINE ck_word ck_own_block(void) {
+    return host.block;
+}
+
+CK_INLINE unsigned ck_own_grid(void) {
+    return 1;
+}
+
+CK_INLINE unsigned ck_threads_of_block(void) {
+    return HOST_THREADS;
+}
+
+CK_INLINE ck_word ck_blocks_of_grid(void) {
+    return HOST_BLOCKS;
+}
+
+CK_INLINE unsigned ck_shared_bytes(void) {
+    return HOST_SHARED_BYTES;
+}
+
+CK_INLINE ck_arena ck_arena_of(ck_word launch) {
+    return (ck_arena){host.keys, host.chunks[0], host.slots};
+}
+
+CK_INLINE unsigned ck_owner_of(ck_word launch) {
+    return 1;
+}
+
+CK_INLINE bool ck_lanes_are_one(ck_word launch) {
+    return launch != 0;
+}
+
+CK_INLINE ck_word ck_swap_if(ck_word *word, ck_word expected, ck_word desired) {
+    return __sync_val_compare_and_swap(word, expected, desired);
+}
+
+CK_INLINE unsigned ck_atomic_max(unsigned *number, unsigned least) {
+    const unsigned old = *number;
+    *number = old > least ? old : least;
+    return old;
+}
+
+CK_INLINE void ck_atomic_wide_max(ck_word *word, ck_word least) {
+    *word = *word > least ? *word : least;
+}
+
+CK_INLINE void ck_atomic_or(unsigned *number, unsigned bits) {
+    *number |= bits;
+}
+
+CK_INLINE void ck_load_pair(ck_word *two_words, const ck_word *source) {
+    memcpy(two_words, source, 2 * sizeof *source);
+}
+
+CK_INLINE void ck_fence(void) {}
+
+CK_OUTLINE void ck_send_fault(ck_word launch, const ck_kernel_fault *fault) {
+    host.faults[host.fault_count++] = *fault;
+}
+
+CK_INLINE void ck_admit_gap(ck_word launch) {
+    host.has_gap = true;
+}
+
+// NOLINTEND(misc-unused-parameters,readability-non-const-parameter)
+
+#endif
