@@ -123,16 +123,40 @@ CK_OUTLINE bool ck_check_shared(ck_word launch, const ck_device_access *access) 
     return true;
 }
 
+CK_OUTLINE void ck_expect_anywhere_in_shared(ck_word launch) {
+    ck_kernel_state *kernel = ck_own_kernel(launch);
+    if (kernel != 0 && ck_raise(&kernel->is_filled_unseen, 1)) {
+        ck_fence();
+    }
+}
+
+// Returns whether the access is to be checked. One that is not may still set shared memory.
+CK_INLINE bool ck_is_due(ck_word launch, const ck_device_access *access) {
+    if (ck_is_spent(launch, access->instruction)) {
+        return false;
+    }
+    if (ck_count_access(launch, access->instruction)) {
+        return true;
+    }
+    if (access->instruction == 0 || (access->address >= CK_IN_SHARED && (access->mode & CK_STORES))) {
+        ck_expect_anywhere_in_shared(launch);
+    }
+    ck_admit_gap(launch);
+    ck_instructions_of(launch)[access->instruction].accesses = CK_SPENT;
+    return false;
+}
+
 // `warps` is NULL for a block that is not checked. An access can't be ordered by its own acquire.
 CK_INLINE void ck_check_access(ck_word launch, ck_warp *warps, const ck_device_access *access) {
-    if (warps != 0 && (access->address < CK_IN_SHARED || ck_check_shared(launch, access))) {
+    const bool is_checked = ck_is_due(launch, access) && warps != 0;
+    if (is_checked && (access->address < CK_IN_SHARED || ck_check_shared(launch, access))) {
         ck_check_for_races(launch, warps, access);
     }
-    if (warps != 0 && (access->mode & CK_STORES)) {
+    if (is_checked && (access->mode & CK_STORES)) {
         CK_FRESH(ck_own_lane(warps)->last_store) = (unsigned short)access->instruction;
     }
     if (access->mode & CK_STRONG) {
-        ck_see_flag(launch, warps, access->address, access->mode);
+        ck_see_flag(launch, warps, access->address, access->bytes, access->mode);
     }
 }
 
@@ -141,13 +165,6 @@ CK_INLINE void ck_expect_in_shared(ck_word launch, unsigned offset, unsigned byt
     unsigned *set = offset < ck_shared_window() ? ck_set_bytes_at(launch, offset) : 0;
     if (set != 0) {
         ck_add_bits(set, ck_bits_of_bytes(offset, bytes));
-    }
-}
-
-CK_OUTLINE void ck_expect_anywhere_in_shared(ck_word launch) {
-    ck_kernel_state *kernel = ck_own_kernel(launch);
-    if (kernel != 0 && ck_raise(&kernel->is_filled_unseen, 1)) {
-        ck_fence();
     }
 }
 
@@ -173,7 +190,7 @@ CK_INLINE void ck_see_other_barrier(ck_word launch, ck_warp *warps, bool is_of_c
         ck_raise(&kernel->has_clusters, is_of_cluster);
         const unsigned scope =
             CK_FRESH(kernel->has_clusters) ? CK_STRONG_ON_GPU : CK_STRONG_IN_BLOCK;
-        ck_see_flag(launch, warps, 0, CK_LOADS | CK_STORES | scope);
+        ck_see_flag(launch, warps, 0, 1, CK_LOADS | CK_STORES | scope);
     }
 }
 

@@ -24,9 +24,9 @@ CK_OUTLINE void *ck_state_at(ck_word launch, ck_space space, ck_word offset) {
     const ck_arena arena = ck_arena_of(launch);
     const ck_word key = (ck_word)ck_own_grid() << CK_GRID_SHIFT |
                         (ck_word)space << CK_SPACE_SHIFT | offset >> CK_CHUNK_BITS;
-    const unsigned reserved = arena.slots / CK_RESERVED_SHARE;
-    const unsigned first = space <= CK_INSTRUCTION_SPACE ? 0 : reserved;
-    const unsigned count = space <= CK_INSTRUCTION_SPACE ? reserved : arena.slots - reserved;
+    const unsigned reserved = arena.slots / CK_RESERVED_SHARE + 1;
+    const unsigned first = space == CK_KERNEL_SPACE ? 0 : reserved;
+    const unsigned count = space == CK_KERNEL_SPACE ? reserved : arena.slots - reserved;
     unsigned hash = ck_mix(key);
     for (int tries = 0; tries < CK_CHUNKS_TRIED; tries++) {
         const ck_word slot = first + ((ck_word)hash * count >> 32);

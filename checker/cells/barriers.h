@@ -50,7 +50,7 @@ CK_OUTLINE void ck_tell_of_barrier(ck_word launch, ck_kernel_fault_kind what, ck
 }
 
 CK_INLINE void ck_check_meeting(ck_word launch, ck_warp *warps, ck_word pc, unsigned barrier) {
-    const unsigned instruction = ck_see_instruction(launch, pc, 0, 0, 0);
+    const unsigned instruction = ck_number_of(launch, pc, 0);
     ck_word first = CK_FRESH(warps->block.meeting);
     if (first >> 32 != barrier) {
         const ck_word own = (ck_word)barrier << 32 | instruction << 16 | ck_own_thread();

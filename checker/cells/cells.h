@@ -8,7 +8,6 @@
 #include "checker/cells/barriers.h"
 
 enum {
-    CK_WORD_BYTES = 4,
     CK_CELL_SLOTS = 4,
     CK_VALUE_BITS = 6,
     CK_NO_SLOT = -1,

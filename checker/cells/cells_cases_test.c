@@ -6,7 +6,7 @@
 enum {
     DATA = 4096,
     FLAG = 8192,
-    OTHER_FLAG = 8208,
+    OTHER_FLAG = 8196,
     UPDATE = CK_LOADS | CK_STORES | CK_STRONG_ON_GPU,
     BARRIER = 100, // as a pc
 };
@@ -21,7 +21,7 @@ static ck_warp *run_as(unsigned block, unsigned thread) {
 
 static void touch(ck_warp *warps, ck_word pc, ck_word address, unsigned mode, unsigned value) {
     const ck_device_access access = {address, &value, sizeof value, mode,
-                                     ck_see_instruction(launch, pc, mode, 0, 0)};
+                                     ck_number_of(launch, pc, mode)};
     ck_check_access(launch, warps, &access);
 }
 
@@ -50,6 +50,14 @@ static void test_flags(void) {
     EXPECT(after_flags(FLAG, OTHER_FLAG, UPDATE, 1) == 1 << CK_RACE);
     EXPECT(after_flags(FLAG, FLAG, in_block, 0) == 0);
     EXPECT(after_flags(FLAG, FLAG, in_block, 1) == 1 << CK_RACE);
+
+    touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
+    touch(run_as(0, 0), 2, FLAG, UPDATE, 0);
+    touch(run_as(1, 0), 3, FLAG, UPDATE, 0);
+    touch(run_as(1, 0), 4, OTHER_FLAG, UPDATE, 0);
+    touch(run_as(2, 0), 5, OTHER_FLAG, UPDATE, 0);
+    touch(run_as(2, 0), 6, DATA, CK_LOADS, 0);
+    EXPECT(told() == 1 << CK_ORDER_NEEDS_FENCE);
 
     // An atomic orders nothing that comes after it.
     for (unsigned block = 0; block < 2; block++) {
@@ -117,6 +125,17 @@ static void test_counts_that_do_not_fit(void) {
     EXPECT(host.has_gap && told() == 0);
 }
 
+// What a spent instruction sets is not unset, and other instructions are still checked.
+static void test_instruction_that_is_spent(void) {
+    for (unsigned turn = 0; turn <= CK_ACCESSES_OF_AN_INSTRUCTION; turn++) {
+        touch(run_as(0, 0), 1, CK_IN_SHARED | turn / CK_ACCESSES_OF_AN_INSTRUCTION * 4, CK_STORES, 0);
+    }
+    touch(run_as(0, 0), 2, CK_IN_SHARED | 4, CK_LOADS, 0);
+    EXPECT(host.has_gap && host.fault_count == 0);
+    touch(run_as(0, 32), 3, CK_IN_SHARED, CK_LOADS, 0);
+    EXPECT(told() == 1 << CK_RACE);
+}
+
 static void test_memory(void) {
     touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
     ck_forget_memory(launch, DATA - 16, 32);
@@ -138,6 +157,7 @@ int main(void) {
     test_lanes_of_gcc();
     test_barriers();
     test_counts_that_do_not_fit();
+    test_instruction_that_is_spent();
     test_memory();
     return 0;
 }

@@ -14,6 +14,7 @@ enum {
     STEPS = 40,
     KERNELS = 4000,
     BASE = 4096,
+    FEW_SLOTS = 4,
 };
 
 typedef struct {
@@ -148,7 +149,7 @@ static void make(access own) {
     const unsigned values[2] = {draw(3), draw(3)};
     const ck_device_access told = {own.is_shared ? CK_IN_SHARED | own.start : BASE + own.start,
                                    values, own.bytes, own.mode,
-                                   ck_see_instruction(0, access_count, own.mode, 0, 0)};
+                                   ck_number_of(0, access_count, own.mode)};
     ck_check_access(0, warps, &told);
 }
 
@@ -248,7 +249,7 @@ int main(void) {
         run_kernel(false, HOST_SLOTS);
         races += expect_true_findings();
 
-        run_kernel(false, CK_RESERVED_SHARE);
+        run_kernel(false, FEW_SLOTS);
         expect_true_findings();
         gaps += host.has_gap;
     }

@@ -12,40 +12,44 @@ CK_INLINE unsigned ck_take_step(ck_warp *warp) {
     return step;
 }
 
-CK_INLINE void ck_acquire(ck_warp *warps, unsigned flag, bool is_far) {
+CK_INLINE void ck_acquire(ck_warp *warps, unsigned flags, bool is_far) {
     ck_warp *warp = ck_own_warp(warps);
-    ck_add_bits(&warp->acquired, 1U << flag);
+    ck_add_bits(&warp->acquired, flags);
     ck_raise(&warp->acquired_in, ck_own_lane(warps)->barriers + 1);
-    ck_add_bits(&warps->block.acquired, 1U << flag);
+    ck_add_bits(&warps->block.acquired, flags);
     ck_add_bits(&warps->block.acquires_far, is_far);
 }
 
 // Returns whether other threads have something new to see.
-CK_INLINE bool ck_release(ck_warp *warps, unsigned flag, bool is_far) {
+CK_INLINE bool ck_release(ck_warp *warps, unsigned flags, bool is_far) {
     ck_warp *warp = ck_own_warp(warps);
     bool changes = ck_raise(&warp->released_at, ck_take_step(warp));
-    changes |= ck_add_bits(&warp->released, 1U << flag);
-    changes |= ck_add_bits(&warps->block.released, 1U << flag);
+    changes |= ck_add_bits(&warp->released, flags);
+    changes |= ck_add_bits(&warps->block.released, flags);
     changes |= ck_raise(&warps->block.released_in, ck_own_lane(warps)->barriers);
     changes |= ck_add_bits(&warps->block.releases_far, is_far);
     return changes;
 }
 
 // `warps` is NULL for a block that is not checked, which may have acquired anything.
-CK_OUTLINE void ck_see_flag(ck_word launch, ck_warp *warps, ck_word address, unsigned mode) {
-    // A wide access may hold several flags.
-    const unsigned flag = ck_mix(address / 16) / (~0U / CK_FLAG_BITS + 1);
+CK_OUTLINE void ck_see_flag(ck_word launch, ck_warp *warps, ck_word address, unsigned bytes, unsigned mode) {
+    unsigned flags = 0;
+    for (unsigned byte = 0; byte < bytes; byte += CK_WORD_BYTES) {
+        flags |= 1U << ck_mix((address + byte) / CK_WORD_BYTES) / (~0U / CK_FLAG_BITS + 1);
+    }
     const bool is_far = (mode & CK_STRONG_ON_GPU) != 0;
     if (warps != 0 && (mode & CK_LOADS)) {
-        ck_acquire(warps, flag, is_far);
+        ck_acquire(warps, flags, is_far);
     }
     ck_kernel_state *kernel = mode & CK_STORES ? ck_own_kernel(launch) : 0;
     if (kernel == 0) {
         return;
     }
     const unsigned acquired = warps != 0 ? CK_FRESH(ck_own_warp(warps)->acquired) : ~0U;
-    bool changes = ck_add_bits(&kernel->passes_on[flag], acquired);
-    changes |= warps != 0 && ck_release(warps, flag, is_far);
+    bool changes = warps != 0 && ck_release(warps, flags, is_far);
+    for (unsigned left = flags; left != 0; left &= left - 1) {
+        changes |= ck_add_bits(&kernel->passes_on[__builtin_ctz(left)], acquired);
+    }
     if (changes) {
         ck_fence();
     }

@@ -1,51 +1,65 @@
-// Gives each instruction of a kernel a short number, and keeps the ends of what it touches.
+// Gives each instruction of a kernel a short number, keeps the ends of what it touches, and counts
+// its accesses. Every access of a launch that is looked into comes here, so this must be quick.
 #ifndef CK_CELLS_INSTRUCTIONS_H
 #define CK_CELLS_INSTRUCTIONS_H
 
 #include "checker/cells/arena.h"
 
-enum {
-    CK_INSTRUCTION_BITS = 11,
-    CK_INSTRUCTION_NUMBERS = 1 << CK_INSTRUCTION_BITS,
-};
+// As a count of accesses, this says that no more are checked.
+#define CK_SPENT (1U << 31)
 
-CK_INLINE ck_instruction *ck_instruction_at(ck_word launch, unsigned number) {
-    return (ck_instruction *)ck_state_at(launch, CK_INSTRUCTION_SPACE,
-                                         number * sizeof(ck_instruction));
+CK_INLINE ck_word ck_pc_of(ck_word launch, unsigned number) {
+    return CK_FRESH(ck_instructions_of(launch)[number].key) % (1ULL << CK_MODE_IN_KEY);
 }
 
-CK_OUTLINE ck_word ck_pc_of(ck_word launch, unsigned number) {
-    ck_instruction *entry = number != 0 ? ck_instruction_at(launch, number) : 0;
-    return entry != 0 ? CK_FRESH(entry->pc) : 0;
+// 0 if there is no room. That entry stands for all such instructions, and has no key.
+CK_INLINE unsigned ck_number_of(ck_word launch, ck_word pc, unsigned mode) {
+    const ck_word key = ((ck_word)ck_own_grid() * CK_MODES + mode) << CK_MODE_IN_KEY | pc;
+    unsigned number = (unsigned)pc * 2654435769U >> (32 - CK_INSTRUCTION_BITS);
+    for (unsigned tries = 1; tries <= CK_CHUNKS_TRIED; tries++) {
+        if (number != 0 && ck_finds_or_takes(&ck_instructions_of(launch)[number].key, key)) {
+            return number;
+        }
+        number = (number + tries) % CK_INSTRUCTION_NUMBERS;
+    }
+    return 0;
 }
 
+// The last lane is the likeliest to go farthest, and the others then needn't queue up.
 CK_INLINE void ck_widen(ck_word *end, ck_word least) {
+    if (*end < least && ck_is_last_lane() && CK_FRESH(*end) < least) {
+        ck_atomic_wide_max(end, least);
+    }
     if (*end < least && CK_FRESH(*end) < least) {
         ck_atomic_wide_max(end, least);
     }
 }
 
-// 0 if there is no room. With no `bytes`, the instruction touches no global memory this time.
-CK_OUTLINE unsigned ck_see_instruction(ck_word launch, ck_word pc, unsigned mode, ck_word address,
-                                      unsigned bytes) {
-    const unsigned first = ck_mix(pc) >> (32 - CK_INSTRUCTION_BITS);
-    for (unsigned tries = 0; tries < CK_CHUNKS_TRIED; tries++) {
-        const unsigned number = (first + tries * tries) % (CK_INSTRUCTION_NUMBERS - 1) + 1;
-        ck_instruction *entry = ck_instruction_at(launch, number);
-        if (entry == 0 || !ck_finds_or_takes(&entry->pc, pc)) {
-            continue;
-        }
-        if (bytes > 0 && entry->owner == 0) {
-            entry->mode = mode;
-            entry->owner = ck_owner_of(launch);
-        }
-        if (bytes > 0) {
-            ck_widen(&entry->not_low, ~address);
-            ck_widen(&entry->high, address + bytes - 1);
-        }
-        return number;
+CK_INLINE void ck_see_reach(ck_word launch, unsigned number, ck_word address, unsigned bytes) {
+    ck_instruction *entry = &ck_instructions_of(launch)[number];
+    if (entry->owner == 0) {
+        entry->owner = ck_owner_of(launch);
     }
-    return 0;
+    ck_widen(&entry->not_low, ~address);
+    ck_widen(&entry->high, address + bytes - 1);
+}
+
+CK_INLINE bool ck_is_spent(ck_word launch, unsigned number) {
+    return ck_instructions_of(launch)[number].accesses >= CK_SPENT;
+}
+
+// A fault that is in an instruction shows in its first accesses, unless it depends on the data.
+// Returns whether this is still one of those.
+CK_INLINE bool ck_count_access(ck_word launch, unsigned number) {
+    unsigned *accesses = &ck_instructions_of(launch)[number].accesses;
+    if (ck_is_thorough(launch)) {
+        return true;
+    }
+    const bool is_early = CK_FRESH(*accesses) < CK_ACCESSES_OF_AN_INSTRUCTION;
+    if (is_early) {
+        ck_add_lanes(accesses);
+    }
+    return is_early;
 }
 
 #endif

@@ -18,12 +18,18 @@ typedef unsigned long long ck_word;
 
 enum {
     CK_LANES = 32,
+    CK_WORD_BYTES = 4,
     CK_CHUNK_BITS = 14,
     CK_CHUNK_BYTES = 1 << CK_CHUNK_BITS,
 
     // A key is the grid, the space and the chunk's number in that space.
     CK_SPACE_SHIFT = 37,
     CK_GRID_SHIFT = 40,
+
+    // An instruction's key is the grid, the mode and the pc.
+    CK_MODE_IN_KEY = 48,
+    CK_INSTRUCTION_BITS = 11,
+    CK_INSTRUCTION_NUMBERS = 1 << CK_INSTRUCTION_BITS,
 };
 
 // A hash table of chunks of zeros. Only kernels of one stream use it, and only the collector frees
@@ -36,7 +42,6 @@ typedef struct {
 
 typedef enum {
     CK_KERNEL_SPACE = 1,
-    CK_INSTRUCTION_SPACE,
     CK_WARP_SPACE,
     CK_GLOBAL_SPACE,
     CK_SHARED_SPACE,
@@ -50,15 +55,16 @@ enum {
     CK_STRONG_IN_BLOCK = 4,
     CK_STRONG_ON_GPU = 8,
     CK_STRONG = CK_STRONG_IN_BLOCK | CK_STRONG_ON_GPU,
+    CK_MODES = 16,
 };
 
 // One that a kernel has run, and the ends of the global memory that it has touched.
 typedef struct __attribute__((aligned(32))) {
-    ck_word pc;       // 0 for a free entry
-    ck_word not_low;  // the complement, which starts at 0
-    ck_word high;     // the last byte
-    unsigned mode;
-    unsigned owner;
+    ck_word key;     // 0 for a free entry
+    ck_word not_low; // the complement, which starts at 0
+    ck_word high;    // the last byte
+    unsigned owner;  // 0 while it has touched none
+    unsigned accesses;
 } ck_instruction;
 
 typedef enum {

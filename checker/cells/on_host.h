@@ -21,6 +21,7 @@ static struct {
     bool has_gap;
     int fault_count;
     ck_kernel_fault faults[HOST_MOST_FAULTS];
+    ck_instruction instructions[CK_INSTRUCTION_NUMBERS];
     ck_word keys[HOST_SLOTS];
     _Alignas(CK_CHUNK_BYTES) char chunks[HOST_SLOTS][CK_CHUNK_BYTES];
 } host;
@@ -31,6 +32,7 @@ static inline void host_start_kernel(unsigned slots) {
         memset(host.chunks[i], 0, host.keys[i] != 0 ? CK_CHUNK_BYTES : 0);
         host.keys[i] = 0;
     }
+    memset(host.instructions, 0, sizeof host.instructions);
     host.slots = slots;
     host.has_gap = false;
     host.fault_count = 0;
@@ -65,6 +67,22 @@ CK_INLINE unsigned ck_shared_bytes(void) {
 
 CK_INLINE ck_arena ck_arena_of(ck_word launch) {
     return (ck_arena){host.keys, host.chunks[0], host.slots};
+}
+
+CK_INLINE ck_instruction *ck_instructions_of(ck_word launch) {
+    return host.instructions;
+}
+
+CK_INLINE bool ck_is_thorough(ck_word launch) {
+    return false;
+}
+
+CK_INLINE bool ck_is_last_lane(void) {
+    return true;
+}
+
+CK_INLINE void ck_add_lanes(unsigned *count) {
+    ++*count;
 }
 
 CK_INLINE unsigned ck_owner_of(ck_word launch) {

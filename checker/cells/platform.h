@@ -19,11 +19,20 @@ CK_INLINE unsigned ck_shared_bytes(void);
 
 CK_INLINE ck_arena ck_arena_of(ck_word launch);
 
+// CK_INSTRUCTION_NUMBERS of them, which other kernels may share.
+CK_INLINE ck_instruction *ck_instructions_of(ck_word launch);
+
+CK_INLINE bool ck_is_thorough(ck_word launch);
+
 // The launch and its part, as the collector is to name them.
 CK_INLINE unsigned ck_owner_of(ck_word launch);
 
 // GCC has all lanes of a warp do the work of one OpenMP thread, each making the same accesses.
 CK_INLINE bool ck_lanes_are_one(ck_word launch);
+
+// These two are about the lanes that have come here together.
+CK_INLINE bool ck_is_last_lane(void);
+CK_INLINE void ck_add_lanes(unsigned *count);
 
 // Like CK_FRESH, these go past the caches. Those with a result return the old value.
 CK_INLINE ck_word ck_swap_if(ck_word *word, ck_word expected, ck_word desired);

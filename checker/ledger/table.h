@@ -157,15 +157,17 @@ NOTE(GRAPH_IN_TURN, 0,
 // Inside a kernel.
 NOTE(CELLS, 0,
      "the cells take half as much memory as the probe's table, and 1 GB at most",
-     "races in a part of {count} kernel{s}, with more memory, threads or syncs than the cells hold")
+     "races in a part of {count} kernel{s}, with more accesses, memory or syncs than the cells take")
 NOTE(ARENAS, 15,
-     "streams that can have cells at once. The first has half of them, for up to 56 MB of data",
+     "streams that can have cells at once. The first has half of them, for up to 62 MB of data",
      "the inside of {count} kernel{s} on further streams, or in graphs that may repeat a node")
 NOTE(NO_CELLS_ON_HOST, 0,
      "only a GPU's kernels can be patched",
      "races inside {count} region{s} on LLVM's host device. Archer finds those")
-TUNABLE(RESERVED_SHARE, 8,
-        "one in so many of a stream's cells is kept for its kernels' lists of instructions")
+TUNABLE(ACCESSES_OF_AN_INSTRUCTION, 1 << 20,
+        "that are checked in one launch, unless with `--thorough`; more count as CELLS")
+TUNABLE(RESERVED_SHARE, 32,
+        "one in so many of a stream's cells is kept for what a kernel needs to report anything")
 TUNABLE(CHUNKS_TRIED, 16,
         "places in a hash table of the cells, after which it counts as full")
 TUNABLE(SWAPS_TRIED, 8,

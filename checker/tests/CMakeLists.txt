@@ -35,6 +35,7 @@ endfunction()
 include_directories("${PROJECT_SOURCE_DIR}")
 # A call in tail position would leave no frame.
 add_compile_options(-fno-optimize-sibling-calls)
+shakedown_add_device_lines()
 
 shakedown_add_test_program(replay check_analyses ../analyses/replay.c)
 add_checker_test(replay NO_DEVICE)

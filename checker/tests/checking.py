@@ -55,7 +55,7 @@ class CheckTest(unittest.TestCase):
             result = json.loads(output.read_text())
             for number, log in enumerate(sorted(Path(name).glob("*.events"))):
                 shutil.copy(log, Path(RECORD, f"{record_as}.{number}"))
-            if record_as and any(Path(name).glob("*.cubin")) and events:
+            if any(Path(name).glob("*.cubin")):
                 shutil.copytree(name, Path(RECORD, "logs", record_as), dirs_exist_ok=True)
         self.assertEqual(done.returncode, result["status"], done.stderr)
         return {**result, "text": done.stderr, "output": done.stdout}

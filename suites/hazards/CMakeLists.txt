@@ -1,3 +1,5 @@
+shakedown_add_device_lines()
+
 set(wrong SYMPTOM "wrong result")
 set(nan ${wrong} SAYS "actual -?nan")
 # GCC runs a `target nowait` region at once, as OpenMP allows, so nothing can overtake it.

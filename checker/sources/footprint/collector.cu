@@ -182,7 +182,8 @@ static DEVICE bool is_last_block(ck_launch_state *launch) {
 }
 
 static DEVICE void send_instruction(ck_table *table, const ck_instruction *entry) {
-    const ck_kernel_party party = {entry->pc, 0, 0, (unsigned short)entry->mode};
+    const ck_kernel_party party = {entry->key % (1ULL << CK_MODE_IN_KEY), 0, 0,
+ (unsigned short)((entry->key >> CK_MODE_IN_KEY) % CK_MODES)};
     ck_record reach = {};
     reach.reach.first = ~entry->not_low;
     reach.reach.launch = entry->owner / CK_PARTS;
@@ -191,6 +192,18 @@ static DEVICE void send_instruction(ck_table *table, const ck_instruction *entry
     const ck_word first = ck_reserve_records(table, 2);
     ck_send_record(table, first, ck_record_of_party(entry->owner, party));
     ck_send_record(table, first + 1, reach);
+}
+
+static DEVICE void collect_instructions(ck_table *table, unsigned arena) {
+    const unsigned threads = __nvvm_read_ptx_sreg_nctaid_x() * CK_COLLECTOR_THREADS;
+    unsigned number = __nvvm_read_ptx_sreg_ctaid_x() * CK_COLLECTOR_THREADS + thread();
+    for (; number < CK_INSTRUCTION_TABLES * CK_INSTRUCTION_NUMBERS; number += threads) {
+        ck_instruction *entry = &table->instructions[arena - 1][number];
+        if (entry->key != 0 && entry->owner != 0) {
+            send_instruction(table, entry);
+        }
+        *entry = {};
+    }
 }
 
 // All kernels that have used the arena are over, as they are on this stream.
@@ -205,15 +218,11 @@ static DEVICE void collect_chunks(ck_table *table, ck_arena arena, unsigned firs
     }
     __syncthreads();
     for (unsigned i = 0; i < CK_SLOTS_PER_BLOCK; i++) {
-        const unsigned space = keys[i] % (1ULL << CK_GRID_SHIFT) >> CK_SPACE_SHIFT;
-        ck_instruction *chunk =
-            (ck_instruction *)(arena.chunks + (ck_word)(first_slot + i) * CK_CHUNK_BYTES);
-        const unsigned entries = space != 0 ? CK_CHUNK_BYTES / sizeof *chunk : 0;
-        for (unsigned entry = thread(); entry < entries; entry += CK_COLLECTOR_THREADS) {
-            if (space == CK_INSTRUCTION_SPACE && chunk[entry].owner != 0) {
-                send_instruction(table, &chunk[entry]);
-            }
-            chunk[entry] = {};
+        typedef unsigned four_words __attribute__((ext_vector_type(4)));
+        four_words *chunk = (four_words *)(arena.chunks + (ck_word)(first_slot + i) * CK_CHUNK_BYTES);
+        const unsigned count = keys[i] != 0 ? CK_CHUNK_BYTES / sizeof *chunk : 0;
+        for (unsigned place = thread(); place < count; place += CK_COLLECTOR_THREADS) {
+            chunk[place] = 0;
         }
     }
 }
@@ -246,6 +255,7 @@ extern "C" __attribute__((global)) void collect(ck_table *table, unsigned slot_b
         }
     }
     if (arena != 0) {
+        collect_instructions(table, arena);
         collect_chunks(table, ck_arena_in(table, slot_bits, arena), first_slot);
     }
     __syncthreads();

@@ -1,6 +1,7 @@
 #include "checker/sources/footprint/faults.h"
 
 #include "checker/ledger/ledger.h"
+#include "checker/sources/blocks.h"
 
 #include <string.h>
 
@@ -21,7 +22,7 @@ void ck_inside_take(ck_inside *inside, ck_record record) {
     }
 }
 
-// GCC's runtime lets each team set the same variables of its own.
+// GCC's runtime lets each team set the same variables of its own, and copy them.
 static bool is_runtimes(ck_kernel_party party) {
     static const char *const prefixes[] = {"gomp_", "GOMP_", "omp_", "__kmpc_", "_ZN4ompx"};
     const ck_function *function = ck_function_at((int64_t)party.pc);
@@ -50,7 +51,8 @@ static int64_t bytes_past_end(const ck_inside *inside, ck_kernel_traits code, in
 }
 
 static bool is_harmless(const ck_inside *inside, ck_kernel_traits code, ck_kernel_fault fault) {
-    if (is_runtimes(fault.later) && (fault.earlier.pc == 0 || is_runtimes(fault.earlier))) {
+    const bool is_programs = !fault.is_shared && ck_block_at((int64_t)fault.address) != NULL;
+    if (!is_programs && (is_runtimes(fault.later) || is_runtimes(fault.earlier))) {
         return true;
     }
     switch (fault.what) {

@@ -52,23 +52,35 @@ CK_INLINE void shake(ck_word launch, ck_warp *warps, unsigned instruction) {
 }
 
 // `address` has CK_IN_SHARED for shared memory.
-CK_OUTLINE void look_inside(ck_word launch, ck_word pc, ck_word address, unsigned bytes,
-                            unsigned flags, const void *value) {
-    const bool is_shared = address >= CK_IN_SHARED;
-    ck_device_access access = {address, value, (unsigned short)bytes,
-                               (unsigned short)mode_of(flags, is_shared), 0};
-    access.instruction = ck_see_instruction(launch, pc, access.mode, address, is_shared ? 0 : bytes);
+CK_OUTLINE void check_access(ck_word launch, unsigned instruction, ck_word address, unsigned bytes,
+                             unsigned mode, const void *value) {
+    const ck_device_access access = {address, value, (unsigned short)bytes, (unsigned short)mode,
+                                     instruction};
     ck_warp *warps = own_warps(launch);
     ck_check_access(launch, warps, &access);
-    shake(launch, warps, access.instruction);
+    shake(launch, warps, instruction);
 }
 
-CALLBACK on_shared_access(ck_word launch, ck_word pc, ck_word offset, unsigned bytes,
-                          unsigned flags, const void *value) {
-    if ((launch & CK_LOOKS_INSIDE) && (flags & (READS | WRITES))) {
-        look_inside(launch, pc, CK_IN_SHARED | (unsigned)offset, bytes, flags, value);
+CK_INLINE void look_inside(ck_word launch, ck_word pc, ck_word address, unsigned bytes,
+                           unsigned flags, const void *value) {
+    const unsigned mode = mode_of(flags, address >= CK_IN_SHARED);
+    const unsigned instruction = ck_number_of(launch, pc, mode);
+    if (address < CK_IN_SHARED) {
+        ck_see_reach(launch, instruction, address, bytes);
     }
-    return 0;
+    if ((mode & CK_STRONG) || !ck_is_spent(launch, instruction)) {
+        check_access(launch, instruction, address, bytes, mode, value);
+    }
+}
+
+// In a cluster, the bits above say which block's memory it is.
+CK_INLINE unsigned offset_in_shared(unsigned address) {
+    return address % (1 << 24);
+}
+
+CK_OUTLINE void look_inside_shared(ck_word launch, ck_word pc, unsigned address, unsigned bytes,
+                                   unsigned flags, const void *value) {
+    look_inside(launch, pc, CK_IN_SHARED | offset_in_shared(address), bytes, flags, value);
 }
 
 // GCC's threads meet at different instructions by design.

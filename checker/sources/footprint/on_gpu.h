@@ -47,9 +47,39 @@ CK_INLINE unsigned ck_dynamic_shared_bytes(void) {
     return bytes;
 }
 
+CK_INLINE unsigned ck_arena_number(ck_word launch) {
+    return (launch & CK_LOOKS_INSIDE) >> CK_ARENA_SHIFT;
+}
+
+CK_INLINE ck_instruction *ck_instructions_of(ck_word launch) {
+    const unsigned first = ck_own_grid() % CK_INSTRUCTION_TABLES * CK_INSTRUCTION_NUMBERS;
+    return &ck_table_of(launch)->instructions[ck_arena_number(launch) - 1][first];
+}
+
+CK_INLINE bool ck_is_thorough(ck_word launch) {
+    return ck_table_of(launch)->is_thorough != 0;
+}
+
+CK_INLINE unsigned ck_active_lanes(void) {
+    unsigned mask = 0;
+    asm volatile("activemask.b32 %0;" : "=r"(mask));
+    return mask;
+}
+
+CK_INLINE bool ck_is_last_lane(void) {
+    return ck_active_lanes() >> CK_REGISTER(laneid) == 1;
+}
+
+CK_INLINE void ck_add_lanes(unsigned *count) {
+    const unsigned lanes = ck_active_lanes();
+    if (lanes >> CK_REGISTER(laneid) == 1) {
+        __atomic_fetch_add(count, __builtin_popcount(lanes), __ATOMIC_RELAXED);
+    }
+}
+
 CK_INLINE ck_arena ck_arena_of(ck_word launch) {
     return ck_arena_in(ck_table_of(launch), CK_FEWEST_SLOT_BITS + (launch & CK_SLOT_BITS_MASK),
-                       (launch & CK_LOOKS_INSIDE) >> CK_ARENA_SHIFT);
+                       ck_arena_number(launch));
 }
 
 CK_INLINE unsigned ck_owner_of(ck_word launch) {

@@ -266,7 +266,7 @@ ck_kernel_traits ck_traits_of(void *module, const char *kernel) {
     }
     const ck_code_traits code = ck_function_traits(function);
     traits.has_fence = code.has_fence;
-    traits.may_signal_in_shared = code.may_signal_in_shared;
+    traits.may_signal_in_shared = code.may_signal_in_shared && !ck_is_of_gcc(module);
     traits.shared_end = function->shared_end;
     traits.shared_alignment = function->shared_alignment;
     if (ck_machine_code_is_known(own->code->major)) {

@@ -146,10 +146,21 @@ CALLBACK on_access(ck_word launch_data, ck_word pc, ck_word address, unsigned by
     return 0;
 }
 
+CALLBACK on_shared_access(ck_word launch_data, ck_word pc, ck_word address, unsigned bytes,
+                          unsigned flags, const void *value) {
+    if (launch_data != 0) {
+        count_access(launch_data);
+    }
+    if ((launch_data & CK_LOOKS_INSIDE) && (flags & (READS | WRITES))) {
+        look_inside_shared(launch_data, pc, address, bytes, flags, value);
+    }
+    return 0;
+}
+
 CALLBACK on_copy_to_shared(ck_word launch_data, ck_word pc, ck_word source, unsigned target,
                            unsigned bytes) {
     if (launch_data & CK_LOOKS_INSIDE) {
-        ck_expect_in_shared(launch_data, target, bytes);
+        ck_expect_in_shared(launch_data, offset_in_shared(target), bytes);
     }
     return source != 0 && bytes != 0 ? on_access(launch_data, pc, source, bytes, READS, nullptr) : 0;
 }
@@ -158,8 +169,8 @@ CALLBACK on_copy_to_shared(ck_word launch_data, ck_word pc, ck_word source, unsi
 CK_INLINE void mark_bulk(ck_word launch_data, ck_word pc, ck_word start, unsigned bytes,
                       unsigned mode) {
     if (launch_data & CK_LOOKS_INSIDE) {
-        ck_see_instruction(launch_data, pc, mode == CK_MARK_READ ? CK_LOADS : CK_STORES, start,
-                           bytes);
+        const unsigned direction = mode == CK_MARK_READ ? CK_LOADS : CK_STORES;
+        ck_see_reach(launch_data, ck_number_of(launch_data, pc, direction), start, bytes);
     }
 #pragma unroll 1
     for (unsigned done = 0; launch_data != 0 && done < bytes; done += BULK_UNIT) {

@@ -1,6 +1,7 @@
 #include "checker/sources/footprint/recorder.h"
 
 #include "checker/ledger/ledger.h"
+#include "checker/process/settings.h"
 #include "checker/sources/cuda/calls.h"
 #include "checker/sources/cuda/own_work.h"
 #include "offload/random.h"
@@ -27,6 +28,7 @@ static bool fill_table(const ck_recorder *made, size_t bytes, void *stream) {
            set_in_table(made, offsetof(ck_table, ring), (unsigned)ring, stream) &&
            set_in_table(made, offsetof(ck_table, ring) + sizeof(unsigned), ring >> 32, stream) &&
            set_in_table(made, offsetof(ck_table, shaking_seed), seed, stream) &&
+           set_in_table(made, offsetof(ck_table, is_thorough), ck_options.thorough, stream) &&
            CK_CUDA(cuStreamSynchronize, stream) == 0;
 }
 

@@ -15,6 +15,7 @@
 #define CK_SOURCES_FOOTPRINT_TABLE_H
 
 #include "checker/cells/layout.h"
+#include "checker/ledger/ledger.h"
 
 // These follow from the layout of a key, of a record and of the probe's argument.
 enum {
@@ -52,6 +53,7 @@ enum {
     // The first arena has half of the chunks.
     CK_MOST_CHUNK_BITS = 16,
     CK_FURTHER_ARENA_SHARE = 32,
+    CK_INSTRUCTION_TABLES = 8, // of an arena, for the kernels of a graph
 };
 
 // A slot serves an even mode and the next. A strong load or store is a volatile or an atomic one.
@@ -135,10 +137,12 @@ typedef struct __attribute__((aligned(512))) {
     ck_word keys[1 << CK_MOST_SLOT_BITS]; // 0 for a free slot
     ck_word chunk_keys[1 << CK_MOST_CHUNK_BITS];
     ck_launch_state launches[CK_LAUNCHES];
+    ck_instruction instructions[CK_ARENAS][CK_INSTRUCTION_TABLES * CK_INSTRUCTION_NUMBERS];
     ck_word records_reserved;
     ck_word records_known_read; // at most the ring's own count
     ck_ring *ring;
     unsigned shaking_seed; // or 0
+    unsigned is_thorough;
 } ck_table;
 
 CK_INLINE ck_word ck_bytes_of_pages(unsigned slot_bits) {

@@ -104,11 +104,20 @@ def _in_order_of_lines(occurrence: Occurrence, stacks: Stacks) -> tuple[Party, P
     return second, first
 
 
+def _is_at_directive(call: Call) -> bool:
+    """A load that the optimiser has taken out of a loop has lost its line."""
+    is_region = REGION_KERNEL.search(call.kernel) and call.inside and call.stack
+    return bool(is_region and call.inside[0].line and call.inside[0].place == call.stack[0].place)
+
+
 def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
     later, earlier = _in_order_of_lines(occurrence, stacks)
     place = occurrence.place
     call = _call(later, stacks)
     earlier_call = _call(earlier, stacks) if earlier else None
+    is_update = occurrence.kind in ("kernel-race:sum", "kernel-race:update")
+    if is_update and earlier_call and _is_at_directive(earlier_call):
+        earlier_call = replace(earlier_call, inside=call.inside)
     kind = occurrence.kind.partition(":")[0]
     return Finding(
         kind=kind,
@@ -160,9 +169,22 @@ def _line_inside(call: Call) -> str:
 
 def _identity(finding: Finding) -> Hashable:
     if finding.call.thread:
-        calls = filter(None, (finding.call, finding.earlier))
-        return finding.kind, frozenset(map(_line_inside, calls))
+        return finding.kind, _lines_inside(finding)
     return finding.kind, _place(finding.call), _place(finding.earlier)
+
+
+def _lines_inside(finding: Finding) -> frozenset[str]:
+    return frozenset(map(_line_inside, filter(None, (finding.call, finding.earlier))))
+
+
+def _adds_nothing(finding: Finding, findings: list[Finding]) -> bool:
+    """A store that races with itself is one fault with its race against another line's load."""
+    return bool(finding.call.thread) and any(
+        other.title == finding.title
+        and other.certain >= finding.certain
+        and _lines_inside(finding) < _lines_inside(other)
+        for other in findings
+    )
 
 
 def _doubt(occurrence: Occurrence, stacks: Stacks, order: UnseenOrder) -> str:
@@ -191,7 +213,8 @@ def _merge(processes: list[Process], stacks: Stacks, order: UnseenOrder) -> list
             else:
                 finding.count += occurrence.count
             finding.ranks = sorted({*finding.ranks, process.rank})
-    return list(merged.values())
+    findings = list(merged.values())
+    return [finding for finding in findings if not _adds_nothing(finding, findings)]
 
 
 def _hang(process: Process, stacks: Stacks) -> Hang:

@@ -178,6 +178,19 @@ SCENARIO(old_copy_is_uploaded_by_cuda) {
     cudaStreamSynchronize(streams[0]);
 }
 
+#ifndef WITH_MOCK
+// On the host device, the mock's copy is also a write of unknown values.
+SCENARIO(unset_array_is_copied_and_downloaded) {
+    double *x = filled(LONG, 1);
+    double *y = present(0);
+#pragma omp target enter data map(alloc : x[0 : LONG]) // earlier
+#pragma omp target update to(x[0 : LONG]) if (!faulty)
+    cudaMemcpyAsync(on_device(y), on_device(x), LONG_BYTES, WITHIN_DEVICE, streams[0]);
+    cudaStreamSynchronize(streams[0]);
+#pragma omp target update from(y[0 : LONG])
+    seen = y[LONG / 2]; // unwritten
+}
+
 SCENARIO(dropped_result_is_uploaded_from_pinned_memory) {
     double *x = NULL;
     cudaMallocHost((void **)&x, LONG_BYTES);
@@ -190,19 +203,6 @@ SCENARIO(dropped_result_is_uploaded_from_pinned_memory) {
 #pragma omp target enter data map(alloc : x[0 : LONG])
     cudaMemcpyAsync(on_device(x), x, LONG_BYTES, TO_DEVICE, streams[0]); // stale-host-copy
     cudaStreamSynchronize(streams[0]);
-}
-
-#ifndef WITH_MOCK
-// On the host device, the mock's copy is also a write of unknown values.
-SCENARIO(unset_array_is_copied_and_downloaded) {
-    double *x = filled(LONG, 1);
-    double *y = present(0);
-#pragma omp target enter data map(alloc : x[0 : LONG]) // earlier
-#pragma omp target update to(x[0 : LONG]) if (!faulty)
-    cudaMemcpyAsync(on_device(y), on_device(x), LONG_BYTES, WITHIN_DEVICE, streams[0]);
-    cudaStreamSynchronize(streams[0]);
-#pragma omp target update from(y[0 : LONG])
-    seen = y[LONG / 2]; // unwritten
 }
 
 SCENARIO(old_values_are_copied_and_downloaded) {
