@@ -26,13 +26,13 @@ if(compiler_is_clang AND compiler_major GREATER_EQUAL 19)
   add_compile_options("$<$<CONFIG:Release>:SHELL:-Xarch_host -gline-tables-only>")
 endif()
 
-# So that it can name lines inside the regions of this folder's programs too.
-macro(shakedown_add_device_lines)
-  if(compiler_is_clang AND compiler_major GREATER_EQUAL 19 AND SHAKEDOWN_BACKEND STREQUAL "cuda")
-    add_compile_options("$<$<CONFIG:Release>:SHELL:-Xarch_device -gline-directives-only>")
-    add_link_options($<$<CONFIG:Release>:-g1>)
-  endif()
-endmacro()
+# For programs whose findings are to have lines inside their regions too.
+add_library(device_lines INTERFACE)
+if(compiler_is_clang AND compiler_major GREATER_EQUAL 19 AND SHAKEDOWN_BACKEND STREQUAL "cuda")
+  target_compile_options(device_lines INTERFACE
+    "$<$<CONFIG:Release>:SHELL:-Xarch_device -gline-directives-only>")
+  target_link_options(device_lines INTERFACE $<$<CONFIG:Release>:-g1>)
+endif()
 
 # GCC gives a second opinion on the cases that need OpenMP alone, and builds nothing else.
 if(NOT compiler_is_clang)

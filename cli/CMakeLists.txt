@@ -20,8 +20,8 @@ set_target_properties(mock_device_order PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/device-order")
 shakedown_add_test_program(hunted shakedown_openmp tests/hunted.c)
 target_compile_options(hunted PRIVATE -gdwarf-4)
-foreach(part IN ITEMS chance doctor exiting generator gpus hunt hunt_check hunt_ctest hunt_processes
-    own_tests polling report sanitizer scratch triage)
+foreach(part IN ITEMS chance data_flow doctor exiting generator gpus hunt hunt_check hunt_ctest
+    hunt_processes own_tests polling report sanitizer scratch triage)
   shakedown_add_test(command.${part} COMMAND python-test test_${part})
 endforeach()
 foreach(part IN ITEMS Running Reducing Scoring Comparing)

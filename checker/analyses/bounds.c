@@ -16,8 +16,8 @@ static void report(const ck_access *footprint, const ck_allocation *buffer, cons
     const int64_t start = buffer->range.start;
     const int64_t distance = stray < start ? start - stray : stray + 1 - buffer->range.end;
     if (!(buffer->flags & CK_RECYCLED)) {
-        ck_report((ck_finding){kind, true, ck_party_of(footprint), origin, {start, start}, distance,
-                               .stray = stray});
+        ck_report((ck_finding){
+            kind, true, ck_party_of(footprint), origin, {start, start}, distance, .stray = stray});
     }
 }
 

@@ -23,8 +23,12 @@ static const char *const kinds[CK_KERNEL_CAUSES] = {
 
 static ck_party party_of(const ck_fault_inside *fault, ck_party_inside party) {
     const char *verb = party.mode == CK_ATOMIC ? "updates" : ck_verb_of(party.mode);
-    return (ck_party){party.site, verb, .operation = fault->operation, .is_thread = true,
-                      .block = party.block, .thread = party.thread};
+    return (ck_party){party.site,
+                      verb,
+                      .operation = fault->operation,
+                      .is_thread = true,
+                      .block = party.block,
+                      .thread = party.thread};
 }
 
 void ck_inside_see(const ck_fault_inside *fault) {

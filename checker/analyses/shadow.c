@@ -144,7 +144,8 @@ static bool survives(ck_state state, ck_transfer how) {
     if (state.validity != CK_IS_STALE || !ck_is_fault_to_read(state)) {
         return state.validity == CK_IS_UNSET;
     }
-    return how == CK_DOWNLOADS ? state.flags & (CK_TRANSFERRED | CK_MOVED) : how != CK_UPLOADS_AFRESH;
+    return how == CK_DOWNLOADS ? state.flags & (CK_TRANSFERRED | CK_MOVED)
+                               : how != CK_UPLOADS_AFRESH;
 }
 
 void ck_shadow_transfer(ck_range source, int64_t offset, ck_transfer how) {

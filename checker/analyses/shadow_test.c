@@ -77,8 +77,9 @@ static void write_somewhere(void) {
 }
 
 static void transfer_byte(ck_state *source, ck_state *target, ck_transfer how, int company) {
-    const bool is_lost_result = is_fault(*source) && how != CK_UPLOADS_AFRESH &&
-                                (how != CK_DOWNLOADS || (source->flags & (CK_TRANSFERRED | CK_MOVED)));
+    const bool is_lost_result =
+        is_fault(*source) && how != CK_UPLOADS_AFRESH &&
+        (how != CK_DOWNLOADS || (source->flags & (CK_TRANSFERRED | CK_MOVED)));
     *target = *source;
     target->flags |= how == CK_DOWNLOADS ? company : CK_TRANSFERRED;
     target->flags |= source->validity == CK_IS_UNSET ? CK_TRANSFERRED : 0;

@@ -5,13 +5,13 @@
 #include "checker/cells/cells.h"
 
 enum {
-    CK_RESERVED_SHARED = 1024,  // bytes that may come before a block's own
-    CK_SHARED_ROUNDING = 256, // the most that is added to them
+    CK_RESERVED_SHARED = 1024, // bytes that may come before a block's own
+    CK_SHARED_ROUNDING = 256,  // the most that is added to them
 };
 
 // An aligned load, store or atomic of up to 32 bytes.
 typedef struct {
-    ck_word address; // with CK_IN_SHARED for shared memory
+    ck_word address;   // with CK_IN_SHARED for shared memory
     const void *value; // of a plain store
     unsigned short bytes;
     unsigned short mode;
@@ -57,8 +57,11 @@ CK_INLINE bool ck_is_widely_read(const ck_cell *cell, unsigned bytes) {
 }
 
 CK_INLINE void ck_check_for_races(ck_word launch, ck_warp *warps, const ck_device_access *access) {
-    ck_visit visit = {launch, warps, ck_cell_of(launch, access->address),
-                      access->address - access->address % CK_WORD_BYTES, {.word = 0}};
+    ck_visit visit = {launch,
+                      warps,
+                      ck_cell_of(launch, access->address),
+                      access->address - access->address % CK_WORD_BYTES,
+                      {.word = 0}};
     const unsigned bytes = ((1U << ck_lesser(access->bytes, CK_WORD_BYTES)) - 1)
                            << access->address % CK_WORD_BYTES;
     if (visit.cell == 0 || (access->mode == CK_LOADS && ck_is_widely_read(visit.cell, bytes))) {
@@ -87,7 +90,7 @@ CK_INLINE unsigned ck_bits_of_bytes(ck_word address, unsigned bytes) {
 }
 
 CK_OUTLINE void ck_tell_of_shared(ck_word launch, ck_kernel_fault_kind what,
-                                 const ck_device_access *access, unsigned offset) {
+                                  const ck_device_access *access, unsigned offset) {
     const ck_kernel_party party = ck_own_party(ck_pc_of(launch, access->instruction), access->mode);
     const ck_kernel_fault fault = {what, 1, offset, party, {0, 0, 0, 0}};
     ck_send_fault(launch, &fault);
@@ -138,7 +141,8 @@ CK_INLINE bool ck_is_due(ck_word launch, const ck_device_access *access) {
     if (ck_count_access(launch, access->instruction)) {
         return true;
     }
-    if (access->instruction == 0 || (access->address >= CK_IN_SHARED && (access->mode & CK_STORES))) {
+    if (access->instruction == 0 ||
+        (access->address >= CK_IN_SHARED && (access->mode & CK_STORES))) {
         ck_expect_anywhere_in_shared(launch);
     }
     ck_admit_gap(launch);

@@ -22,8 +22,8 @@ CK_INLINE bool ck_finds_or_takes(ck_word *key_there, ck_word key) {
 // to report anything has slots of its own.
 CK_OUTLINE void *ck_state_at(ck_word launch, ck_space space, ck_word offset) {
     const ck_arena arena = ck_arena_of(launch);
-    const ck_word key = (ck_word)ck_own_grid() << CK_GRID_SHIFT |
-                        (ck_word)space << CK_SPACE_SHIFT | offset >> CK_CHUNK_BITS;
+    const ck_word key = (ck_word)ck_own_grid() << CK_GRID_SHIFT | (ck_word)space << CK_SPACE_SHIFT |
+                        offset >> CK_CHUNK_BITS;
     const unsigned reserved = arena.slots / CK_RESERVED_SHARE + 1;
     const unsigned first = space == CK_KERNEL_SPACE ? 0 : reserved;
     const unsigned count = space == CK_KERNEL_SPACE ? reserved : arena.slots - reserved;

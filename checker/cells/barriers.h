@@ -41,7 +41,7 @@ CK_INLINE unsigned ck_next_barrier(const ck_lane *lane) {
 }
 
 CK_OUTLINE void ck_tell_of_barrier(ck_word launch, ck_kernel_fault_kind what, ck_word pc,
-                                  ck_word other_pc, unsigned other_thread) {
+                                   ck_word other_pc, unsigned other_thread) {
     if (other_pc != 0 && ck_is_news(launch, what, ck_mix(pc * other_pc))) {
         ck_kernel_fault fault = {what, 0, 0, ck_own_party(pc, 0), ck_own_party(other_pc, 0)};
         fault.earlier.thread = (unsigned short)other_thread;

@@ -175,11 +175,19 @@ typedef struct {
 // Of accesses that are alike and unordered, the two farthest apart are enough: whatever follows
 // both of them follows the rest.
 CK_OUTLINE void ck_survey_cell(const ck_visit *visit, ck_survey *survey) {
-    enum { UNORDERED, ORDERED, FREE, NEAREST, NEEDLESS };
+    enum {
+        UNORDERED,
+        ORDERED,
+        FREE,
+        NEAREST,
+        NEEDLESS
+    };
     const ck_use use = visit->use;
     int best = use.is.stores ? UNORDERED - 1 : UNORDERED;
     bool is_needed = true;
     ck_use peer = {.word = 0};
+    int slot = CK_NO_SLOT;
+    unsigned conflicts = 0;
     for (int i = 0; i < CK_CELL_SLOTS; i++) {
         const ck_use other = survey->cell.slots[i];
         int worth = FREE;
@@ -189,49 +197,50 @@ CK_OUTLINE void ck_survey_cell(const ck_visit *visit, ck_survey *survey) {
                    ck_syncs_order(visit->launch, visit->warps, ck_moment_of(other))) {
             worth = ck_stands_for(use, other) ? NEEDLESS : ORDERED;
         } else if (other.word != 0) {
-            survey->conflicts |= ck_may_race(other, use) << i;
+            conflicts |= ck_may_race(other, use) << i;
             const bool is_alike =
                 other.is.bytes == use.is.bytes && ck_mode_of(other) == ck_mode_of(use);
             worth = is_alike && peer.word != 0 ? NEAREST : UNORDERED;
-            is_needed &= worth != NEAREST || ck_distance_of(peer, use) > ck_distance_of(peer, other);
+            is_needed &=
+                worth != NEAREST || ck_distance_of(peer, use) > ck_distance_of(peer, other);
             peer = is_alike && peer.word == 0 ? other : peer;
         }
-        survey->slot = worth > best ? i : survey->slot;
+        slot = worth > best ? i : slot;
         best = worth > best ? worth : best;
     }
-    survey->slot = is_needed ? survey->slot : CK_NO_SLOT;
-}
-
-// Returns the slot that the access should take, and what is in it. Most cells have no other's.
-CK_INLINE int ck_judge_cell(const ck_visit *visit, ck_word *in_slot) {
-    ck_survey survey;
-    ck_use *slots = survey.cell.slots;
-    ck_load_pair(&slots[0].word, &visit->cell->slots[0].word);
-    ck_load_pair(&slots[2].word, &visit->cell->slots[2].word);
-    if ((slots[1].word | slots[2].word | slots[3].word) == 0 &&
-        (slots[0].word == 0 || slots[0].word == visit->use.word)) {
-        return slots[0].word == 0 ? 0 : CK_NO_SLOT;
-    }
-    survey.conflicts = 0;
-    survey.slot = CK_NO_SLOT;
-    ck_survey_cell(visit, &survey);
-    for (unsigned left = survey.conflicts; left != 0; left &= left - 1) {
-        ck_judge_conflict(visit, slots[__builtin_ctz(left)]);
-    }
-    *in_slot = survey.slot != CK_NO_SLOT ? slots[survey.slot].word : 0;
-    return survey.slot;
+    survey->conflicts = conflicts;
+    survey->slot = is_needed ? slot : CK_NO_SLOT;
 }
 
 // Two threads may take different slots at once. Then one finds the other as it looks again.
-CK_INLINE void ck_visit_cell(const ck_visit *visit) {
+CK_OUTLINE void ck_visit_used_cell(const ck_visit *visit) {
+    ck_survey survey;
+    ck_use *slots = survey.cell.slots;
     bool is_stored = false;
     for (int tries = 0; tries < CK_SWAPS_TRIED; tries++) {
-        ck_word old = 0;
-        const int slot = ck_judge_cell(visit, &old);
-        if (slot == CK_NO_SLOT || is_stored) {
+        ck_load_pair(&slots[0].word, &visit->cell->slots[0].word);
+        ck_load_pair(&slots[2].word, &visit->cell->slots[2].word);
+        if (slots[0].word == visit->use.word &&
+            (slots[1].word | slots[2].word | slots[3].word) == 0) {
             return;
         }
-        is_stored = ck_swap_if(&visit->cell->slots[slot].word, old, visit->use.word) == old;
+        ck_survey_cell(visit, &survey);
+        for (unsigned left = survey.conflicts; left != 0; left &= left - 1) {
+            ck_judge_conflict(visit, slots[__builtin_ctz(left)]);
+        }
+        if (survey.slot == CK_NO_SLOT || is_stored) {
+            return;
+        }
+        const ck_word old = slots[survey.slot].word;
+        is_stored = ck_swap_if(&visit->cell->slots[survey.slot].word, old, visit->use.word) == old;
+    }
+}
+
+// The first slot is the first to be taken.
+CK_INLINE void ck_visit_cell(const ck_visit *visit) {
+    ck_word *first = &visit->cell->slots[0].word;
+    if (*first != 0 || ck_swap_if(first, 0, visit->use.word) != 0) {
+        ck_visit_used_cell(visit);
     }
 }
 

@@ -122,8 +122,8 @@ static bool overlap(const access *a, const access *b) {
 }
 
 static bool are_both_strong(const access *a, const access *b) {
-    const bool reach = block_of(a->thread) == block_of(b->thread) ||
-                       (a->mode & b->mode & CK_STRONG_ON_GPU) != 0;
+    const bool reach =
+        block_of(a->thread) == block_of(b->thread) || (a->mode & b->mode & CK_STRONG_ON_GPU) != 0;
     return (a->mode & CK_STRONG) && (b->mode & CK_STRONG) && reach;
 }
 

@@ -1,5 +1,6 @@
 // Order through volatile and atomic accesses. Fences can't be seen, nor which store a load has
-// read. So each strong store counts as a release of its address, and each strong load as an acquire.
+// read. So each strong store counts as a release of its address, and each strong load as an
+// acquire.
 #ifndef CK_CELLS_FLAGS_H
 #define CK_CELLS_FLAGS_H
 
@@ -32,7 +33,8 @@ CK_INLINE bool ck_release(ck_warp *warps, unsigned flags, bool is_far) {
 }
 
 // `warps` is NULL for a block that is not checked, which may have acquired anything.
-CK_OUTLINE void ck_see_flag(ck_word launch, ck_warp *warps, ck_word address, unsigned bytes, unsigned mode) {
+CK_OUTLINE void ck_see_flag(ck_word launch, ck_warp *warps, ck_word address, unsigned bytes,
+                            unsigned mode) {
     unsigned flags = 0;
     for (unsigned byte = 0; byte < bytes; byte += CK_WORD_BYTES) {
         flags |= 1U << ck_mix((address + byte) / CK_WORD_BYTES) / (~0U / CK_FLAG_BITS + 1);

@@ -115,7 +115,8 @@ CK_INLINE void ck_load_pair(ck_word *two_words, const ck_word *source) {
     memcpy(two_words, source, 2 * sizeof *source);
 }
 
-CK_INLINE void ck_fence(void) {}
+CK_INLINE void ck_fence(void) {
+}
 
 CK_OUTLINE void ck_send_fault(ck_word launch, const ck_kernel_fault *fault) {
     host.faults[host.fault_count++] = *fault;

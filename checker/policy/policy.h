@@ -18,7 +18,7 @@ typedef struct {
     ck_reach reach; // the memory that it is given
     ck_reach
         indirect; // what pointers in memory lead to. The policy adds what its line has touched.
-    bool is_new; // as the policy finds. Only then can the inside of its kernel show something new.
+    bool is_new;  // as the policy finds. Only then can the inside of its kernel show something new.
 } ck_launch;
 
 // Whether to observe the launch. Its timeline must have acquired all that it follows. This may wait

@@ -117,7 +117,8 @@ int ck_site_in_kernel(int site, const char *module, const char *function, int64_
     const site_record *launch = by_number.items[site - 1];
     char *instruction = NULL;
     const int length = asprintf(&instruction, "%s\t%" PRId64 "\t%s", module, offset, function);
-    const uint64_t key = ck_key_of_text(launch->key, ck_allocated(length >= 0 ? instruction : NULL));
+    const uint64_t key =
+        ck_key_of_text(launch->key, ck_allocated(length >= 0 ? instruction : NULL));
     site_record *inside = ck_index_get(&by_key, key, sizeof *inside);
     if (inside->number == 0) {
         *inside = *launch;

@@ -35,10 +35,10 @@ endfunction()
 include_directories("${PROJECT_SOURCE_DIR}")
 # A call in tail position would leave no frame.
 add_compile_options(-fno-optimize-sibling-calls)
-shakedown_add_device_lines()
 
 shakedown_add_test_program(replay check_analyses ../analyses/replay.c)
 add_checker_test(replay NO_DEVICE)
+add_checker_test(lines NO_DEVICE)
 
 shakedown_add_test_program(print_ledger "" ../ledger/print_ledger.c)
 add_checker_test(ledger NO_DEVICE)
@@ -64,7 +64,7 @@ include(Tasks.cmake)
 include(Harm.cmake)
 
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
-  target_link_libraries(scenarios PRIVATE CUDA::cudart CUDA::cufft CUDA::cublas)
+  target_link_libraries(scenarios PRIVATE CUDA::cudart CUDA::cufft CUDA::cublas device_lines)
   target_link_libraries(plugin PRIVATE CUDA::cublas)
   include(OtherCompilers.cmake)
   add_checker_test(cuda CROWD)

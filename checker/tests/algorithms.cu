@@ -16,7 +16,9 @@ static thrust::device_vector<int> shuffled(int count) {
 }
 
 struct by_last_digit {
-    __device__ bool operator()(int a, int b) const { return a % 10 < b % 10; }
+    __device__ bool operator()(int a, int b) const {
+        return a % 10 < b % 10;
+    }
 };
 
 SCENARIO(arrays_are_sorted_scanned_and_reduced) {

@@ -150,7 +150,8 @@ static __global__ void pass_along(int *x, int *y) {
     using flag = cuda::atomic_ref<int, cuda::thread_scope_device>;
     if (threadIdx.x == 0 && blockIdx.x > 0) {
         const flag before(x[blockIdx.x - 1]);
-        for (int turn = 0; turn < PATIENCE && before.load(cuda::memory_order_acquire) == 0; turn++) {
+        for (int turn = 0; turn < PATIENCE && before.load(cuda::memory_order_acquire) == 0;
+             turn++) {
         }
     }
     __syncthreads();

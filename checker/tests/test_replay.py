@@ -10,7 +10,7 @@ from test_hazards import HAZARDS
 SCENARIO_FILES = (
     *("ordering.c", "misuse.c", "copies.c", "host_code.c", "mpi_requests.c", "mpi_host.c"),
     *("tasks.c", "teams.c", "threads.c", "constructs.c", "moved.c", "late_maps.c"),
-    *("late_steps.c", "wide_reads.c"),
+    *("late_steps.c", "wide_reads.c", "inside.c"),
     *("kernels.cu", "graphs.cu", "libraries.cu"),
 )
 PROGRAM_FILES = {"fortran": "fortran.f90", "torch": "with_torch.py", "cupy": "with_cupy.py"}

@@ -156,6 +156,25 @@ class DrawnPrograms(CommandTest):
             kinds.add(faulty.description.partition(": ")[2])
         self.assertEqual(kinds, {"wait", "depend", "update", "map type"})
 
+    def test_a_race_in_a_loop_names_the_statement_that_lacks_something(self):
+        statements = {
+            "reduction": r"\b[xyz]\b",
+            "atomic": r"\b[xyz]\b",
+            "private": r"temporary = ",
+            "barrier": r"mirror\[.*\] = j",
+            "independence": r"x\[cell\] \+= x\[",
+        }
+        kinds = set()
+        for seed in range(60):
+            faulty = programs.with_fault(programs.draw("loops", seed), seed)
+            source = programs.as_c(faulty.program)
+            missing = faulty.description.partition(": ")[2]
+            marked = "\n".join(source.splitlines()[line - 1] for line in faulty.lines)
+            self.assertRegex(marked, statements[missing])
+            self.assertNotEqual(source, programs.as_c(programs.Program(faulty.program.loop)))
+            kinds.add(missing)
+        self.assertEqual(kinds, set(statements))
+
     def test_a_late_fault_is_its_twin_but_for_one_turn(self):
         kinds, lapsing = set(), set()
         for seed in range(60):

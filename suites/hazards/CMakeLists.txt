@@ -1,4 +1,4 @@
-shakedown_add_device_lines()
+link_libraries(device_lines)
 
 set(wrong SYMPTOM "wrong result")
 set(nan ${wrong} SAYS "actual -?nan")

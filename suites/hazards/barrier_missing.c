@@ -3,7 +3,9 @@
 #include "suites/harness/case.h"
 
 void run_case(void) {
-    enum { N = 4096 };
+    enum {
+        N = 4096
+    };
     const bool faulty = case_faulty();
     double *x = case_nans(N);
     double *y = case_zeros(N);

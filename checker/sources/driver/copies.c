@@ -138,6 +138,14 @@ static bool blocks(const ck_copy *copy, bool asynchronous, bool is_openmp) {
     return copy->to_host || from_pinned || is_openmp;
 }
 
+// Its source may be an old copy of a mapped array. What is known of that is judged before the copy
+// changes it. Comparing takes calls of the driver, and so comes afterwards.
+static ck_access read_of_upload(ck_operation *operation, const ck_piece *source) {
+    ck_access read = ck_access_by(operation, ck_task_now().timeline, CK_READ, CK_DELIBERATE);
+    read.bytes = (ck_bytes){source, 1};
+    return read;
+}
+
 static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bool asynchronous) {
     ck_operation *operation = call->operation;
     const ck_author author = ck_author_of(operation);
@@ -145,6 +153,12 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
     const bool is_blocking = blocks(copy, asynchronous, ck_is_openmp(operation)) && !is_borrowed;
     if (!is_blocking && !asynchronous && copy->from_host && !is_borrowed) {
         ck_api_wait(call, (ck_wait){.stream = stream});
+    }
+    call->uploads = author == CK_FROM_PROGRAM && copy->from_host && !copy->to_host &&
+                    copy->source.width > 0 && ck_copies_are_followed();
+    if (call->uploads) {
+        const ck_piece source = {copy->source};
+        ck_emit(&(ck_event){CK_HOST_READ, .access = read_of_upload(operation, &source)});
     }
     if (author == CK_FROM_ROW || operation->is_mpi) {
         ck_stream_queue_for(operation, stream);
@@ -171,7 +185,6 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
         call->stream = stream;
         call->written = copy->target;
         call->read = copy->source;
-        call->uploads = author == CK_FROM_PROGRAM && copy->from_host && !copy->to_host;
     }
 }
 
@@ -306,22 +319,15 @@ static void stage_download(ck_api_call *call) {
     stage(call, &given->dstHost, given->ByteCount, false);
 }
 
-// Its source may be an old copy of a mapped array. Telling that takes calls of the driver.
-static void judge_upload(ck_api_call *call) {
-    const ck_piece source = {call->read};
-    ck_access read =
-        ck_access_by(call->operation, ck_task_now().timeline, CK_READ, CK_DELIBERATE);
-    read.bytes = (ck_bytes){&source, 1};
-    ck_reads_see_call(&read);
-}
-
 void ck_copy_finish(ck_api_call *call) {
     ck_staging_end(call->staged, call->status == CUDA_SUCCESS ? call->staged_for : (ck_range){0});
     if (call->written.width == 0 || call->status != CUDA_SUCCESS) {
         return;
     }
-    if (call->uploads && ck_copies_are_followed()) {
-        judge_upload(call);
+    if (call->uploads) {
+        const ck_piece source = {call->read};
+        const ck_access read = read_of_upload(call->operation, &source);
+        ck_reads_see_call(&read);
     }
     if (ck_options.trace) {
         ck_traced traced = ck_trace_begin((ck_digest){0});

@@ -112,8 +112,7 @@ static DEVICE ck_record record_of(ck_word key, unsigned kind, unsigned start, un
 }
 
 // The part, the first runs one by one, then one record for those in the middle, and the last run.
-static DEVICE void send_page(ck_table *table, ck_word key, unsigned runs,
-                             bool opens_slot) {
+static DEVICE void send_page(ck_table *table, ck_word key, unsigned runs, bool opens_slot) {
     const unsigned share = CK_RUNS_PER_LAUNCH / table->launches[key >> CK_LAUNCH_SHIFT].pages + 1;
     const bool periodic = runs >= 4 && !edges.irregular;
     const unsigned most = periodic ? 1 : share < CK_RUNS_PER_PAGE ? share : CK_RUNS_PER_PAGE;
@@ -122,13 +121,15 @@ static DEVICE void send_page(ck_table *table, ck_word key, unsigned runs,
 
     const ck_word first = reserve(table, 1 + listed + (middle > 0) + 1) + 1;
     for (unsigned run = thread(); run < listed; run += CK_COLLECTOR_THREADS) {
-        ck_send_record(table, first + run,
-             record_of(key, CK_RECORD_EXACT, edges.first[2 * run], edges.first[2 * run + 1]));
+        ck_send_record(
+            table, first + run,
+            record_of(key, CK_RECORD_EXACT, edges.first[2 * run], edges.first[2 * run + 1]));
     }
     if (thread() != 0) {
         return;
     }
-    ck_send_record(table, first - 1, record_of(key, CK_RECORD_PART, 0, (key >> CK_PART_SHIFT) % CK_PARTS));
+    ck_send_record(table, first - 1,
+                   record_of(key, CK_RECORD_PART, 0, (key >> CK_PART_SHIFT) % CK_PARTS));
     if (periodic) {
         ck_record record = record_of(key, CK_RECORD_EXACT, edges.first[2], edges.first[3]);
         record.fields.stride = edges.first[4] - edges.first[2];
@@ -136,7 +137,7 @@ static DEVICE void send_page(ck_table *table, ck_word key, unsigned runs,
         ck_send_record(table, first + listed, record);
     } else if (middle > 0) {
         ck_send_record(table, first + listed,
-             record_of(key, CK_RECORD_SOME, edges.first[2 * listed], edges.last[0]));
+                       record_of(key, CK_RECORD_SOME, edges.first[2 * listed], edges.last[0]));
     }
     ck_record last = record_of(key, CK_RECORD_EXACT, edges.last[0], edges.last[1]);
     last.fields.opens_slot = opens_slot;
@@ -144,8 +145,7 @@ static DEVICE void send_page(ck_table *table, ck_word key, unsigned runs,
 }
 
 // Returns whether the page had any byte.
-static DEVICE bool collect_page(ck_table *table, unsigned *page,
-                                ck_word key, bool opens_slot) {
+static DEVICE bool collect_page(ck_table *table, unsigned *page, ck_word key, bool opens_slot) {
     const unsigned runs = find_runs(page);
     if (runs > 0) {
         send_page(table, key, runs, opens_slot);
@@ -157,8 +157,7 @@ static DEVICE bool collect_page(ck_table *table, unsigned *page,
     return runs > 0;
 }
 
-static DEVICE void collect_slot(ck_table *table, unsigned slot,
-                                ck_word key) {
+static DEVICE void collect_slot(ck_table *table, unsigned slot, ck_word key) {
     unsigned *page = (unsigned *)(table + 1) + slot * CK_SLOT_WORDS;
     const bool has_reads = collect_page(table, page, key, true);
     collect_page(table, page + CK_PAGE_WORDS, key | 1ULL << CK_MODE_SHIFT, !has_reads);
@@ -183,7 +182,7 @@ static DEVICE bool is_last_block(ck_launch_state *launch) {
 
 static DEVICE void send_instruction(ck_table *table, const ck_instruction *entry) {
     const ck_kernel_party party = {entry->key % (1ULL << CK_MODE_IN_KEY), 0, 0,
- (unsigned short)((entry->key >> CK_MODE_IN_KEY) % CK_MODES)};
+                                   (unsigned short)((entry->key >> CK_MODE_IN_KEY) % CK_MODES)};
     ck_record reach = {};
     reach.reach.first = ~entry->not_low;
     reach.reach.launch = entry->owner / CK_PARTS;
@@ -207,7 +206,7 @@ static DEVICE void collect_instructions(ck_table *table, unsigned arena) {
 }
 
 // All kernels that have used the arena are over, as they are on this stream.
-static DEVICE void collect_chunks(ck_table *table, ck_arena arena, unsigned first_slot) {
+static DEVICE void collect_chunks(ck_arena arena, unsigned first_slot) {
     static SHARED ck_word keys[CK_SLOTS_PER_BLOCK];
     if (thread() < CK_SLOTS_PER_BLOCK) {
         const unsigned slot = first_slot + thread();
@@ -219,7 +218,8 @@ static DEVICE void collect_chunks(ck_table *table, ck_arena arena, unsigned firs
     __syncthreads();
     for (unsigned i = 0; i < CK_SLOTS_PER_BLOCK; i++) {
         typedef unsigned four_words __attribute__((ext_vector_type(4)));
-        four_words *chunk = (four_words *)(arena.chunks + (ck_word)(first_slot + i) * CK_CHUNK_BYTES);
+        four_words *chunk =
+            (four_words *)(arena.chunks + (ck_word)(first_slot + i) * CK_CHUNK_BYTES);
         const unsigned count = keys[i] != 0 ? CK_CHUNK_BYTES / sizeof *chunk : 0;
         for (unsigned place = thread(); place < count; place += CK_COLLECTOR_THREADS) {
             chunk[place] = 0;
@@ -256,7 +256,7 @@ extern "C" __attribute__((global)) void collect(ck_table *table, unsigned slot_b
     }
     if (arena != 0) {
         collect_instructions(table, arena);
-        collect_chunks(table, ck_arena_in(table, slot_bits, arena), first_slot);
+        collect_chunks(ck_arena_in(table, slot_bits, arena), first_slot);
     }
     __syncthreads();
     if (is_last_block(&table->launches[number]) && thread() == 0) {

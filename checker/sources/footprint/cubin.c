@@ -4,8 +4,8 @@
 
 ck_cubin ck_cubin_of(const char *image, size_t bytes) {
     const Elf64_Ehdr *header = (const void *)image;
-    if (header == NULL || bytes < sizeof *header ||
-        memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_shstrndx >= header->e_shnum ||
+    if (header == NULL || bytes < sizeof *header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
+        header->e_shstrndx >= header->e_shnum ||
         header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) > bytes) {
         return (ck_cubin){0};
     }

@@ -17,8 +17,9 @@ void ck_inside_take(ck_inside *inside, ck_record record) {
                   ((ck_reach_of_instruction){(int64_t)parties[1].pc, parties[1].mode, range}));
     } else {
         inside->dynamic_shared_bytes = record.fault.dynamic_shared_bytes;
-        CK_APPEND(inside->faults, ((ck_kernel_fault){record.fault.what, record.fault.is_shared,
-                                                     record.fault.address, parties[0], parties[1]}));
+        CK_APPEND(inside->faults,
+                  ((ck_kernel_fault){record.fault.what, record.fault.is_shared,
+                                     record.fault.address, parties[0], parties[1]}));
     }
 }
 
@@ -27,11 +28,17 @@ static bool is_runtimes(ck_kernel_party party) {
     static const char *const prefixes[] = {"gomp_", "GOMP_", "omp_", "__kmpc_", "_ZN4ompx"};
     const ck_function *function = ck_function_at((int64_t)party.pc);
     for (size_t i = 0; function != NULL && i < sizeof prefixes / sizeof *prefixes; i++) {
-        if (!function->is_kernel && strncmp(function->name, prefixes[i], strlen(prefixes[i])) == 0) {
+        if (!function->is_kernel &&
+            strncmp(function->name, prefixes[i], strlen(prefixes[i])) == 0) {
             return true;
         }
     }
     return false;
+}
+
+// A kernel that another has launched is not.
+static bool is_known(ck_kernel_party party) {
+    return ck_function_at((int64_t)party.pc) != NULL;
 }
 
 static bool is_part_of_an_atomic(ck_kernel_party load, ck_kernel_party other) {
@@ -59,7 +66,7 @@ static bool is_harmless(const ck_inside *inside, ck_kernel_traits code, ck_kerne
     case CK_ORDER_NEEDS_FENCE:
         return code.has_fence;
     case CK_SHARED_IS_FAR:
-        return bytes_past_end(inside, code, (int64_t)fault.address) <= 0;
+        return !is_known(fault.later) || bytes_past_end(inside, code, (int64_t)fault.address) <= 0;
     case CK_SHARED_IS_UNSET:
         return code.has_unseen_copies || bytes_past_end(inside, code, (int64_t)fault.address) > 0;
     default:
@@ -143,17 +150,20 @@ static ck_kernel_cause cause_of_race(const ck_inside *inside, ck_kernel_fault fa
 static bool has_race_in_a_block(const ck_inside *inside) {
     bool found = false;
     for (int i = 0; i < inside->faults.count; i++) {
-        found |= inside->faults.items[i].what == CK_RACE && is_in_one_block(inside->faults.items[i]);
+        found |=
+            inside->faults.items[i].what == CK_RACE && is_in_one_block(inside->faults.items[i]);
     }
     return found;
 }
 
 // A volatile access to shared memory is the same instruction as a plain one.
 static bool may_be_ordered_unseen(ck_kernel_traits code, ck_kernel_fault fault) {
-    return code.flags != CK_FLAGS_SHOWN || (code.may_signal_in_shared && is_in_one_block(fault));
+    return code.flags != CK_FLAGS_SHOWN || !is_known(fault.later) || !is_known(fault.earlier) ||
+           (code.may_signal_in_shared && is_in_one_block(fault));
 }
 
-static ck_fault_inside judged(const ck_inside *inside, ck_kernel_traits code, ck_kernel_fault fault) {
+static ck_fault_inside judged(const ck_inside *inside, ck_kernel_traits code,
+                              ck_kernel_fault fault) {
     const bool is_doubtful = may_be_ordered_unseen(code, fault);
     switch (fault.what) {
     case CK_ORDER_NEEDS_FENCE:

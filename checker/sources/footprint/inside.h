@@ -47,7 +47,9 @@ CK_INLINE void shake(ck_word launch, ck_warp *warps, unsigned instruction) {
     const unsigned turn = ck_own_lane(warps)->delays++;
     const ck_word draw = ck_mix(ck_mix(warp << 32 | seed) ^ ck_mix(instruction << 8 | turn));
     if (draw >> 31 != 0) {
-        asm volatile("nanosleep.u32 %0;" : : "r"((unsigned)draw % (CK_LONGEST_DELAY_MICROSECONDS * 1000)));
+        asm volatile("nanosleep.u32 %0;"
+                     :
+                     : "r"((unsigned)draw % (CK_LONGEST_DELAY_MICROSECONDS * 1000)));
     }
 }
 

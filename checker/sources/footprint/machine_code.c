@@ -75,8 +75,7 @@ static bool divides_code(ck_machine_code code, int wait) {
         const int opcode = opcode_of(instruction);
         const bool leaves =
             opcode == CALL_REL || (opcode == EXIT && (instruction >> 12 & 15) == ALWAYS);
-        const bool crosses =
-            opcode == BRA && (place < wait) != (target_of(code, place) <= wait);
+        const bool crosses = opcode == BRA && (place < wait) != (target_of(code, place) <= wait);
         if ((leaves && place < wait) || crosses || opcode == BRX || opcode == BRXU) {
             return false;
         }

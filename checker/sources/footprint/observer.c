@@ -26,12 +26,14 @@ struct ck_observation {
     unsigned number;
     ck_recorder *recorder;
     unsigned division;
-    unsigned arena; // or 0
+    unsigned arena;        // or 0
     ck_index parts;        // empty once it is judged
     part_record *arriving; // or NULL
     bool is_awaited;       // its collector is queued, and it is not judged
     bool may_wait_for_host;
-    bool is_late; // it has outlasted a wait
+    bool has_all_parts;
+    ck_records early; // faults, from a graph whose parts are yet to be added
+    bool is_late;     // it has outlasted a wait
 };
 
 static ck_observation *by_number[CK_LAUNCHES];
@@ -43,7 +45,8 @@ static uint64_t arrivals;
 static void emit_footprint(const part_record *part) {
     ck_runs_emit(part->records, part->launch.access, part->place);
     if (part->kind != CK_PROLOGUE) {
-        ck_launch_emit(&part->launch, part->traits.has_unseen_copies ? CK_WAS_UNSEEN : CK_WAS_OBSERVED,
+        ck_launch_emit(&part->launch,
+                       part->traits.has_unseen_copies ? CK_WAS_UNSEEN : CK_WAS_OBSERVED,
                        part->place);
     }
 }
@@ -120,10 +123,15 @@ static void take(ck_record record) {
     if (observation == NULL) {
         return;
     }
+    if (!observation->has_all_parts) {
+        CK_APPEND(observation->early, record);
+        return;
+    }
     if (kind == CK_RECORD_PART || kind == CK_RECORD_INSTRUCTION) {
-        const uint64_t part = kind == CK_RECORD_PART ? record.fields.width : record.instruction.part;
-        observation->arriving =
-            ck_index_find(&observation->parts, part) ?: ck_index_find(&observation->parts, CK_PARTS);
+        const uint64_t part =
+            kind == CK_RECORD_PART ? record.fields.width : record.instruction.part;
+        observation->arriving = ck_index_find(&observation->parts, part)
+                                    ?: ck_index_find(&observation->parts, CK_PARTS);
     }
     if (kind == CK_RECORD_DONE) {
         finish(observation, record);
@@ -264,7 +272,11 @@ void ck_observation_look_inside(ck_observation *observation, const ck_stream *st
 
 static ck_word choices_for_inside(const ck_observation *observation,
                                   const Sanitizer_LaunchData *data) {
-    if (observation->arena == 0 || !ck_shows_order(data->module)) {
+    if (observation->arena == 0) {
+        return 0;
+    }
+    if (!ck_shows_order(data->module)) {
+        ck_give_up(CK_ROW_PATCHING);
         return 0;
     }
     ck_functions_locate(data->module, data->functionName);
@@ -314,11 +326,17 @@ void ck_observation_add(ck_observation *observation, unsigned part, ck_part_kind
 
 // Once the collector is queued, another thread may finish the observation.
 void ck_observation_collect(ck_observation *observation, ck_stream *stream) {
+    observation->has_all_parts = true;
+    for (int i = 0; i < observation->early.count; i++) {
+        take(observation->early.items[i]);
+    }
+    free(observation->early.items);
     observation->may_wait_for_host |= stream->is_doubtful;
     observation->is_awaited = true;
     awaited++;
     awaited_briefly += observation->may_wait_for_host;
-    if (!ck_recorder_collect(observation->recorder, observation->number, observation->arena, stream)) {
+    if (!ck_recorder_collect(observation->recorder, observation->number, observation->arena,
+                             stream)) {
         ck_give_up(CK_ROW_PATCHING);
         judge(observation, false);
     }

@@ -5,6 +5,9 @@
 #include "checker/cells/platform.h"
 #include "checker/sources/footprint/ring.h"
 
+// An atomic is quicker where it is known not to be in shared memory.
+#define GLOBAL __attribute__((address_space(1)))
+
 #define CK_REGISTER(name) (unsigned)__nvvm_read_ptx_sreg_##name()
 
 CK_INLINE ck_table *ck_table_of(ck_word launch) {
@@ -73,7 +76,7 @@ CK_INLINE bool ck_is_last_lane(void) {
 CK_INLINE void ck_add_lanes(unsigned *count) {
     const unsigned lanes = ck_active_lanes();
     if (lanes >> CK_REGISTER(laneid) == 1) {
-        __atomic_fetch_add(count, __builtin_popcount(lanes), __ATOMIC_RELAXED);
+        __atomic_fetch_add((GLOBAL unsigned *)count, __builtin_popcount(lanes), __ATOMIC_RELAXED);
     }
 }
 
@@ -92,19 +95,19 @@ CK_INLINE bool ck_lanes_are_one(ck_word launch) {
 }
 
 CK_INLINE ck_word ck_swap_if(ck_word *word, ck_word expected, ck_word desired) {
-    return __sync_val_compare_and_swap(word, expected, desired);
+    return __sync_val_compare_and_swap((GLOBAL ck_word *)word, expected, desired);
 }
 
 CK_INLINE unsigned ck_atomic_max(unsigned *number, unsigned least) {
-    return __atomic_fetch_max(number, least, __ATOMIC_RELAXED);
+    return __atomic_fetch_max((GLOBAL unsigned *)number, least, __ATOMIC_RELAXED);
 }
 
 CK_INLINE void ck_atomic_wide_max(ck_word *word, ck_word least) {
-    __atomic_fetch_max(word, least, __ATOMIC_RELAXED);
+    __atomic_fetch_max((GLOBAL ck_word *)word, least, __ATOMIC_RELAXED);
 }
 
 CK_INLINE void ck_atomic_or(unsigned *number, unsigned bits) {
-    __atomic_fetch_or(number, bits, __ATOMIC_RELAXED);
+    __atomic_fetch_or((GLOBAL unsigned *)number, bits, __ATOMIC_RELAXED);
 }
 
 CK_INLINE void ck_load_pair(ck_word *two_words, const ck_word *source) {

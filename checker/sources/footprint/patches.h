@@ -46,7 +46,7 @@ typedef struct {
     ck_flag_sight flags;
     bool has_fence;
     bool may_signal_in_shared; // GCC's variables are never there
-    int64_t shared_end; // as in ck_function
+    int64_t shared_end;        // as in ck_function
     int64_t shared_alignment;
 } ck_kernel_traits;
 

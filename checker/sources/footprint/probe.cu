@@ -2,8 +2,6 @@
 #include "checker/sources/footprint/inside.h"
 #include "checker/sources/footprint/tensor_map.h"
 
-#define GLOBAL __attribute__((address_space(1)))
-
 enum {
     PAGE_BYTES = 1 << CK_PAGE_BITS,
     SECOND_PLANE_SHIFT = 24,
@@ -59,7 +57,8 @@ CK_INLINE unsigned part_of(ck_word launch_data, ck_word pc) {
 }
 
 // The bytes must lie within one word of the bitmap, as those of an aligned access do.
-CK_INLINE void mark(ck_word launch_data, ck_word pc, ck_word address, unsigned size, unsigned mode) {
+CK_INLINE void mark(ck_word launch_data, ck_word pc, ck_word address, unsigned size,
+                    unsigned mode) {
     ck_word key = (launch_data & ~BELOW_LAUNCH) |
                   (ck_word)part_of(launch_data, pc) << CK_PART_SHIFT |
                   (ck_word)(mode & ~1) << CK_MODE_SHIFT | (address & BELOW_LAUNCH) >> CK_PAGE_BITS;
@@ -162,12 +161,13 @@ CALLBACK on_copy_to_shared(ck_word launch_data, ck_word pc, ck_word source, unsi
     if (launch_data & CK_LOOKS_INSIDE) {
         ck_expect_in_shared(launch_data, offset_in_shared(target), bytes);
     }
-    return source != 0 && bytes != 0 ? on_access(launch_data, pc, source, bytes, READS, nullptr) : 0;
+    return source != 0 && bytes != 0 ? on_access(launch_data, pc, source, bytes, READS, nullptr)
+                                     : 0;
 }
 
 // A bulk copy starts at a multiple of its unit.
 CK_INLINE void mark_bulk(ck_word launch_data, ck_word pc, ck_word start, unsigned bytes,
-                      unsigned mode) {
+                         unsigned mode) {
     if (launch_data & CK_LOOKS_INSIDE) {
         const unsigned direction = mode == CK_MARK_READ ? CK_LOADS : CK_STORES;
         ck_see_reach(launch_data, ck_number_of(launch_data, pc, direction), start, bytes);

@@ -42,7 +42,7 @@ static bool make_table(ck_recorder *made, void *stream) {
         made->slot_bits--;
     }
     const size_t bytes =
- table_bytes(made->slot_bits) + (size_t)ck_chunks_for(made->slot_bits) * CK_CHUNK_BYTES;
+        table_bytes(made->slot_bits) + (size_t)ck_chunks_for(made->slot_bits) * CK_CHUNK_BYTES;
     int64_t start = 0;
     if (CK_CUDA(cuMemAlloc_v2, &start, bytes + CK_TABLE_ALIGNMENT) != 0) {
         return false;
@@ -55,9 +55,8 @@ static bool make_table(ck_recorder *made, void *stream) {
 static bool make_ring(ck_recorder *made) {
     made->ring =
         mmap(NULL, sizeof(ck_ring), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return made->ring != MAP_FAILED &&
-           CK_CUDA(cuMemHostRegister_v2, made->ring, sizeof(ck_ring),
-                   CU_MEMHOSTREGISTER_DEVICEMAP) == 0;
+    return made->ring != MAP_FAILED && CK_CUDA(cuMemHostRegister_v2, made->ring, sizeof(ck_ring),
+                                               CU_MEMHOSTREGISTER_DEVICEMAP) == 0;
 }
 
 bool ck_recorder_make(ck_context *context, const char *collector_file) {

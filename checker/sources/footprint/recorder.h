@@ -32,7 +32,8 @@ ck_recorder *ck_recorder_of(void *context);
 unsigned ck_recorder_lend(ck_recorder *recorder, ck_timeline stream);
 
 // Queues the collector for the launch with that number. It lets go of the lock.
-bool ck_recorder_collect(const ck_recorder *recorder, unsigned number, unsigned arena, ck_stream *stream);
+bool ck_recorder_collect(const ck_recorder *recorder, unsigned number, unsigned arena,
+                         ck_stream *stream);
 
 // Hands on all records that have arrived. Returns false when a collector has given up.
 bool ck_recorders_read(void (*take)(ck_record record));

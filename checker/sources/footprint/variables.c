@@ -48,8 +48,7 @@ static void note_symbols(const ck_cubin *cubin, ck_symbols symbols, variable lik
     for (size_t i = 0; i < symbols.count; i++) {
         const Elf64_Sym *symbol = &symbols.items[i];
         const char *name = symbols.names + symbol->st_name;
-        const bool is_global =
-            ck_section_name_after(cubin, symbol->st_shndx, ".nv.global") != NULL;
+        const bool is_global = ck_section_name_after(cubin, symbol->st_shndx, ".nv.global") != NULL;
         if (is_global && symbol->st_size > 0 && !is_runtimes(name)) {
             like.name = ck_allocated(strdup(name));
             CK_APPEND(noted, like);

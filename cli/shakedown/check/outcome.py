@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
-from . import coverage, loaded_values, wording
+from . import coverage, data_flow, wording
 from .logs import Occurrence, Party, Process
 from .stacks import Call, Stacks
 from .unseen_order import UNREADABLE, UnseenOrder
@@ -104,20 +104,11 @@ def _in_order_of_lines(occurrence: Occurrence, stacks: Stacks) -> tuple[Party, P
     return second, first
 
 
-def _is_at_directive(call: Call) -> bool:
-    """A load that the optimiser has taken out of a loop has lost its line."""
-    is_region = REGION_KERNEL.search(call.kernel) and call.inside and call.stack
-    return bool(is_region and call.inside[0].line and call.inside[0].place == call.stack[0].place)
-
-
 def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
     later, earlier = _in_order_of_lines(occurrence, stacks)
     place = occurrence.place
     call = _call(later, stacks)
     earlier_call = _call(earlier, stacks) if earlier else None
-    is_update = occurrence.kind in ("kernel-race:sum", "kernel-race:update")
-    if is_update and earlier_call and _is_at_directive(earlier_call):
-        earlier_call = replace(earlier_call, inside=call.inside)
     kind = occurrence.kind.partition(":")[0]
     return Finding(
         kind=kind,
@@ -191,8 +182,8 @@ def _doubt(occurrence: Occurrence, stacks: Stacks, order: UnseenOrder) -> str:
     if not occurrence.unless & UNLESS_VALUE_IS_UNUSED:
         return order.doubt(occurrence)
     load = occurrence.later.site.instruction
-    is_used = load is not None and loaded_values.is_used(stacks.code_at(load), load.offset)
-    return "" if is_used else loaded_values.DOUBT
+    is_used = load is not None and data_flow.is_used(stacks.code_at(load), load.offset)
+    return "" if is_used else data_flow.DOUBT
 
 
 def _merge(processes: list[Process], stacks: Stacks, order: UnseenOrder) -> list[Finding]:

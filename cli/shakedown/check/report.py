@@ -69,7 +69,9 @@ def _by_lines(findings: list[Finding]) -> list[list[Finding]]:
     """One missing wait in a subroutine gives a finding for each pair of its callers."""
     groups: dict[object, list[Finding]] = {}
     for finding in sorted(findings, key=lambda finding: not finding.certain):
-        lines = tuple((call.operation, call.inside[:1], call.stack[:1]) for _, call in deeds(finding))
+        lines = tuple(
+            (call.operation, call.inside[:1], call.stack[:1]) for _, call in deeds(finding)
+        )
         groups.setdefault((finding.kind, finding.certain, lines), []).append(finding)
     return list(groups.values())
 
@@ -85,7 +87,10 @@ def _finding(finding: Finding, others: int, with_ranks: bool) -> list[str]:
 
     for words, call in deeds(finding):
         shares_launch = call.thread and call is finding.earlier
-        lines += [f"  {words}", *(_frame_lines(call.inside) if shares_launch else stack_lines(call))]
+        lines += [
+            f"  {words}",
+            *(_frame_lines(call.inside) if shares_launch else stack_lines(call)),
+        ]
     if buffer := finding.buffer:
         lines += [f"  {buffer_words(buffer)}", *stack_lines(buffer.origin)[:2]]
     if (shared := finding.bytes) and finding.kind.startswith(("stale-", "unwritten", "kernel-")):

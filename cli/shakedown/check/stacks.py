@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import shutil
 import subprocess
@@ -10,7 +11,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .kernel_code import Function, Modules
+from . import data_flow
+from .kernel_code import Function, Instruction, Modules
 from .logs import KernelPlace, Site
 
 MOST_FRAMES = 5
@@ -158,6 +160,15 @@ def _source_function(name: str) -> str:
     return match[1] or match[2] if match else name
 
 
+def _with_own_line(code: Function, access: Instruction, place: KernelPlace) -> Instruction:
+    """An access that Clang has moved out of a loop has the line of the region's directive."""
+    match = re.fullmatch(r"__omp_offloading_\w+_l(\d+)", place.function)
+    if match is None:
+        return access
+    candidates = itertools.chain([access], data_flow.relatives(code, access))
+    return next((c for c in candidates if c.lines and c.lines[0][1] != int(match[1])), access)
+
+
 class Stacks:
     def __init__(self, sites: Iterable[Site]) -> None:
         offsets = defaultdict(set)
@@ -202,10 +213,11 @@ class Stacks:
         """nvdisasm doesn't name the functions that were inlined."""
         name = _source_function(place.function)
         name = self.kernels.get(name, name)
-        instruction = self.code_at(place).instructions.get(place.offset)
+        code = self.code_at(place)
+        instruction = code.instructions.get(place.offset)
         if instruction is None or not instruction.lines:
             return [Frame(name, f"{place.function}+{place.offset:#x}", None)]
-        *inlined, (file, line) = instruction.lines
+        *inlined, (file, line) = _with_own_line(code, instruction, place).lines
         frames = [Frame("an inlined function", _short(file), line) for file, line in inlined]
         frames.append(Frame(name, _short(file), line))
         return [frame for frame in frames if not DEVICE_HEADER.search(frame.file)] or frames
@@ -216,5 +228,8 @@ class Stacks:
         stack = _with_construct(stack, site.construct)
         inside = self._kernel_frames(site.instruction) if site.instruction else []
         return Call(
-            _operation(site.routine), tuple(stack[:MOST_FRAMES]), kernel, tuple(inside[:MOST_FRAMES])
+            _operation(site.routine),
+            tuple(stack[:MOST_FRAMES]),
+            kernel,
+            tuple(inside[:MOST_FRAMES]),
         )

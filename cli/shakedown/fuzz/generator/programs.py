@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from . import loop_planting, loop_source, loops, model, planting, script_source, scripts, steps, tree
+from . import (
+    loop_planting,
+    loop_source,
+    loops,
+    model,
+    planting,
+    script_source,
+    scripts,
+    steps,
+    tree,
+)
 from .dice import Dice
 from .loops import Loop
 from .source import Source

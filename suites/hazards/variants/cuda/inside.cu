@@ -49,7 +49,10 @@ static __global__ void read_late(int *x, int *y, bool faulty) {
 }
 
 SCENARIO(late_reader_hides_a_race) {
-    enum { BLOCKS = 128, ALL = BLOCKS * WIDTH };
+    enum {
+        BLOCKS = 128,
+        ALL = BLOCKS * WIDTH
+    };
     static int is_wrong[ALL];
     int *y = (int *)device_array();
     read_late<<<BLOCKS, WIDTH>>>((int *)device_array(), y, faulty);
@@ -89,7 +92,8 @@ SCENARIO(lanes_are_taken_to_move_in_step) {
 
 static __global__ void swap_in_groups(int *x, int *y, bool faulty) {
     __shared__ int tile[WIDTH];
-    const auto group = cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block());
+    const auto group =
+        cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block());
     tile[threadIdx.x] = x[own()]; // earlier
     group.sync();
     y[own()] = tile[threadIdx.x ^ (faulty ? 32 : 4)]; // kernel-race
@@ -127,6 +131,19 @@ SCENARIO(race_is_in_a_graph) {
     cudaGraphInstantiate(&instance, graph);
     cudaGraphLaunch(instance, first);
     cudaGraphLaunch(instance, first);
+}
+
+static __global__ void count_or_mark(int *x, bool counts) {
+    x[counts ? own() / 2 : own()] += own(); // earlier, and kernel-race
+}
+
+// By then the module has been unpatched.
+SCENARIO(race_comes_with_a_new_argument) {
+    const int count = 1 << 22;
+    int *x = (int *)device_array(count * sizeof(int));
+    for (int step = 0; step < 400; step++) {
+        count_or_mark<<<count / WIDTH, WIDTH>>>(x, faulty && step == 390);
+    }
 }
 
 // The probe's own frames come on top of this one.

@@ -1,12 +1,9 @@
-"""Says whether a kernel surely uses what an instruction loads.
-
-Correct kernels load past the set part of their shared memory, and then choose not to use that. So
-a value counts as used only if it reaches a store through arithmetic, with no condition on the way.
-"""
+"""Follows values through a kernel's registers, in the order of its code."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from .kernel_code import Function, Instruction
 
@@ -39,6 +36,8 @@ def _branch_target(function: Function, branch: Instruction) -> int:
 
 
 def is_used(function: Function, offset: int) -> bool:
+    """Correct kernels load past the set part of their shared memory, and then choose not to use
+    that. So a value must reach a store through arithmetic, with no condition on the way."""
     load = function.instructions.get(offset)
     if load is None:
         return False
@@ -62,3 +61,21 @@ def is_used(function: Function, offset: int) -> bool:
         elif is_sure:
             derived |= _targets(each)
     return False
+
+
+def relatives(function: Function, access: Instruction) -> Iterator[Instruction]:
+    """What uses a load's value or has made a store's, the nearest first."""
+    if _name(access) in STORES:
+        wanted = set(map(int, REGISTER.findall(access.operands[-1])))
+        for each in reversed(function.instructions.values()):
+            if each.offset < access.offset and _targets(each) & wanted:
+                wanted = wanted - _targets(each) | _sources(each)
+                yield each
+        return
+    derived = _targets(access)
+    for each in function.instructions.values():
+        if each.offset > access.offset and _sources(each) & derived:
+            derived |= _targets(each)
+            yield each
+        elif each.offset > access.offset:
+            derived -= _targets(each)

@@ -1,0 +1,71 @@
+"""Findings inside kernels, as an H200 logged them, lead to their source lines with no GPU."""
+
+import json
+import sys
+import tarfile
+from pathlib import Path
+from unittest import mock
+
+from checking import HERE, ROOT, CheckTest
+from marks import scenarios
+from test_inside import assert_is_named
+
+sys.path.insert(0, str(ROOT / "bin/shakedown"))
+
+from shakedown.check import kernel_code, launch, report, suppressions
+from shakedown.node import sanitizer_api
+from shakedown.runs import checking
+
+
+class Lines(CheckTest):
+    def setUp(self):
+        super().setUp()
+        if sanitizer_api.disassembler(ROOT) is None:
+            self.skipTest("this needs nvdisasm")
+        home = mock.patch.object(kernel_code, "home", return_value=ROOT)
+        home.start()
+        self.addCleanup(home.stop)
+
+    def read(self, name, silenced=()):
+        folder = self.folder / name
+        folder.mkdir(exist_ok=True)
+        with tarfile.open(HERE / "inside.tar.xz") as archive:
+            for member in archive:
+                if member.isfile() and Path(member.name).parent.name == f"{name}.faulty":
+                    (folder / Path(member.name).name).write_bytes(
+                        archive.extractfile(member).read()
+                    )
+        outcome, _, stacks = launch.read_logs(folder, 0, list(silenced))
+        return outcome, stacks
+
+    def test_each_scenario_gets_its_marked_lines(self):
+        def judge(name, expected):
+            findings = json.loads(report.as_json(self.read(name)[0]))["findings"]
+            assert_is_named(self, name, expected, findings)
+
+        self.for_each(judge, {**scenarios("inside.c", True), **scenarios("inside.cu", True)})
+
+    def test_the_report_names_threads_and_the_variable(self):
+        text = report.as_text(self.read("reduction_is_missing")[0], False)
+        self.assertRegex(text, r"thread \d+ of team \d+ writes it\n.*inside\.c:\d+ in reduction_is")
+        self.assertIn("The buffer is sum, 8 bytes", text)
+
+    def test_an_inlined_function_has_its_callers_line_too(self):
+        (finding,) = self.read("overrun_is_in_an_inlined_function")[0].findings
+        source = (HERE / "inside.cu").read_text().splitlines()
+        self.assertIn("element_after(x, own())", source[finding.call.inside[1].line - 1])
+
+    def test_a_line_inside_can_be_suppressed_and_is_stored(self):
+        line = scenarios("inside.cu", True)["barrier_is_missing"].line
+        silenced = suppressions.Suppression("kernel-race", f"inside.cu:{line}", "test")
+        self.assertEqual(self.read("barrier_is_missing", [silenced])[0].suppressed, 1)
+        (stored,) = checking._stored(*self.read("barrier_is_missing"), False)["findings"]
+        self.assertEqual(stored["sides"][1]["stack"][0]["line"], line)
+
+    def test_without_nvdisasm_it_gives_offsets_and_doubts_an_unset_load(self):
+        with mock.patch.object(sanitizer_api, "disassembler", return_value=None):
+            text = report.as_text(self.read("barrier_is_missing")[0], False)
+            (unset,) = self.read("halo_is_not_loaded")[0].findings
+        self.assertRegex(text, r"FINDING.*\n.*\n.*\+0x[0-9a-f]+ in reverse")
+        self.assertIn("-lineinfo", text)
+        self.assertFalse(unset.certain)
