@@ -1,6 +1,7 @@
 #include "checker/sources/driver/copies.h"
 
 #include "checker/interpose/modules.h"
+#include "checker/process/queue.h"
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
