@@ -26,6 +26,16 @@ static void print_from_device(double *x) {
     printf("%g\n", sum_of(x, LONG));
 }
 
+SCENARIO(cuda_uploads_an_array_to_its_own_mapping) {
+    double *x = present(1);
+    memset(x, 0, LONG_BYTES);
+    cudaMemcpyAsync(on_device(x), x, LONG_BYTES, TO_DEVICE, streams[0]);
+    printf("%g\n", sum_of(x, LONG));
+    cudaStreamSynchronize(streams[0]);
+    add_on_device(x, 1);
+    print_from_device(x);
+}
+
 SCENARIO(files_are_read_into_and_written_from) {
     FILE *file = tmpfile();
     double *x = newer_on_device();

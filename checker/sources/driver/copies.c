@@ -147,6 +147,20 @@ static ck_access read_of_upload(ck_operation *operation, const ck_piece *source)
     return read;
 }
 
+// Where it goes to that array's own copy on the device, it acts as an update.
+static void see_own_upload(ck_api_call *call, const ck_copy *copy) {
+    const ck_block *block = ck_block_at(copy->target.start);
+    if (block == NULL || block->host == 0 ||
+        block->host - block->range.start != copy->source.start - copy->target.start) {
+        return;
+    }
+    call->uploads = false;
+    const ck_piece target = {copy->target};
+    if (copy->target.dimensions == 0 && copy->source.dimensions == 0) {
+        ck_emit(&(ck_event){CK_UPLOAD, .access = {.flags = CK_AFRESH, .bytes = {&target, 1}}});
+    }
+}
+
 static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bool asynchronous) {
     ck_operation *operation = call->operation;
     const ck_author author = ck_author_of(operation);
@@ -172,6 +186,9 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
         ck_copy emitted = *copy;
         emitted.is_blocking = is_blocking;
         ck_copy_emit(&emitted, access, author);
+    }
+    if (call->uploads) {
+        see_own_upload(call, copy);
     }
     if (is_pageable(&copy->source, copy->from_host)) {
         see_pageable_side(operation, &copy->source, CK_READ);

@@ -4,7 +4,6 @@
 #include "checker/ledger/ledger.h"
 #include "checker/policy/risk.h"
 #include "checker/process/queue.h"
-#include "checker/sources/blocks.h"
 #include "checker/sources/host/comparing.h"
 #include "checker/sources/operation.h"
 #include "checker/sources/pages/forced_copy.h"
@@ -152,10 +151,9 @@ static void protect_after_copy(ck_array *array, ck_range range) {
     array->clean = (ck_range){0};
 }
 
-// The host could set such bytes with no stop, and so could a GPU those in pinned memory.
+// The host could set such bytes with no stop.
 static void forget_unwatched_faults(const ck_array *array, ck_range range) {
-    const bool is_pinned = ck_cuda_block_at(range.start) != NULL;
-    const ck_range watched = is_pinned ? (ck_range){0} : array->watched;
+    const ck_range watched = array->watched;
     const ck_range parts[] = {ck_range_within(range, (ck_range){0, watched.start}),
                               ck_range_within(range, (ck_range){watched.end, INT64_MAX})};
     for (int i = 0; i < 2; i++) {

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
-from . import coverage, data_flow, wording
+from . import coverage, data_flow, runtime_races, wording
 from .logs import Occurrence, Party, Process
 from .stacks import Call, Stacks
 from .unseen_order import UNREADABLE, UnseenOrder
@@ -104,6 +104,10 @@ def _in_order_of_lines(occurrence: Occurrence, stacks: Stacks) -> tuple[Party, P
     return second, first
 
 
+def _is_race_in_shared(occurrence: Occurrence) -> bool:
+    return occurrence.kind.startswith("kernel-race") and occurrence.number == 1
+
+
 def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
     later, earlier = _in_order_of_lines(occurrence, stacks)
     place = occurrence.place
@@ -130,8 +134,7 @@ def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
         operand=later.operand,
         earlier_operand=earlier.operand if earlier else "",
         bytes=Bytes(place.start, place.end) if place and place.end > place.start else None,
-        in_shared_memory=occurrence.kind.endswith(":shared")
-        or (kind == "kernel-race" and occurrence.number == 1),
+        in_shared_memory=occurrence.kind.endswith(":shared") or _is_race_in_shared(occurrence),
     )
 
 
@@ -179,6 +182,9 @@ def _adds_nothing(finding: Finding, findings: list[Finding]) -> bool:
 
 
 def _doubt(occurrence: Occurrence, stacks: Stacks, order: UnseenOrder) -> str:
+    if _is_race_in_shared(occurrence) and occurrence.earlier:
+        store = occurrence.earlier if occurrence.later.verb == "reads" else occurrence.later
+        return runtime_races.DOUBT if runtime_races.may_be_runtimes(store, stacks) else ""
     if not occurrence.unless & UNLESS_VALUE_IS_UNUSED:
         return order.doubt(occurrence)
     load = occurrence.later.site.instruction

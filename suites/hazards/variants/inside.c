@@ -97,6 +97,25 @@ SCENARIO(loop_has_nowait) {
     }
 }
 
+SCENARIO(variable_of_a_team_lacks_a_reduction) {
+    double *x = present(1);
+    const bool is_careless = faulty;
+#pragma omp target teams distribute num_teams(TEAMS) thread_limit(WIDTH)
+    for (int start = 0; start < TEAMS * WIDTH; start += WIDTH) {
+        double sum = 0;
+#pragma omp parallel for
+        for (int i = 0; i < WIDTH; i++) {
+            if (is_careless) {
+                sum += x[start + i] * i; // earlier, and kernel-race
+            } else {
+#pragma omp atomic
+                sum += x[start + i] * i;
+            }
+        }
+        x[start] = sum;
+    }
+}
+
 SCENARIO(region_reads_what_was_not_copied) {
     double *x = counting();
     double *y = filled(LONG, 0);

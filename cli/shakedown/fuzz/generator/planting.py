@@ -76,7 +76,15 @@ def _overlaps_its_writer(model: Model, fault: Fault) -> bool:
     return any((other.kind, other.earlier, other.later) == pair for other in model.memory.faults)
 
 
+def _is_among_host_code(script: Script, fault: Fault) -> bool:
+    """That is for Archer to find."""
+    pair = script.steps[fault.earlier : fault.earlier + 1] + script.steps[fault.later :][:1]
+    return len(pair) == 2 and all(isinstance(step, (steps.Fill, steps.Check)) for step in pair)
+
+
 def _is_real(model: Model, fault: Fault) -> bool:
+    if fault.kind == Kind.RACE and _is_among_host_code(model.script, fault):
+        return False
     if fault.kind == Kind.RACE:
         return fault.earlier >= fault.later or not _is_settled_by_counting(model.script, fault)
     if fault.kind == Kind.STALE:
