@@ -44,7 +44,8 @@ class Replay(CheckTest):
                     kind != "info-unread" or call not in handled
                 ):
                     found.add(kind.partition(":")[0])
-        return found
+        # Threads of one race may meet with equal values too. test_lines.py sees them merged.
+        return found - {"possible kernel-race"} if "kernel-race" in found else found
 
     def test_scenarios(self):
         expected = {name: expectation(file) for name, file in PROGRAM_FILES.items()}
