@@ -172,6 +172,8 @@ class DrawnPrograms(CommandTest):
             marked = "\n".join(source.splitlines()[line - 1] for line in faulty.lines)
             self.assertRegex(marked, statements[missing])
             self.assertNotEqual(source, programs.as_c(programs.Program(faulty.program.loop)))
+            if missing in ("barrier", "private"):
+                self.assertRegex(source, r"\(unsigned\)(mirror\[j\]|cell) % \d+")
             kinds.add(missing)
         self.assertEqual(kinds, set(statements))
 

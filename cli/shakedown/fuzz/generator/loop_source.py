@@ -86,7 +86,11 @@ def _write_inner_directives(source: Source, nest: Nest, codes: list[Code], lapse
 
 def _write_cell(source: Source, nest: Nest, lapse: Lapse) -> None:
     loop = nest.loop
-    source.add(f"int cell = {nest.cell('mirror[j]' if loop.inner == 'barrier' else 'j')};")
+    column = "mirror[j]" if loop.inner == "barrier" else "j"
+    # A race may spoil an index, and a wild store could crash or hang the program.
+    if lapse.missing == "barrier":
+        column = f"(int)((unsigned){column} % {nest.width})"
+    source.add(f"int cell = {nest.cell(column)};")
     if loop.private:
         source.add("temporary = cell + 1;")
     if lapse.missing == "private":
@@ -98,6 +102,8 @@ def _write_cell(source: Source, nest: Nest, lapse: Lapse) -> None:
         source.add("cell += table[cell % 4] - cell % 4 - 1;")
     if loop.private:
         source.add("cell = 2 * cell + 1 - temporary;")
+    if lapse.missing == "private":
+        source.add(f"cell = (unsigned)cell % {max(nest.cells(), default=0) + 1};")
 
 
 def _with_lapse(code: Code, nest: Nest, lapse: Lapse) -> Code:
