@@ -128,8 +128,8 @@ static void test_counts_that_do_not_fit(void) {
 // What a spent instruction sets is not unset, and other instructions are still checked.
 static void test_instruction_that_is_spent(void) {
     for (unsigned turn = 0; turn <= CK_ACCESSES_OF_AN_INSTRUCTION; turn++) {
-        touch(run_as(0, 0), 1, CK_IN_SHARED | turn / CK_ACCESSES_OF_AN_INSTRUCTION * 4, CK_STORES,
-              0);
+        const ck_word offset = turn < CK_ACCESSES_OF_AN_INSTRUCTION ? 0 : 4;
+        touch(run_as(0, 0), 1, CK_IN_SHARED | offset, CK_STORES, 0);
     }
     touch(run_as(0, 0), 2, CK_IN_SHARED | 4, CK_LOADS, 0);
     EXPECT(host.has_gap && host.fault_count == 0);
@@ -147,7 +147,7 @@ static void test_memory(void) {
     touch(run_as(1, 0), 1, CK_IN_SHARED | 28, CK_LOADS, 0);
     EXPECT(told() == 0);
 
-    touch(run_as(1, 0), 1, CK_IN_SHARED | 8 * HOST_SHARED_BYTES, CK_STORES, 0);
+    touch(run_as(1, 0), 1, CK_IN_SHARED | 8ULL * HOST_SHARED_BYTES, CK_STORES, 0);
     EXPECT(told() == 1 << CK_SHARED_IS_FAR);
 }
 

@@ -43,8 +43,8 @@ static access accesses[STEPS];
 static int access_count;
 static uint64_t draws;
 
-static unsigned draw(unsigned count) {
-    return sd_random_bits(25, draws++) % count;
+static int draw(int count) {
+    return (int)(sd_random_bits(25, draws++) % count);
 }
 
 static int block_of(int thread) {

@@ -16,7 +16,7 @@ void ck_inside_take(ck_inside *inside, ck_record record) {
         CK_APPEND(inside->reaches,
                   ((ck_reach_of_instruction){(int64_t)parties[1].pc, parties[1].mode, range}));
     } else {
-        inside->dynamic_shared_bytes = record.fault.dynamic_shared_bytes;
+        inside->dynamic_shared_bytes = (int64_t)record.fault.dynamic_shared_bytes;
         CK_APPEND(inside->faults,
                   ((ck_kernel_fault){record.fault.what, record.fault.is_shared,
                                      record.fault.address, parties[0], parties[1]}));
