@@ -23,6 +23,14 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 
+  architectures:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - run: ci/bootstrap build cuda
+
   compilers:
     runs-on: ubuntu-latest
     timeout-minutes: 45
