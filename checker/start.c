@@ -12,6 +12,7 @@
 #include "checker/process/unwinder.h"
 #include "checker/sources/driver/attach.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/host/traffic.h"
 #include "checker/sources/libc/allocators.h"
 #include "checker/sources/libc/watch.h"
 #include "checker/sources/pages/signals.h"
@@ -39,6 +40,7 @@ static void finish(void *unused) {
     ck_driver_finish();
     ck_watch_finish();
     ck_analyses_finish();
+    ck_transfers_finish();
     ck_totals_finish();
     ck_log("finished");
 }
@@ -235,6 +237,11 @@ __attribute__((constructor)) static void start(void) {
     }
     ck_log_start();
     ck_unwinder_start();
+    ck_signals_log_last_stacks();
+    if (ck_options.stacks_only) {
+        pthread_atfork(NULL, NULL, ck_log_start_anew);
+        return;
+    }
     setenv("CUDA_INJECTION64_PATH", ck_module_at((void *)start)->path, 0);
     start_shaking();
     ck_queue_start();
@@ -254,7 +261,8 @@ EXPORTED int InitializeInjection(void);
 int InitializeInjection(void) {
     static atomic_flag has_attached = ATOMIC_FLAG_INIT;
     start();
-    if (ck_options.folder == NULL || atomic_flag_test_and_set(&has_attached)) {
+    if (ck_options.folder == NULL || ck_options.stacks_only ||
+        atomic_flag_test_and_set(&has_attached)) {
         return 1;
     }
     if (process != 0) {

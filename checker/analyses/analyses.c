@@ -12,6 +12,7 @@
 #include "checker/analyses/samples.h"
 #include "checker/analyses/timelines.h"
 #include "checker/analyses/validity.h"
+#include "checker/analyses/waste.h"
 #include "offload/random.h"
 
 static uint64_t launches;
@@ -50,6 +51,7 @@ static void judge_at_home(const ck_access *access) {
     if (tells_of_values(access)) {
         ck_history_see_access(access);
         ck_validity_see_access(access);
+        ck_waste_see_access(access);
     }
 }
 
@@ -58,6 +60,9 @@ static void judge_access(const ck_access *access) {
     ck_buffer *buffer = ck_buffer_at(access->bytes.items[0].span.start);
     if (buffer != NULL && (access->mode == CK_WRITE || access->mode == CK_ATOMIC)) {
         buffer->writers |= 1ULL << sd_random_bits(0, access->site) % 64;
+    }
+    if (buffer != NULL && (access->flags & CK_FREES)) {
+        buffer->freed_by = access->site;
     }
     if (buffer != NULL && buffer->allocation.alias_of != 0) {
         judge_shifted(access, buffer->allocation.alias_of - buffer->allocation.range.start,
@@ -94,6 +99,7 @@ static void escape(ck_buffer *buffer, ck_writing how) {
     const ck_access use = {.mode = CK_MAY_USE, .bytes = {&whole, 1}};
     ck_history_see_access(&use);
     ck_validity_write(&use, how);
+    ck_waste_see_use(buffer->allocation.range);
 }
 
 static void see_escape(ck_escape unseen) {
@@ -115,6 +121,7 @@ static void see_allocation(const ck_allocation *allocation) {
         ck_order_forget(ck_engine(), allocation->range, allocation->site);
         ck_mapped_end(allocation->range);
         ck_buffer_add(allocation);
+        ck_waste_see_allocation(allocation);
     }
     if (allocation->host != 0) {
         ck_mapped_array *array = ck_mapped_add(allocation);
@@ -127,6 +134,10 @@ static void see_allocation(const ck_allocation *allocation) {
 
 static void see_free(const ck_allocation *allocation) {
     ck_mapped_end(allocation->range);
+    const ck_buffer *buffer = ck_buffer_at(allocation->range.start);
+    if (allocation->host == 0 && buffer != NULL) {
+        ck_waste_see_free(&buffer->allocation);
+    }
     if (allocation->host == 0) {
         ck_order_forget(ck_engine(), allocation->range, allocation->site);
         ck_buffer_remove(allocation->range.start);
@@ -152,6 +163,7 @@ static void see_reuse(ck_range host, int kept_site) {
 static void see_values(const ck_event *event) {
     if (event->kind == CK_MAY_CHANGE || event->kind == CK_MAY_REWRITE) {
         ck_history_see_possible_write(&event->access);
+        ck_waste_see_use(ck_bytes_range(event->access.bytes));
     }
     ck_validity_see(event);
 }
@@ -160,6 +172,15 @@ static void see_order(const ck_event *event) {
     ck_timelines_see(event);
     if (event->kind == CK_BEGIN || event->kind == CK_END) {
         ck_held_findings_see(event);
+    }
+}
+
+static void see_fact(const ck_fact *fact) {
+    if (fact->what == CK_COPY_BEGINS) {
+        ck_waste_see_copy(fact);
+    } else {
+        ck_history_see_fact(fact);
+        ck_rules_see_fact(fact, ck_timelines_are_settled());
     }
 }
 
@@ -189,8 +210,7 @@ void ck_analyse(const ck_event *event) {
         see_escape(event->escape);
         break;
     case CK_FACT:
-        ck_history_see_fact(&event->fact);
-        ck_rules_see_fact(&event->fact, ck_timelines_are_settled());
+        see_fact(&event->fact);
         break;
     case CK_FAULT_INSIDE:
         ck_inside_see(&event->inside);
@@ -209,6 +229,7 @@ ck_conflicts ck_analyses_pending(void) {
 }
 
 void ck_analyses_finish(void) {
+    ck_waste_finish();
     ck_held_findings_finish();
     ck_findings_finish();
 }

@@ -2,12 +2,20 @@
 
 #include "checker/analyses/shadow.h"
 #include "checker/engine/ranges.h"
+#include "checker/ledger/ledger.h"
 
 typedef struct {
     ck_range range;
     int64_t owner;
 } margin;
 
+typedef struct {
+    ck_allocation allocation;
+    int site;
+} freed_buffer;
+
+static freed_buffer freed[CK_FREED_BUFFERS_KEPT];
+static int64_t frees;
 static ck_ranges buffers;
 static ck_ranges margins;
 
@@ -46,8 +54,37 @@ ck_buffer *ck_buffer_add(const ck_allocation *allocation) {
 void ck_buffer_remove(int64_t address) {
     ck_buffer *buffer = ck_buffer_at(address);
     if (buffer != NULL) {
+        freed[frees++ % CK_FREED_BUFFERS_KEPT] =
+            (freed_buffer){buffer->allocation, buffer->freed_by};
         remove_buffer(buffer);
     }
+}
+
+static uint64_t distance(ck_range range, int64_t address) {
+    if (address < range.start) {
+        return (uint64_t)range.start - (uint64_t)address;
+    }
+    return address < range.end ? 0 : address - range.end + 1;
+}
+
+ck_nearest_buffer ck_buffer_nearest(int64_t address) {
+    const int64_t kept = ck_buffer_at(address) == NULL ? ck_least(frees, CK_FREED_BUFFERS_KEPT) : 0;
+    for (int64_t age = 1; age <= kept; age++) {
+        const freed_buffer *old = &freed[(frees - age) % CK_FREED_BUFFERS_KEPT];
+        if (ck_range_has(old->allocation.range, address)) {
+            return (ck_nearest_buffer){&old->allocation, true, old->site};
+        }
+    }
+    const ck_allocation *best = NULL;
+    ck_range rest = CK_EVERYWHERE;
+    for (const ck_buffer *buffer = NULL; (buffer = ck_buffer_first_in(rest)) != NULL;) {
+        const ck_range range = buffer->allocation.range;
+        if (best == NULL || distance(range, address) < distance(best->range, address)) {
+            best = &buffer->allocation;
+        }
+        rest.start = range.end;
+    }
+    return (ck_nearest_buffer){best};
 }
 
 const ck_allocation *ck_buffer_with_margin_in(ck_range range) {

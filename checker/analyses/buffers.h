@@ -18,6 +18,7 @@ typedef struct {
     ck_history history;
     bool is_exposed; // something unseen may write it at any time
     bool is_ending;
+    int freed_by;
     uint64_t writers;    // a bit for each line that has surely written it, by a hash
     uint64_t reached_by; // the number of the latest launch that has been told of
 } ck_buffer;
@@ -32,5 +33,13 @@ ck_buffer *ck_buffer_first_in(ck_range range);
 
 // Of any in whose margin a byte of `range` lies.
 const ck_allocation *ck_buffer_with_margin_in(ck_range range);
+
+typedef struct {
+    const ck_allocation *allocation; // NULL if there has been none
+    bool is_freed;                   // and had the address
+    int freed_by;                    // 0 where that is not known
+} ck_nearest_buffer;
+
+ck_nearest_buffer ck_buffer_nearest(int64_t address);
 
 #endif

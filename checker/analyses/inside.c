@@ -1,5 +1,6 @@
 #include "checker/analyses/inside.h"
 
+#include "checker/analyses/buffers.h"
 #include "checker/analyses/findings.h"
 
 static const char *const kinds[CK_KERNEL_CAUSES] = {
@@ -19,6 +20,8 @@ static const char *const kinds[CK_KERNEL_CAUSES] = {
     [CK_LEAVES_SHARED] = "out-of-bounds:shared",
     [CK_MEET_APART] = "divergent-barrier",
     [CK_SKIPS_BARRIER] = "divergent-barrier:skipped",
+    [CK_STRAYS] = "out-of-bounds:stray",
+    [CK_IS_MISALIGNED] = "kernel-crash:misaligned",
 };
 
 static ck_party party_of(const ck_fault_inside *fault, ck_party_inside party) {
@@ -29,6 +32,16 @@ static ck_party party_of(const ck_fault_inside *fault, ck_party_inside party) {
                       .is_thread = true,
                       .block = party.block,
                       .thread = party.thread};
+}
+
+static void report_crash(ck_finding finding, int64_t address) {
+    const ck_nearest_buffer nearest = ck_buffer_nearest(address);
+    if (nearest.is_freed) {
+        finding.kind = "out-of-bounds:freed";
+        finding.earlier = (ck_party){nearest.freed_by, "frees"};
+    }
+    finding.number = address;
+    ck_report_in(finding, nearest.allocation);
 }
 
 void ck_inside_see(const ck_fault_inside *fault) {
@@ -45,5 +58,9 @@ void ck_inside_see(const ck_fault_inside *fault) {
     if (fault->cause == CK_READS_UNSET_SHARED && fault->later.mode == CK_READ) {
         finding.unless = CK_UNLESS_VALUE_IS_UNUSED;
     }
-    ck_report(finding);
+    if (fault->cause == CK_STRAYS || fault->cause == CK_IS_MISALIGNED) {
+        report_crash(finding, fault->address);
+    } else {
+        ck_report(finding);
+    }
 }

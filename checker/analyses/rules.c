@@ -19,6 +19,7 @@ static const struct {
     [CK_HOST_ADDRESS] = {"host-pointer", .has_verb = true},
     [CK_OTHER_DEVICE] = {"wrong-device", .has_verb = true},
     [CK_KERNEL_CRASHED] = {"out-of-bounds:crash"},
+    [CK_KERNEL_STOPPED] = {"kernel-crash"},
     [CK_MAP_TOO_LONG] = {"map-too-long"},
     [CK_DEVICE_ADDRESS] = {"device-pointer", .has_verb = true},
 };

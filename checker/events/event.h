@@ -119,6 +119,9 @@ typedef enum {
     CK_MAP_TOO_LONG,   // by `number` bytes
     CK_DEVICE_ADDRESS, // for an MPI that can't reach it
     CK_KERNEL_CRASHED, // on an address where there is no memory
+    CK_KERNEL_STOPPED, // by another fault, for which the status is `number`
+    CK_COPY_BEGINS,    // of `number` bytes, for --transfers. `mode` is for the device's side, and
+                       // it is doubtful if the host's may have changed since their last copy
     CK_FACT_KINDS,
 } ck_fact_kind;
 
@@ -150,6 +153,8 @@ typedef enum {
     CK_LEAVES_SHARED,
     CK_MEET_APART,
     CK_SKIPS_BARRIER,
+    CK_STRAYS, // and crashes, as does the next
+    CK_IS_MISALIGNED,
     CK_KERNEL_CAUSES,
 } ck_kernel_cause;
 

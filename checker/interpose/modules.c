@@ -4,6 +4,8 @@
 #include "checker/engine/memory.h"
 
 #include <fnmatch.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 // Whole names, so that a user's libnvec or libcuda_tools is the program's.
@@ -44,8 +46,8 @@ static const snapshot none;
 static _Atomic(const snapshot *) latest = &none;
 
 // Python's wheels add a hash to the names of the libraries that they bring.
-static char *name_of(const char *path) {
-    char *name = ck_allocated(strdup(basename(path)));
+static void find_name(const char *path, char name[NAME_MAX + 1]) {
+    snprintf(name, NAME_MAX + 1, "%s", basename(path));
     char *suffix = strstr(name, ".so");
     if (suffix != NULL) {
         *suffix = '\0';
@@ -54,7 +56,16 @@ static char *name_of(const char *path) {
     if (hash != NULL && strlen(hash + 1) == 8 && strspn(hash + 1, "0123456789abcdef") == 8) {
         *hash = '\0';
     }
-    return name;
+}
+
+ck_owner ck_owner_of_file(const char *path) {
+    char name[NAME_MAX + 1];
+    find_name(path, name);
+    ck_owner found = CK_OF_PROGRAM;
+    for (ck_owner owner = CK_OF_SYSTEM; owner <= CK_OF_MPI; owner++) {
+        found = fnmatch(vendors[owner], name, FNM_EXTMATCH) == 0 ? owner : found;
+    }
+    return found;
 }
 
 static const known_file *describe_file(const char *path) {
@@ -62,12 +73,10 @@ static const known_file *describe_file(const char *path) {
     known_file *file = ck_index_get(&files, ck_key_of_text(0, path), sizeof *file);
     if (file->path == NULL) {
         file->path = ck_allocated(strdup(path));
-        file->name = name_of(path);
-        for (ck_owner owner = CK_OF_SYSTEM; owner <= CK_OF_MPI; owner++) {
-            if (fnmatch(vendors[owner], file->name, FNM_EXTMATCH) == 0) {
-                file->owner = owner;
-            }
-        }
+        char name[NAME_MAX + 1];
+        find_name(path, name);
+        file->name = ck_allocated(strdup(name));
+        file->owner = ck_owner_of_file(path);
     }
     return file;
 }

@@ -40,6 +40,8 @@ typedef struct {
 bool ck_modules_refresh(void);
 uint64_t ck_modules_changes(void);
 
+ck_owner ck_owner_of_file(const char *path);
+
 // As of the last refresh.
 ck_modules ck_modules_now(void);
 const ck_module *ck_module_at(const void *address);

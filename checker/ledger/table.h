@@ -183,6 +183,41 @@ TUNABLE(DELAYS_OF_A_THREAD, 16,
 TUNABLE(LONGEST_DELAY_MICROSECONDS, 64,
         "of one such delay")
 
+// Crashes.
+TUNABLE(MOST_BUSY_STREAMS, 256,
+        "for which it is known which kernel they are running")
+TUNABLE(FREED_BUFFERS_KEPT, 1024,
+        "the latest, among which a crashed kernel's address is looked for")
+TUNABLE(CRASH_POLL_MILLISECONDS, 100,
+        "how often a wait for footprints asks whether a kernel has crashed")
+
+// Traces, the first NaN and wasted transfers.
+LIMIT(MOST_TRACED_ARRAYS, 2000000,
+      "operations and their arrays that a process's trace has room for",
+      "The trace is full, and lacks the last {count} operation{s}.")
+TUNABLE(MOST_SUMMARIES, 100000,
+        "different contents of arrays whose sums a trace keeps, for `diff --tolerance`")
+TUNABLE(MOST_KEPT_VALUES, 128 << 20,
+        "bytes of whole arrays that it keeps as well")
+TUNABLE(LARGEST_KEPT_ARRAY, 16 << 20,
+        "bytes of one of those")
+TUNABLE(VALUES_OF_A_LINE, 1 << 20,
+        "bytes of them that one line may add, past its first two calls")
+LIMIT(MOST_SIGHTINGS, 1 << 17,
+      "loads, stores and buffers that the search for NaN can tell of",
+      "The search for NaN had too much to tell of, and missed the rest.")
+LIMIT(UNSCREENED, 0,
+      "only the memory of the operation's own GPU is searched, and only where its arguments are known",
+      "{count} operand{s} could not be searched for NaN: pinned, managed, another GPU's or unknown.")
+TUNABLE(BYTES_LOOKED_AT_FOR_NAN, 256 << 20,
+        "each load and store is looked at for NaN until launches have reached this many bytes")
+TUNABLE(LOOKS_AFTER_A_NAN, 4,
+        "launches of a kernel that are looked at after it has left a NaN, to see who stores there")
+TUNABLE(SCREENS_AHEAD, 4,
+        "searches for NaN that the host may queue before it waits for the GPU")
+TUNABLE(SMALLEST_WASTE, 4096,
+        "bytes of a copy or a mapping that --transfers looks at")
+
 // CUDA's other calls, and its libraries.
 LIMIT(UNHEARD, 0,
       "the driver loads the checker only through its environment",

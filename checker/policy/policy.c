@@ -203,7 +203,8 @@ bool ck_policy_observes(ck_launch *launch) {
     line *own = line_of(launch->access.key);
     launch->is_new = is_due(own, work);
     launch->is_new |= has_new_argument(own, launch);
-    const bool is_observed = launch->is_new || ck_is_contended(launch->access.site);
+    const bool is_observed =
+        launch->is_new || ck_options.transfers || ck_is_contended(launch->access.site);
     if (!is_observed) {
         ck_policy_catch_up();
     }

@@ -100,7 +100,7 @@ void ck_log_start(void) {
     snprintf(promise_path, sizeof promise_path, "%s/whole", ck_options.folder);
     rank = ck_rank();
     ck_log_start_anew();
-    const int error = begin();
+    const int error = ck_options.stacks_only ? 0 : begin();
     if (error == ENOENT || error == EACCES) {
         fprintf(stderr, "shakedown check: %s: %s. All nodes must share that folder.\n", log_path,
                 strerror(error));

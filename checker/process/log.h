@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-// Ends the process if the folder isn't there.
+// Ends the process if the folder isn't there. With `stacks_only`, nothing is written until needed.
 void ck_log_start(void);
 
 // It takes no lock and allocates nothing. So a signal handler may call it, for strings and

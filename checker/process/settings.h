@@ -8,9 +8,12 @@ typedef struct {
     const char *folder;    // for the logs; without one, the checker does nothing
     const char *sanitizer; // the files of NVIDIA's Sanitizer API: RECENT:OLDER
     const char *probes;    // the folder of the device-side code
+    bool stacks_only;      // nothing is checked: the run is a plain one
     bool order_only;
     bool thorough;
     bool observe_libraries;
+    bool first_nan; // with order_only, but kernels are patched to look for NaN
+    bool transfers;
     bool trace;
     bool events;
     double hang_seconds;

@@ -135,6 +135,10 @@ const char *ck_site_routine(int site) {
     return by_number.items[site - 1]->routine;
 }
 
+const char *ck_site_kernel(int site) {
+    return by_number.items[site - 1]->kernel;
+}
+
 uint64_t ck_site_line(int site) {
     return by_number.items[site - 1]->line;
 }

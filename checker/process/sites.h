@@ -33,6 +33,7 @@ int ck_site_of_kernel(int site, const char *kernel);
 int ck_site_in_kernel(int site, const char *module, const char *function, int64_t offset);
 
 const char *ck_site_routine(int site);
+const char *ck_site_kernel(int site); // or NULL
 
 // The same number for all sites that are one line's, whoever called its function.
 uint64_t ck_site_line(int site);

@@ -5,6 +5,7 @@
 #include "checker/sources/operation.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static ck_ranges of_cuda;
 static ck_ranges of_openmp;
@@ -15,6 +16,8 @@ static ck_ranges *ranges_for(const ck_block *block) {
 }
 
 ck_event ck_block_enter(ck_block block, int site, int flags, const char *name) {
+    block.site = site;
+    snprintf(block.name, sizeof block.name, "%s", name != NULL ? name : "");
     *(ck_block *)ck_ranges_add(ranges_for(&block), block.range, sizeof block) = block;
     all_so_far.start = ck_least(all_so_far.start, block.range.start);
     all_so_far.end = ck_greatest(all_so_far.end, block.range.end);
@@ -23,7 +26,7 @@ ck_event ck_block_enter(ck_block block, int site, int flags, const char *name) {
     ck_event event = {CK_ALLOCATE,
                       .allocation = {block.range, site, flags, block.is_paired ? block.host : 0,
                                      block.margin, block.alias_of}};
-    snprintf(event.allocation.name, sizeof event.allocation.name, "%s", name != NULL ? name : "");
+    memcpy(event.allocation.name, block.name, sizeof block.name);
     return event;
 }
 
@@ -84,6 +87,10 @@ void ck_blocks_remove_of_context(void *context) {
             ck_block_remove(block, 0);
         }
     }
+}
+
+ck_range ck_blocks_hull(void) {
+    return all_so_far;
 }
 
 ck_block *ck_cuda_block_at(int64_t address) {

@@ -25,7 +25,10 @@ typedef struct {
     bool is_pooled;      // allocated in a stream
     bool is_ending;      // its mapping is, so the storage may be another construct's already
     bool holds_pointers; // and so differs from run to run
-    uint64_t last_walk;  // through pointers, that came to it
+    uint64_t first_use;  // by an operation with that number, in the search for NaN
+    int site;            // that made it
+    char name[sizeof((ck_allocation){0}.name)];
+    uint64_t last_walk; // through pointers, that came to it
 } ck_block;
 
 // `name` may be NULL. The second leaves it to the caller to tell the analyses.
@@ -44,6 +47,9 @@ void ck_block_set_ending(int64_t address, bool is_ending);
 bool ck_block_is_live_in(ck_range storage);
 
 void ck_blocks_remove_of_context(void *context);
+
+// All blocks that there have been lie within it.
+ck_range ck_blocks_hull(void);
 
 // NULL where there is none. The first prefers OpenMP's. Valid while the lock is held.
 ck_block *ck_block_at(int64_t address);

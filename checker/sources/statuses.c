@@ -1,7 +1,5 @@
 #include "checker/sources/statuses.h"
 
-#include "checker/policy/policy.h"
-
 #include <fnmatch.h>
 
 // Statuses of CUDA and its libraries.
@@ -32,6 +30,7 @@ static _Thread_local struct {
 } failed;
 
 static uint64_t constructs;
+static bool has_crashed; // and so every call fails
 
 static bool matches(const char *pattern, const char *name) {
     return fnmatch(pattern, name, FNM_EXTMATCH) == 0;
@@ -52,14 +51,10 @@ static void see_failure(ck_operation *operation, int status, int64_t output) {
         (is_cuda && ck_author_of(operation) != CK_FROM_PROGRAM)) {
         return;
     }
-    // Once a kernel has crashed, every call says so.
-    static bool has_crashed;
-    if (is_cuda && ck_is_crash(status)) {
-        if (has_crashed) {
-            return;
-        }
-        has_crashed = true;
+    if (has_crashed) {
+        return;
     }
+    has_crashed = is_cuda && ck_is_crash(status);
     const bool asks = matches(questions, name) && !matches(copies, name);
     const int site = ck_site_of(operation);
     ck_emit_fact((ck_fact){CK_CALL_FAILED, site, .doubtful = asks, .number = status});
@@ -105,15 +100,8 @@ void ck_status_see_refusal(ck_operation *operation, int status) {
         (ck_fact){CK_CALL_FAILED, ck_site_of(operation), .doubtful = true, .number = status});
 }
 
-// A runtime ends the program without saying which region it was. Any work that is pending beside
-// the region may have been the cause.
-void ck_status_see_crash(ck_operation *operation, int status) {
-    static bool is_told;
-    if (!is_told && status == ILLEGAL_ADDRESS && operation->launched && ck_is_openmp(operation)) {
-        const bool is_alone = !ck_policy_has_pending(ck_task_now().timeline, CK_EVERYWHERE, true);
-        ck_emit_fact((ck_fact){CK_KERNEL_CRASHED, ck_site_of(operation), .doubtful = !is_alone});
-    }
-    is_told = true;
+void ck_status_see_crash_named(void) {
+    has_crashed = true;
 }
 
 void ck_status_see_asked(int status) {

@@ -13,8 +13,8 @@ void ck_status_see(ck_operation *operation, int status, int64_t output);
 // A library has turned down an algorithm, which the program may only have been trying.
 void ck_status_see_refusal(ck_operation *operation, int status);
 
-// A call of the driver for `operation` has told of a crash.
-void ck_status_see_crash(ck_operation *operation, int status);
+// A finding names the kernel that has crashed, so the calls that then fail are not to blame.
+void ck_status_see_crash_named(void);
 
 // The program has asked CUDA's runtime for its last error, and was told `status`.
 void ck_status_see_asked(int status);

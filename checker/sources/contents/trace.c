@@ -1,46 +1,166 @@
 #include "checker/sources/contents/trace.h"
 
+#include "checker/engine/index.h"
 #include "checker/process/log.h"
 #include "checker/process/sites.h"
 #include "checker/sources/blocks.h"
-#include "offload/random.h"
+#include "checker/sources/contents/contents.h"
+#include "checker/sources/cuda/own_work.h"
 #include "offload/timer.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
-ck_traced ck_trace_begin(ck_digest input) {
-    return (ck_traced){.start = sd_seconds(), .input = input};
+enum {
+    // In the log, this is the main thread's track, and the other threads' count down from it. Those
+    // of streams count up from 0.
+    MAIN_THREAD = -1
+};
+
+typedef struct {
+    uint64_t checksum;
+    bool has_values;
+} logged_contents;
+
+typedef struct {
+    uint64_t line;
+    int64_t visits;
+    int64_t bytes; // of the values that it has added
+} line_record;
+
+static const char *const kinds[] = {
+    [CK_IS_KERNEL] = "kernel",        [CK_IS_NODE] = "node",     [CK_IS_REGION] = "region",
+    [CK_IS_LIBRARY_CALL] = "library", [CK_IS_UPLOAD] = "upload", [CK_IS_COPY] = "copy",
+    [CK_IS_REDUCTION] = "reduction"};
+
+static ck_index contents;
+static ck_index lines;
+static int64_t summaries;
+static int64_t bytes_of_values;
+static int64_t arrays_traced;
+
+static line_record *line_of(const ck_operands *operands) {
+    return ck_index_get(&lines, ck_site_line(operands->site), sizeof(line_record));
 }
 
-void ck_trace_add(ck_digest *total, ck_digest part) {
-    if (part.known) {
-        total->known = true;
-        total->checksum = sd_random_bits(total->checksum, part.checksum);
-        total->nans += part.nans;
+static void log_summary(const ck_digest *digest, int64_t bytes) {
+    char sums[CK_TALLIES * 64] = "";
+    size_t length = 0;
+    for (int i = 0; digest->real_bytes != 0 && i < CK_TALLIES; i++) {
+        length += snprintf(sums + length, sizeof sums - length, "\t%a\t%a", digest->sums[i],
+                           digest->magnitudes[i]);
     }
+    ck_log("contents\t%016" PRIx64 "\t%" PRId64 "\t%d\t%" PRId64 "%s", digest->checksum, bytes,
+           digest->real_bytes, digest->nans, sums);
 }
 
-void ck_trace_add_span(ck_digest *total, const ck_span *span, int real_bytes) {
-    const ck_block *block = ck_block_at(span->start);
-    if (block != NULL && !block->holds_pointers && block->kind != CK_PINNED) {
-        ck_trace_add(total, ck_digest_of(span, real_bytes));
+static void save_values(const ck_operands *operands, const ck_array_operand *array, uint64_t key) {
+    const int64_t bytes = ck_span_runs(&array->span) * array->span.width;
+    if (bytes > CK_LARGEST_KEPT_ARRAY || bytes_of_values + bytes > CK_MOST_KEPT_VALUES) {
+        return;
     }
+    char *values = ck_contents_packed(&array->span, array->is_on_host);
+    if (values != NULL) {
+        ck_log_save("values", values, bytes);
+        ck_log("values\t%016" PRIx64 "\t%" PRId64, key, bytes_of_values);
+        bytes_of_values += bytes;
+        line_of(operands)->bytes += bytes;
+        ((logged_contents *)ck_index_find(&contents, key))->has_values = true;
+    }
+    free(values);
 }
 
-static int track_of_this_thread(void) {
-    static int lowest = CK_OPENMP_TRACK;
+// Memory that the host may be using meanwhile can't be compared.
+static ck_digest see_contents(ck_operands *operands, const ck_array_operand *array) {
+    const ck_block *block = array->is_on_host ? NULL : ck_block_at(array->span.start);
+    ck_digest digest = {0};
+    if (array->is_on_host) {
+        digest = ck_digest_on_host(&array->span, array->real_bytes);
+    } else if (block != NULL && block->kind != CK_PINNED) {
+        digest = ck_digest_of(&array->span, array->real_bytes);
+    }
+    operands->has_unseen_arrays |= !digest.known;
+    const logged_contents *logged = ck_index_find(&contents, digest.checksum);
+    if (digest.known && logged == NULL && summaries++ < CK_MOST_SUMMARIES) {
+        logged = ck_index_get(&contents, digest.checksum, sizeof *logged);
+        log_summary(&digest, ck_span_runs(&array->span) * array->span.width);
+    }
+    if (logged != NULL && !logged->has_values && operands->keeps_values) {
+        save_values(operands, array, digest.checksum);
+    }
+    return digest;
+}
+
+static bool settles(ck_operands *operands) {
+    const bool is_idle = operands->stream == NULL || ck_stream_drain(operands->stream);
+    operands->has_unseen_arrays |= !is_idle;
+    return is_idle;
+}
+
+static bool is_full(void) {
+    return arrays_traced >= CK_MOST_TRACED_ARRAYS;
+}
+
+void ck_trace_before(ck_operands *operands) {
+    line_record *line = line_of(operands);
+    const bool is_early = line->visits++ < CK_FIRST_LOOKS || line->bytes < CK_VALUES_OF_A_LINE;
+    operands->keeps_values = is_early && operands->kind != CK_IS_UPLOAD;
+    const bool is_seen = !is_full() && settles(operands);
+    for (int i = 0; is_seen && i < operands->arrays.count; i++) {
+        ck_array_operand *array = &operands->arrays.items[i];
+        if (array->has_input) {
+            const ck_digest digest = see_contents(operands, array);
+            array->before = digest.checksum;
+            operands->nans_before += digest.nans;
+        }
+    }
+    operands->start = sd_seconds();
+}
+
+static int track_of(const ck_operands *operands) {
+    static int lowest = MAIN_THREAD;
     static _Thread_local int own;
     if (own == 0) {
-        own = gettid() == getpid() ? CK_OPENMP_TRACK : --lowest;
+        own = gettid() == getpid() ? MAIN_THREAD : --lowest;
     }
-    return own;
+    return operands->stream != NULL ? operands->stream->track : own;
 }
 
-void ck_trace_end(const ck_traced *traced, int site, int track) {
-    track = track == CK_OPENMP_TRACK ? track_of_this_thread() : track;
-    ck_site_logged(site);
-    ck_log("operation\t%d\t%d\t%.6f\t%.6f\t%d\t%016" PRIx64 "\t%" PRId64 "\t%" PRId64, site, track,
-           traced->start, sd_seconds() - traced->start, traced->output.known,
-           traced->output.checksum, traced->input.nans, traced->output.nans);
+// Another thread may log an operation while this one reads its arrays, so the log names both.
+static int64_t log_array(ck_operands *operands, const ck_array_operand *array, int64_t number) {
+    const ck_digest after = see_contents(operands, array);
+    const ck_block *block = ck_block_at(array->span.start);
+    const char *name = array->name ?: block != NULL ? block->name : "";
+    if (after.known) {
+        ck_log("array\t%" PRId64 "\t%016" PRIx64 "\t%016" PRIx64 "\t%" PRId64 "\t%d\t%s", number,
+               array->before, after.checksum, ck_span_runs(&array->span) * array->span.width,
+               ck_site_logged(block != NULL ? block->site : 0), name);
+    }
+    return after.nans;
+}
+
+void ck_trace_after(ck_operands *operands) {
+    static int64_t operations;
+    if (is_full()) {
+        ck_give_up(CK_ROW_MOST_TRACED_ARRAYS);
+        return;
+    }
+    const bool is_seen = settles(operands);
+    const double seconds = sd_seconds() - operands->start;
+    const int64_t number = ++operations;
+    int64_t nans = 0;
+    for (int i = 0; is_seen && i < operands->arrays.count; i++) {
+        const ck_array_operand *array = &operands->arrays.items[i];
+        if (array->may_change) {
+            nans += log_array(operands, array, number);
+        } else if (array->before != 0) {
+            ck_log("input\t%" PRId64 "\t%016" PRIx64, number, array->before);
+        }
+    }
+    arrays_traced += 1 + operands->arrays.count;
+    ck_log("operation\t%" PRId64 "\t%d\t%s\t%d\t%.6f\t%.6f\t%d\t%016" PRIx64 "\t%" PRId64
+           "\t%" PRId64,
+           number, ck_site_logged(operands->site), kinds[operands->kind], track_of(operands),
+           operands->start, seconds, operands->has_unseen_arrays, operands->arguments,
+           operands->nans_before, nans);
 }

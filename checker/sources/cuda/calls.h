@@ -52,7 +52,9 @@
     CALL(cuStreamGetFlags, void *, unsigned *) \
     CALL(cuStreamGetGreenCtx, void *, void **) \
     CALL(cuStreamIsCapturing, void *, int *) \
+    CALL(cuStreamQuery, void *) \
     CALL(cuStreamSynchronize, void *) \
+    CALL(cuStreamWriteValue32_v2, void *, int64_t, unsigned, unsigned) \
     CALL(cuThreadExchangeStreamCaptureMode, int *)
 // clang-format on
 
@@ -70,6 +72,9 @@ extern bool ck_cuda_is_heard;
 enum {
     CK_CUDA_INVALID_VALUE = 1,
     CK_CUDA_NOT_READY = 600,
+    CK_CUDA_ILLEGAL_ADDRESS = 700,
+    CK_CUDA_MISALIGNED_ADDRESS = 716,
+    CK_CUDA_INVALID_ADDRESS_SPACE = 717,
     CK_CUDA_NOT_SUPPORTED = 801,
     CK_CUDA_NON_BLOCKING = 1,
 };

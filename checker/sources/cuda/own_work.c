@@ -2,13 +2,17 @@
 
 #include "checker/ledger/ledger.h"
 #include "checker/sources/cuda/calls.h"
+#include "checker/sources/statuses.h"
 #include "offload/timer.h"
+
+#include <sys/mman.h>
 
 // From cuda.h.
 enum {
     CAPTURE_MODE_RELAXED = 2,
     EVENT_DISABLE_TIMING = 2,
     POINTER_MEMORY_TYPE = 2,
+    REGISTER_FOR_DEVICE = 2,
     USES_HOST_PAGE_TABLES = 100,
 };
 
@@ -31,6 +35,22 @@ void *ck_own_stream(ck_context *context) {
         context->own_stream = made;
     }
     return context->own_stream;
+}
+
+ck_pinned ck_own_pinned_memory(size_t bytes) {
+    ck_pinned made = {mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)};
+    const bool is_ready =
+        made.on_host != MAP_FAILED &&
+        CK_CUDA(cuMemHostRegister_v2, made.on_host, bytes, REGISTER_FOR_DEVICE) == 0 &&
+        CK_CUDA(cuMemHostGetDevicePointer_v2, &made.on_device, made.on_host, 0) == 0;
+    return is_ready ? made : (ck_pinned){0};
+}
+
+int ck_context_failure(ck_context *context) {
+    const int mode = ck_own_work_begin(context);
+    const int status = CK_CUDA(cuStreamQuery, ck_own_stream(context));
+    ck_own_work_end(mode);
+    return ck_is_crash(status) ? status : 0;
 }
 
 // Memory from a pool belongs to no context.

@@ -12,6 +12,12 @@ void ck_own_work_end(int capture_mode);
 // A stream that follows none of the program's. For use between those two.
 void *ck_own_stream(ck_context *context);
 
+// Likewise. It is never freed, so it can be read after CUDA has ended.
+ck_pinned ck_own_pinned_memory(size_t bytes);
+
+// The status of a crash that has ended the context's work, or 0.
+int ck_context_failure(ck_context *context);
+
 bool ck_cuda_download(void *context, void *target, int64_t source, size_t bytes);
 bool ck_cuda_fill(void *context, ck_range range, uint32_t word);
 

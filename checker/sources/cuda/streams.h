@@ -34,6 +34,12 @@ enum {
     CK_BLOCKING_STREAMS,
 };
 
+// Host memory of the checker's own that a GPU can write.
+typedef struct {
+    void *on_host; // NULL where there is none
+    int64_t on_device;
+} ck_pinned;
+
 struct ck_context {
     uint64_t key;
     void *handle;
@@ -45,6 +51,7 @@ struct ck_context {
     ck_timeline start; // all its work follows this mark
     uint64_t waits;    // how often that mark or a green context's has been added to
     void *own_stream;  // the checker's
+    ck_pinned progress;
 };
 
 // A green context has some of a primary context's streams. The driver reports their work as the

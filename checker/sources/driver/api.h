@@ -36,6 +36,7 @@ struct ck_api_call {
     void *event;     // whose record or wait the driver has reported
     ck_span written; // by a copy, for the trace
     ck_span read;
+    double start; // of a copy, for --transfers
     bool uploads; // from what may be an old copy of a mapped array
     void *staged; // in place of the host's side of a copy
     ck_range staged_for;

@@ -2,7 +2,10 @@
 
 #include "checker/process/log.h"
 #include "checker/process/settings.h"
+#include "checker/process/sites.h"
+#include "checker/sources/contents/nans.h"
 #include "checker/sources/cuda/calls.h"
+#include "checker/sources/cuda/progress.h"
 #include "checker/sources/driver/copies.h"
 #include "checker/sources/driver/entries.h"
 #include "checker/sources/driver/graphs.h"
@@ -142,4 +145,10 @@ void ck_driver_attach(void (*between_calls)(void)) {
 
 void ck_driver_finish(void) {
     ck_observer_settle();
+    ck_nans_poll();
+    const ck_sites running = ck_progress_running();
+    for (int i = 0; i < running.count; i++) {
+        ck_log("running\t%d", ck_site_logged(running.items[i]));
+    }
+    free(running.items);
 }

@@ -5,15 +5,19 @@
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/contents/trace.h"
+#include "checker/sources/contents/inspection.h"
 #include "checker/sources/cuda/own_work.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/host_reads.h"
 #include "checker/sources/host/staging.h"
+#include "checker/sources/host/traffic.h"
 #include "checker/sources/pages/pages.h"
 #include "checker/sources/pointers.h"
+#include "offload/timer.h"
+
+#include <string.h>
 
 static ck_span rows_of(uint64_t start, uint64_t width, uint64_t rows, uint64_t pitch) {
     return ck_span_repeat(ck_span_of((int64_t)start, (int64_t)width), (int64_t)rows,
@@ -161,6 +165,16 @@ static void see_own_upload(ck_api_call *call, const ck_copy *copy) {
     }
 }
 
+static void begin_transfer(ck_operation *operation, const ck_copy *copy) {
+    const ck_span *host = copy->to_host ? &copy->target : &copy->source;
+    const ck_span *device = copy->to_host ? &copy->source : &copy->target;
+    if (copy->to_host != copy->from_host && host->width > 0 && device->width > 0 &&
+        host->dimensions == 0 && device->dimensions == 0) {
+        ck_transfer_begin((ck_transfer){ck_site_of(operation), ck_range_of_span(host),
+                                        device->start, copy->from_host});
+    }
+}
+
 static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bool asynchronous) {
     ck_operation *operation = call->operation;
     const ck_author author = ck_author_of(operation);
@@ -168,6 +182,9 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
     const bool is_blocking = blocks(copy, asynchronous, ck_is_openmp(operation)) && !is_borrowed;
     if (!is_blocking && !asynchronous && copy->from_host && !is_borrowed) {
         ck_api_wait(call, (ck_wait){.stream = stream});
+    }
+    if (author == CK_FROM_PROGRAM && ck_options.transfers) {
+        begin_transfer(operation, copy);
     }
     call->uploads = author == CK_FROM_PROGRAM && copy->from_host && !copy->to_host &&
                     copy->source.width > 0 && ck_copies_are_followed();
@@ -337,8 +354,22 @@ static void stage_download(ck_api_call *call) {
     stage(call, &given->dstHost, given->ByteCount, false);
 }
 
+// What was queued before is no part of a copy's time.
+void ck_copy_prepare(ck_api_call *call) {
+    if (ck_options.transfers && !call->is_capturing && strstr(call->name, "Memcpy") != NULL &&
+        ck_author_of(call->operation) == CK_FROM_PROGRAM) {
+        ck_stream_drain(call->stream ?: ck_api_stream(call, call->context->handle, NULL));
+    }
+    call->start = ck_options.transfers ? sd_seconds() : 0;
+}
+
 void ck_copy_finish(ck_api_call *call) {
     ck_staging_end(call->staged, call->status == CUDA_SUCCESS ? call->staged_for : (ck_range){0});
+    if (ck_options.transfers && call->written.width > 0) {
+        ck_stream_drain(call->stream);
+        ck_transfers_add_time(ck_site_of(call->operation), sd_seconds() - call->start);
+        ck_transfer_end();
+    }
     if (call->written.width == 0 || call->status != CUDA_SUCCESS) {
         return;
     }
@@ -347,13 +378,9 @@ void ck_copy_finish(ck_api_call *call) {
         const ck_access read = read_of_upload(call->operation, &source);
         ck_reads_see_call(&read);
     }
-    if (ck_options.trace) {
-        ck_traced traced = ck_trace_begin((ck_digest){0});
-        if (ck_stream_drain(call->stream)) {
-            ck_trace_add_span(&traced.input, &call->read, 0);
-            ck_trace_add_span(&traced.output, &call->written, 0);
-        }
-        ck_trace_end(&traced, ck_site_of(call->operation), call->stream->track);
+    if (ck_inspects()) {
+        const ck_operands copy = {CK_IS_COPY, ck_site_of(call->operation), call->stream};
+        ck_inspect_copy(copy, call->written, call->read);
     }
 }
 

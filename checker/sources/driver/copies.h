@@ -29,6 +29,7 @@ void ck_copy_see(ck_api_call *call, const Sanitizer_MemcpyData *data);
 void ck_memset_see(ck_api_call *call, const Sanitizer_MemsetData *data);
 
 // At the exit of any call.
+void ck_copy_prepare(ck_api_call *call);
 void ck_copy_finish(ck_api_call *call);
 
 #endif

@@ -1,7 +1,9 @@
 #include "checker/sources/driver/entries.h"
 
 #include "checker/engine/index.h"
+#include "checker/sources/contents/nans.h"
 #include "checker/sources/cuda/notes.h"
+#include "checker/sources/cuda/progress.h"
 #include "checker/sources/driver/aliases.h"
 #include "checker/sources/driver/allocations.h"
 #include "checker/sources/driver/batches.h"
@@ -100,6 +102,9 @@ static void end_wait(ck_api_call *call) {
         return;
     }
     ck_wait_end(&call->wait, call->status == CUDA_SUCCESS);
+    if (call->status == CUDA_SUCCESS) {
+        ck_progress_see_wait(&call->wait);
+    }
     call->operation->ends_waiting |= call->status == CUDA_SUCCESS;
 }
 
@@ -139,6 +144,7 @@ static void enter_driver(const description *routine, const Sanitizer_CallbackDat
     if (call->row->prepare != NULL) {
         call->row->prepare(call);
     }
+    ck_copy_prepare(call);
     if (call->row->queues_work && !call->is_capturing) {
         hold_back(call);
     }
@@ -162,9 +168,9 @@ static void exit_driver(CUresult status) {
     }
     if (status == CUDA_SUCCESS && call->operation->ends_waiting) {
         ck_observer_poll(); // the program may crash on what it finds next
+        ck_nans_poll();
     } else if (ck_is_crash((int)status)) {
-        ck_observer_give_up(); // no collector will run
-        ck_status_see_crash(call->operation, (int)status);
+        ck_observer_see_crash((int)status);
     }
 }
 

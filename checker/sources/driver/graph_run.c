@@ -4,6 +4,7 @@
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
 #include "checker/sources/driver/allocations.h"
+#include "checker/sources/driver/inspected.h"
 #include "checker/sources/footprint/patches.h"
 #include "checker/sources/footprint/table.h"
 #include "offload/random.h"
@@ -29,6 +30,36 @@ static void look_inside(const ck_graph_run *run, const ck_stream *stream) {
     }
 }
 
+// A library's kernel is given workspaces that are no part of its result.
+static void inspect_node(const ck_graph *graph, const ck_node *node, ck_operands operands) {
+    const ck_accesses *known = &node->note.operands;
+    const bool is_rows = node->note.author == CK_FROM_ROW && !graph->is_updated;
+    ck_launch launch = {0};
+    for (int i = 0; is_rows && i < known->count; i++) {
+        if (!(known->items[i].flags & CK_SCRATCH)) {
+            ck_launch_add_reach(&launch, ck_bytes_range(known->items[i].bytes));
+        }
+    }
+    if (!is_rows && is_described(graph, node)) {
+        operands.site = ck_site_of_kernel(operands.site, node->kernel.name);
+        ck_kernel_describe(&launch, node->grid, &node->kernel);
+    }
+    operands.has_unseen_arrays = !graph->shape.is_whole || graph->is_updated;
+    ck_inspected_add(operands, &launch, &node->kernel);
+    ck_launch_free(&launch);
+}
+
+static void inspect_nodes(const ck_graph *graph, int site, ck_stream *stream) {
+    const ck_graph_shape *shape = &graph->shape;
+    const bool is_sorted = shape->sorted.count == shape->nodes.count;
+    for (int i = 0; i < shape->nodes.count; i++) {
+        const ck_node *node = &shape->nodes.items[is_sorted ? shape->sorted.items[i] : i];
+        if (node->type == CU_GRAPH_NODE_TYPE_KERNEL) {
+            inspect_node(graph, node, (ck_operands){CK_IS_NODE, node->note.site ?: site, stream});
+        }
+    }
+}
+
 // Which nodes run under a condition, and what a graph's own memory holds, is not known beforehand.
 void ck_graph_run_prepare(ck_graph_run *run, ck_operation *launch, ck_stream *stream) {
     const ck_graph *graph = run->graph;
@@ -46,7 +77,7 @@ void ck_graph_run_prepare(ck_graph_run *run, ck_operation *launch, ck_stream *st
         if (!is_described(graph, node)) {
             is_wanted = true;
             is_new |= ck_policy_is_new(sd_random_bits((uintptr_t)graph, i), 0);
-        } else if (ck_is_observable(node->kernel.module)) {
+        } else if (ck_is_observable(node->kernel.module) && !ck_options.first_nan) {
             ck_launch *own = &run->launches[i];
             own->access = access;
             own->access.site = ck_site_of_kernel(node->note.site ?: access.site, node->kernel.name);
@@ -54,6 +85,9 @@ void ck_graph_run_prepare(ck_graph_run *run, ck_operation *launch, ck_stream *st
             is_wanted |= ck_policy_observes(own) || shape->allocates;
             is_new |= own->is_new;
         }
+    }
+    if (ck_inspects()) {
+        inspect_nodes(graph, access.site, stream);
     }
     run->is_sampled_out = !is_wanted;
     if (is_wanted && !graph->is_for_kernels) {

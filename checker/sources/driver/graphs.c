@@ -4,7 +4,9 @@
 #include "checker/ledger/ledger.h"
 #include "checker/sources/cuda/calls.h"
 #include "checker/sources/cuda/own_work.h"
+#include "checker/sources/cuda/progress.h"
 #include "checker/sources/driver/graph_run.h"
+#include "checker/sources/driver/inspected.h"
 #include "checker/sources/footprint/patches.h"
 #include "checker/sources/footprint/table.h"
 
@@ -96,7 +98,7 @@ static void see_node(ck_graph_run *run, const Sanitizer_GraphNodeLaunchData *dat
         step.kernel = data->launchData.functionName;
         step.module = data->launchData.module;
         step.part = data->launchData.gridId % CK_PARTS;
-        step.is_seen = ck_observation_attach(run->observation, &data->launchData);
+        step.is_seen = ck_kernel_attach(run->observation, &data->launchData);
     } else if (data->nodeType == CU_GRAPH_NODE_TYPE_MEMCPY) {
         step.copy = ck_copy_of(&data->memcpyData);
     } else if (data->nodeType == CU_GRAPH_NODE_TYPE_MEMSET) {
@@ -134,7 +136,7 @@ void ck_graph_see(ck_api_call *call, Sanitizer_CallbackDomain domain, Sanitizer_
     } else if (id == SANITIZER_CBID_GRAPHS_NODE_LAUNCH_BEGIN) {
         const Sanitizer_GraphNodeLaunchData *step = data; // of an upload as it is instantiated
         if (step->nodeType == CU_GRAPH_NODE_TYPE_KERNEL) {
-            ck_observation_attach(NULL, &step->launchData);
+            ck_kernel_attach(NULL, &step->launchData);
         }
     }
 }
@@ -144,6 +146,7 @@ static void begin_run(ck_api_call *call) {
     call->graph->graph = graph_of(((const cuGraphLaunch_params *)call->parameters)->hGraph);
     if (call->row->queues_work && !call->is_capturing) {
         ck_graph_run_prepare(call->graph, call->operation, call->stream);
+        ck_progress_mark(call->stream, ck_site_of(call->operation), false);
     }
 }
 
@@ -192,6 +195,7 @@ static void end_run(ck_api_call *call) {
     if (run->observation != NULL) {
         ck_observation_collect(run->observation, call->stream);
     }
+    ck_inspected_finish(call->status == CUDA_SUCCESS);
     free(run->launches);
     free(run->steps.items);
     free(run);

@@ -3,6 +3,7 @@
 #include "checker/ledger/ledger.h"
 #include "checker/process/settings.h"
 #include "checker/sources/blocks.h"
+#include "checker/sources/driver/inspected.h"
 #include "checker/sources/host/guards.h"
 #include "offload/random.h"
 
@@ -35,6 +36,14 @@ void ck_kernel_mind_flags(ck_launch *launch, ck_flag_sight flags) {
         guard_pinned(launch->access, launch->reach);
         guard_pinned(launch->access, launch->indirect);
     }
+}
+
+bool ck_kernel_attach(const ck_observation *observation, const Sanitizer_LaunchData *data) {
+    if (ck_options.first_nan) {
+        ck_inspected_attach(data);
+        return false;
+    }
+    return ck_observation_attach(observation, data);
 }
 
 void ck_kernel_give_up(ck_author author, void *module) {

@@ -3,6 +3,8 @@
 #include "checker/process/lock.h"
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
+#include "checker/sources/cuda/progress.h"
+#include "checker/sources/driver/inspected.h"
 #include "checker/sources/driver/kernels.h"
 #include "checker/sources/driver/overlaps.h"
 #include "checker/sources/footprint/observer.h"
@@ -58,10 +60,7 @@ static unsigned division_at_wait(void *module, const char *name) {
     return CK_PARTS_BY_PLACE | place % CK_PLACES << CK_PLACE_SHIFT;
 }
 
-static void decide(ck_api_call *call, const ck_kernel_call *kernel) {
-    for (int i = 0; i < call->operation->named_count; i++) {
-        ck_launch_add_reach(&planned.launch, call->operation->named[i]);
-    }
+static void decide(const ck_kernel_call *kernel) {
     const bool is_observed = ck_policy_observes(&planned.launch) || !kernel->has_arguments;
     planned.sight = is_observed ? CK_WAS_OBSERVED : CK_WAS_SAMPLED_OUT;
     if (is_observed) {
@@ -90,23 +89,35 @@ static void describe(ck_api_call *call, const ck_kernel_call *kernel, request as
     planned.has_arguments = kernel->has_arguments;
     planned.sight = CK_WAS_UNSEEN;
     ck_kernel_describe(&planned.launch, asked.grid, kernel);
-    if (ck_is_observable(kernel->module)) {
-        decide(call, kernel);
+    for (int i = 0; i < call->operation->named_count; i++) {
+        ck_launch_add_reach(&planned.launch, call->operation->named[i]);
+    }
+    if (ck_inspects()) {
+        const ck_operation_kind kind =
+            ck_is_openmp(call->operation) ? CK_IS_KERNEL_OF_REGION : CK_IS_KERNEL;
+        ck_inspected_add((ck_operands){kind, planned.launch.access.site, call->stream},
+                         &planned.launch, kernel);
+    }
+    if (ck_is_observable(kernel->module) && !ck_options.first_nan) {
+        decide(kernel);
     }
 }
 
 static void prepare(ck_api_call *call, request asked) {
     const bool is_judged = !call->is_capturing && ck_author_of(call->operation) != CK_FROM_ROW;
-    if (!is_judged && call->operation->workspace.end == 0) {
-        return;
+    if (is_judged || call->operation->workspace.end != 0) {
+        const ck_kernel_call kernel =
+            ck_kernel_call_of(call->context->handle, asked.handle, asked.parameters, asked.extra);
+        look_for_workspace(call->operation, &kernel);
+        if (is_judged) {
+            describe(call, &kernel, asked);
+        }
+        free(kernel.arguments.items);
     }
-    const ck_kernel_call kernel =
-        ck_kernel_call_of(call->context->handle, asked.handle, asked.parameters, asked.extra);
-    look_for_workspace(call->operation, &kernel);
-    if (is_judged) {
-        describe(call, &kernel, asked);
+    if (!call->is_capturing) {
+        const int site = is_judged ? planned.launch.access.site : ck_site_of(call->operation);
+        ck_progress_mark(call->stream, site, asked.may_start_early);
     }
-    free(kernel.arguments.items);
 }
 
 static void emit_unseen(const ck_launch *launch, bool has_arguments, ck_author author) {
@@ -166,8 +177,7 @@ void ck_launch_see(ck_api_call *call, const Sanitizer_LaunchData *data) {
             ck_observation_look_inside(planned.observation, call->stream);
         }
     }
-    const bool is_seen =
-        ck_is_patched(data->module) && ck_observation_attach(planned.observation, data);
+    const bool is_seen = ck_kernel_attach(planned.observation, data);
     if (planned.is_reported) {
         return;
     }
@@ -203,6 +213,7 @@ static void finish(ck_api_call *call) {
     if (planned.observation != NULL) {
         ck_observation_collect(planned.observation, call->stream);
     }
+    ck_inspected_finish(call->status == CUDA_SUCCESS);
     ck_launch_free(&planned.launch);
     planned = (plan){0};
 }

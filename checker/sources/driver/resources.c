@@ -2,8 +2,12 @@
 
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
+#include "checker/sources/contents/inspection.h"
+#include "checker/sources/contents/inspector.h"
+#include "checker/sources/contents/nans.h"
 #include "checker/sources/cuda/arguments.h"
 #include "checker/sources/cuda/own_work.h"
+#include "checker/sources/cuda/progress.h"
 #include "checker/sources/driver/allocations.h"
 #include "checker/sources/footprint/observer.h"
 #include "checker/sources/footprint/patches.h"
@@ -15,13 +19,17 @@ static void see_module(ck_api_call *call, const Sanitizer_ResourceModuleData *da
     if (is_own && !ck_options.order_only && call->is_announced) {
         ck_variables_note(data, ck_site_of(call->operation));
     }
-    if (!ck_options.order_only && (is_own || ck_options.observe_libraries)) {
+    if (ck_patches_are_wanted() && (is_own || ck_options.observe_libraries)) {
         ck_patches_apply(data);
     }
 }
 
 static void end_context(void *context) {
     ck_observer_close(context);
+    ck_progress_see_wait(&(ck_wait){.context = ck_context_of(context)});
+    ck_context_of(context)->progress = (ck_pinned){0};
+    ck_nans_poll();
+    ck_inspector_close(context);
     ck_patches_close(context);
     ck_context_end(context);
     ck_allocations_end_with(context);
@@ -63,6 +71,12 @@ void ck_resources_finish(ck_api_call *call) {
     }
     if (call->new_stream != NULL) {
         ck_stream_learn_flags(call->new_stream);
+    }
+    if (call->new_context != NULL) {
+        ck_progress_open(call->new_context);
+    }
+    if (call->new_context != NULL && ck_inspects()) {
+        ck_inspector_open(call->new_context);
     }
     if (call->new_context != NULL && !ck_options.order_only) {
         ck_observer_open(call->new_context);

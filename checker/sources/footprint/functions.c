@@ -173,19 +173,31 @@ const ck_function *ck_function_at(int64_t pc) {
     return NULL;
 }
 
+const ck_function *ck_function_near(unsigned low_pc) {
+    for (int i = located.count - 1; i >= 0; i--) {
+        const ck_function *function = located.items[i];
+        const unsigned offset = low_pc - (unsigned)function->start;
+        if (offset < (unsigned)function->code.count * CK_INSTRUCTION_BYTES) {
+            return function;
+        }
+    }
+    return NULL;
+}
+
 static void save(ck_module_code *own) {
     static int saved;
     snprintf(own->suffix, sizeof own->suffix, "%d.cubin", ++saved);
     ck_log_save(own->suffix, own->image, own->bytes);
 }
 
-int ck_site_at_instruction(int site, int64_t pc) {
-    const ck_function *function = ck_function_at(pc);
-    if (function == NULL) {
-        return site;
-    }
+int ck_site_in_function(int site, const ck_function *function, int64_t offset) {
     if (function->module->suffix[0] == '\0') {
         save(function->module);
     }
-    return ck_site_in_kernel(site, function->module->suffix, function->name, pc - function->start);
+    return ck_site_in_kernel(site, function->module->suffix, function->name, offset);
+}
+
+int ck_site_at_instruction(int site, int64_t pc) {
+    const ck_function *function = ck_function_at(pc);
+    return function != NULL ? ck_site_in_function(site, function, pc - function->start) : site;
 }

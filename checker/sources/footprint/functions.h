@@ -39,8 +39,10 @@ void ck_functions_locate(void *module, const char *kernel);
 
 // Among those that have been located; or NULL.
 const ck_function *ck_function_at(int64_t pc);
+const ck_function *ck_function_near(unsigned low_pc); // by the lower half alone
 
 // `site` with that instruction added, if it is known. The module is saved beside the log.
 int ck_site_at_instruction(int site, int64_t pc);
+int ck_site_in_function(int site, const ck_function *function, int64_t offset);
 
 #endif

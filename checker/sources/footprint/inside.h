@@ -5,20 +5,6 @@
 #include "checker/cells/accesses.h"
 #include "checker/sources/footprint/on_gpu.h"
 
-// A callback saves the registers that it uses, whether its launch is observed or not. So each only
-// tests its argument, and calls.
-#define CALLBACK extern "C" __attribute__((device, noinline, used)) int
-
-// Sanitizer_DeviceMemoryFlags. Versions before 13.5 give no scope.
-enum {
-    READS = 1,
-    WRITES = 2,
-    PREFETCHES = 8,
-    OF_BLOCK = 0x10 | 0x20,
-    OF_GPU = 0x40 | 0x80, // or of the system
-    ONLY_WRITES = 0x100,  // an atomic exchange whose result is dropped
-};
-
 // Sanitizer_BarrierFlags.
 enum {
     MAY_BE_UNALIGNED = 1,

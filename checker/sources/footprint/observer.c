@@ -4,13 +4,17 @@
 #include "checker/interpose/modules.h"
 #include "checker/ledger/ledger.h"
 #include "checker/process/lock.h"
+#include "checker/process/proxies.h"
+#include "checker/process/sites.h"
 #include "checker/sources/blocks.h"
+#include "checker/sources/footprint/crashes.h"
 #include "checker/sources/footprint/faults.h"
 #include "checker/sources/footprint/recorder.h"
 #include "checker/sources/footprint/runs.h"
 #include "offload/timer.h"
 
 #include <sched.h>
+#include <string.h>
 
 typedef struct {
     uint64_t number;
@@ -152,6 +156,36 @@ void ck_observer_give_up(void) {
     }
 }
 
+typedef struct {
+    const char *kernel;
+    int site;
+} kernel_search;
+
+// A function that isn't inlined has another name than its kernel.
+static void match_part(void *record, void *argument) {
+    const int site = ((const part_record *)record)->launch.access.site;
+    kernel_search *sought = argument;
+    const char *kernel = site != 0 ? ck_site_kernel(site) : NULL;
+    if (sought->site == 0 || (kernel != NULL && strcmp(kernel, sought->kernel) == 0)) {
+        sought->site = site;
+    }
+}
+
+static int site_in_launch(unsigned launch, const char *kernel) {
+    kernel_search sought = {kernel};
+    if (by_number[launch] != NULL) {
+        ck_index_each(&by_number[launch]->parts, match_part, &sought);
+    }
+    return sought.site;
+}
+
+// No collector will run.
+void ck_observer_see_crash(int status) {
+    ck_observer_poll();
+    ck_crash_report(status, site_in_launch);
+    ck_observer_give_up();
+}
+
 void ck_observer_poll(void) {
     if (!ck_recorders_read(take) || ck_queue_length() > CK_MOST_HELD_EVENTS) {
         ck_observer_give_up();
@@ -166,11 +200,23 @@ static bool is_waiting_for(uint64_t key) {
     return awaited > 0 && ck_policy_accesses_of(key) < 0;
 }
 
+static void end_if_crashed(void) {
+    const int status = ck_recorders_failure();
+    if (status != 0) {
+        ck_observer_see_crash(status);
+    }
+}
+
 // Goes on for as long as footprints keep coming.
 static void wait_for_arrivals(double seconds, uint64_t key) {
     double deadline = sd_seconds() + seconds;
+    double next_question = sd_seconds() + 1e-3 * CK_CRASH_POLL_MILLISECONDS;
     ck_observer_poll();
     while (is_waiting_for(key) && sd_seconds() < deadline) {
+        if (sd_seconds() > next_question && !ck_is_proxy()) {
+            next_question = sd_seconds() + 1e-3 * CK_CRASH_POLL_MILLISECONDS;
+            end_if_crashed();
+        }
         const uint64_t before = arrivals;
         (void)CK_UNLOCKED(sched_yield());
         ck_observer_poll();

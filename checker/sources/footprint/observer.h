@@ -41,6 +41,9 @@ void ck_observation_collect(ck_observation *observation, ck_stream *stream);
 void ck_observer_poll(void);
 bool ck_observer_is_behind(void);
 
+// Says which kernel has crashed with that status of the driver's, and gives up on the rest.
+void ck_observer_see_crash(int status);
+
 // Judges the kernels that are left by their arguments: at once, or after a wait.
 void ck_observer_give_up(void);
 void ck_observer_settle(void);

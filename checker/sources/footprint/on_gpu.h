@@ -3,25 +3,14 @@
 #define CK_SOURCES_FOOTPRINT_ON_GPU_H
 
 #include "checker/cells/platform.h"
+#include "checker/sources/footprint/callbacks.h"
 #include "checker/sources/footprint/ring.h"
 
 // An atomic is quicker where it is known not to be in shared memory.
 #define GLOBAL __attribute__((address_space(1)))
 
-#define CK_REGISTER(name) (unsigned)__nvvm_read_ptx_sreg_##name()
-
 CK_INLINE ck_table *ck_table_of(ck_word launch) {
     return (ck_table *)(launch % (1ULL << CK_LAUNCH_SHIFT) & -(ck_word)CK_TABLE_ALIGNMENT);
-}
-
-CK_INLINE unsigned ck_own_thread(void) {
-    const unsigned row = CK_REGISTER(tid_z) * CK_REGISTER(ntid_y) + CK_REGISTER(tid_y);
-    return row * CK_REGISTER(ntid_x) + CK_REGISTER(tid_x);
-}
-
-CK_INLINE ck_word ck_own_block(void) {
-    const ck_word row = CK_REGISTER(ctaid_z) * CK_REGISTER(nctaid_y) + CK_REGISTER(ctaid_y);
-    return row * CK_REGISTER(nctaid_x) + CK_REGISTER(ctaid_x);
 }
 
 CK_INLINE unsigned ck_own_grid(void) {

@@ -5,12 +5,12 @@
 #include "checker/ledger/ledger.h"
 #include "checker/process/settings.h"
 #include "checker/sources/cuda/calls.h"
+#include "checker/sources/cuda/device_code.h"
 #include "checker/sources/cuda/streams.h"
 #include "checker/sources/footprint/pauses.h"
 #include "offload/timer.h"
 
 #include <pthread.h>
-#include <unistd.h>
 
 // Sanitizer_InstructionId, some of which older headers lack.
 enum {
@@ -29,8 +29,8 @@ enum {
 typedef struct {
     uint64_t device;
     int major;
-    char *probe;
-    char *collector;
+    const char *probe;
+    const char *collector;
 } device_code;
 
 typedef struct {
@@ -50,36 +50,21 @@ static ck_index contexts_with_probe;
 static ck_index modules;
 static bool are_kept;
 
-static char *file_for(const char *name, int architecture) {
-    char *path = NULL;
-    const int length = asprintf(&path, "%s/%s.sm_%d.cubin", ck_options.probes, name, architecture);
-    return ck_allocated(length >= 0 ? path : NULL);
+static void choose_for(int device) {
+    const device_code found = {
+        device, ck_major_capability(device),
+        ck_device_code_file(ck_options.first_nan ? "nan_probe" : "probe", device),
+        ck_device_code_file("collector", device)};
+    *(device_code *)ck_index_get(&devices, device, sizeof found) = found;
 }
 
-// A GPU runs the code of earlier ones with the same major version.
-static void choose_for(int device) {
-    int major = 0;
-    int minor = 0;
-    (void)CK_CUDA(cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
-                  device);
-    (void)CK_CUDA(cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
-                  device);
-    device_code *code = ck_index_get(&devices, device, sizeof *code);
-    code->major = major;
-    for (; minor >= 0 && code->probe == NULL; minor--) {
-        char *probe = file_for("probe", 10 * major + minor);
-        if (access(probe, R_OK) == 0) {
-            code->probe = probe;
-            code->collector = file_for("collector", 10 * major + minor);
-        } else {
-            free(probe);
-        }
-    }
+bool ck_patches_are_wanted(void) {
+    return !ck_options.order_only || ck_options.first_nan;
 }
 
 void ck_patches_choose(void) {
     int count = 0;
-    if (!ck_options.order_only && devices.root == NULL && CK_CUDA(cuDeviceGetCount, &count) == 0) {
+    if (ck_patches_are_wanted() && devices.root == NULL && CK_CUDA(cuDeviceGetCount, &count) == 0) {
         for (int device = 0; device < count; device++) {
             choose_for(device);
         }
@@ -134,6 +119,9 @@ static bool add_callbacks_for_shared(const module_record *own) {
 
 // Older versions crash in CUB's scan once its shared accesses are patched.
 static bool add_callbacks(module_record *own) {
+    if (ck_options.first_nan) {
+        return add_callback(own, SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, "on_access");
+    }
     own->shows_order =
         add_callbacks_for_order(own) && (!ck_sanitizer.is_recent || add_callbacks_for_shared(own));
     if (own->code->major >= 9) {
@@ -174,7 +162,7 @@ void ck_patches_apply(const Sanitizer_ResourceModuleData *data) {
         ck_give_up(CK_ROW_PATCHING);
         return;
     }
-    if (!ck_sanitizer.is_recent) {
+    if (!ck_sanitizer.is_recent && !ck_options.first_nan) {
         ck_give_up(CK_ROW_OLDER_SANITIZER);
     }
     ck_functions_read(data, code->major);

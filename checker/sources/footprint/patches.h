@@ -7,6 +7,8 @@
 #include "checker/sources/cuda/sanitizer.h"
 #include "checker/sources/footprint/functions.h"
 
+bool ck_patches_are_wanted(void);
+
 // Finds the device-side code for each GPU. It calls the driver.
 void ck_patches_choose(void);
 

@@ -18,15 +18,35 @@ CK_INLINE GLOBAL ck_table *table_of(GLOBAL ck_word *entry) {
     return (GLOBAL ck_table *)((ck_word)entry & ~(ck_word)(CK_TABLE_ALIGNMENT - 1));
 }
 
+CK_INLINE unsigned slot_of(GLOBAL ck_word *entry) {
+    return (unsigned)(ck_word)entry % CK_TABLE_ALIGNMENT / sizeof *entry;
+}
+
 CK_INLINE GLOBAL ck_word *first_entry(ck_word launch_data, ck_word key) {
     const unsigned hash = ((unsigned)key + (unsigned)(key >> 32) * 40503U) * 2654435769U;
     const unsigned slot = hash >> (32 - CK_FEWEST_SLOT_BITS - (launch_data & CK_SLOT_BITS_MASK));
     return table_of((GLOBAL ck_word *)(launch_data & BELOW_LAUNCH))->keys + slot;
 }
 
+CK_INLINE void write_down(ck_first_touch *touch, ck_word launch, ck_word pc, ck_word address,
+                          bool writes) {
+    CK_FRESH(touch->place) = launch << CK_LAUNCH_SHIFT | (address & BELOW_LAUNCH);
+    CK_FRESH(touch->pc) = (unsigned)pc | writes;
+    CK_FRESH(touch->who) = (unsigned)ck_own_block() << CK_BLOCK_IN_WHO | ck_own_thread();
+}
+
+// This is rare, and is kept apart for the sake of the registers.
+CK_OUTLINE void see_new_page(GLOBAL ck_word *entry, unsigned state, unsigned pc) {
+    const ck_word key = *(volatile GLOBAL ck_word *)entry;
+    const ck_word page = key % (1ULL << CK_MODE_SHIFT) << CK_PAGE_BITS;
+    write_down(&table_of(entry)->ring->first_touches[slot_of(entry)], key >> CK_LAUNCH_SHIFT, pc,
+               page + state % PAGE_BYTES, state >> SECOND_PLANE_SHIFT & 1);
+}
+
 // Finds or takes a slot. Slots are freed meanwhile, so a page may get two, and the collector then
-// reports both. The tries are counted in the top bits of `state`.
-CK_INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &state) {
+// reports both. The tries are counted in the top bits of `state`. `pc` is cleared unless the
+// slot is new.
+CK_INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &state, unsigned &pc) {
 #pragma unroll 1
     while (true) {
         ck_word owner = *entry;
@@ -34,6 +54,7 @@ CK_INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &s
             owner = __sync_val_compare_and_swap(entry, 0, key);
         }
         if (owner == key) {
+            pc = 0;
             return entry;
         }
         state += 1 << TRIES_SHIFT;
@@ -56,26 +77,11 @@ CK_INLINE unsigned part_of(ck_word launch_data, ck_word pc) {
     return (choices & CK_PARTS_BY_GRID) != 0 ? ck_own_grid() % CK_PARTS : is_early;
 }
 
-// The bytes must lie within one word of the bitmap, as those of an aligned access do.
-CK_INLINE void mark(ck_word launch_data, ck_word pc, ck_word address, unsigned size,
-                    unsigned mode) {
-    ck_word key = (launch_data & ~BELOW_LAUNCH) |
-                  (ck_word)part_of(launch_data, pc) << CK_PART_SHIFT |
-                  (ck_word)(mode & ~1) << CK_MODE_SHIFT | (address & BELOW_LAUNCH) >> CK_PAGE_BITS;
-    unsigned state =
-        (unsigned)address % PAGE_BYTES | size << CK_PAGE_BITS | (mode & 1) << SECOND_PLANE_SHIFT;
-    GLOBAL ck_word *entry = first_entry(launch_data, key);
-    asm(""
-        : "+r"(state), "+l"(key), "+l"(entry)); // keeps the compiler from holding on to the parts
-    entry = search(entry, key, state);
-    if (entry == nullptr) {
-        return;
-    }
+CK_INLINE void set_bits(GLOBAL ck_word *entry, ck_word key, unsigned state) {
     const unsigned offset = state % PAGE_BYTES;
     const unsigned bytes = state % (1 << SECOND_PLANE_SHIFT) >> CK_PAGE_BITS;
-    const unsigned slot = (unsigned)(ck_word)entry % CK_TABLE_ALIGNMENT / sizeof *entry;
     GLOBAL unsigned *word =
-        (GLOBAL unsigned *)(table_of(entry) + 1) + slot * CK_SLOT_WORDS + offset / 32;
+        (GLOBAL unsigned *)(table_of(entry) + 1) + slot_of(entry) * CK_SLOT_WORDS + offset / 32;
     const unsigned bits = ~0U >> (32 - bytes) << offset % 32;
 
     // All threads may use one number, and their stores would then queue up. Another block's write
@@ -106,6 +112,28 @@ CK_INLINE void mark(ck_word launch_data, ck_word pc, ck_word address, unsigned s
     }
 }
 
+// The bytes must lie within one word of the bitmap, as those of an aligned access do.
+CK_INLINE void mark(ck_word launch_data, ck_word pc, ck_word address, unsigned size,
+                    unsigned mode) {
+    ck_word key = (launch_data & ~BELOW_LAUNCH) |
+                  (ck_word)part_of(launch_data, pc) << CK_PART_SHIFT |
+                  (ck_word)(mode & ~1) << CK_MODE_SHIFT | (address & BELOW_LAUNCH) >> CK_PAGE_BITS;
+    unsigned state =
+        (unsigned)address % PAGE_BYTES | size << CK_PAGE_BITS | (mode & 1) << SECOND_PLANE_SHIFT;
+    GLOBAL ck_word *entry = first_entry(launch_data, key);
+    unsigned low_pc = pc;
+    // This keeps the compiler from holding on to the parts.
+    asm("" : "+r"(state), "+l"(key), "+l"(entry), "+r"(low_pc));
+    entry = search(entry, key, state, low_pc);
+    if (entry == nullptr) {
+        return;
+    }
+    set_bits(entry, key, state);
+    if (low_pc != 0) {
+        see_new_page(entry, state, low_pc);
+    }
+}
+
 // This tells what it costs to leave the kernel patched.
 CK_INLINE void count_access(ck_word launch_data) {
     const unsigned block = __nvvm_read_ptx_sreg_ctaid_x() + __nvvm_read_ptx_sreg_ctaid_y() +
@@ -132,12 +160,24 @@ CK_OUTLINE void mark_and_look_inside(ck_word launch_data, ck_word pc, ck_word ad
     look_inside(launch_data, pc, address, bytes, flags, value);
 }
 
+// One thread is enough, and the host's memory is slow.
+CK_OUTLINE void see_malformed(ck_word launch_data, ck_word pc, ck_word address, unsigned flags) {
+    ck_table *table = ck_table_of(launch_data);
+    if (ck_atomic_max(&table->has_malformed_access, 1) == 0) {
+        table->ring->malformed_address = address;
+        write_down(&table->ring->malformed, launch_data >> CK_LAUNCH_SHIFT, pc, 0, flags & WRITES);
+        __nvvm_membar_sys();
+    }
+}
+
 CALLBACK on_access(ck_word launch_data, ck_word pc, ck_word address, unsigned bytes, unsigned flags,
                    const void *value) {
     if (launch_data == 0 || (flags & (READS | WRITES)) == 0 || (flags & PREFETCHES) != 0) {
         return 0;
     }
-    if (launch_data & CK_LOOKS_INSIDE) {
+    if ((address & (~BELOW_LAUNCH | (bytes - 1))) != 0 && (bytes & (bytes - 1)) == 0) {
+        see_malformed(launch_data, pc, address, flags);
+    } else if (launch_data & CK_LOOKS_INSIDE) {
         mark_and_look_inside(launch_data, pc, address, bytes, flags, value);
     } else {
         mark_access(launch_data, pc, address, bytes, flags);

@@ -6,9 +6,6 @@
 #include "checker/sources/cuda/own_work.h"
 #include "offload/random.h"
 
-#include <cuda.h>
-#include <sys/mman.h>
-
 static ck_recorder *recorders;
 
 static size_t table_bytes(int slot_bits) {
@@ -22,9 +19,8 @@ static bool set_in_table(const ck_recorder *made, size_t offset, unsigned value,
 static bool fill_table(const ck_recorder *made, size_t bytes, void *stream) {
     const sd_shake_settings shaking = sd_shake_current();
     const unsigned seed = shaking.enabled ? (unsigned)sd_random_bits(shaking.seed, 0) | 1 : 0;
-    int64_t ring = 0;
-    return CK_CUDA(cuMemHostGetDevicePointer_v2, &ring, made->ring, 0) == 0 &&
-           CK_CUDA(cuMemsetD32Async, made->table, 0, bytes / sizeof(unsigned), stream) == 0 &&
+    const int64_t ring = made->ring_on_device;
+    return CK_CUDA(cuMemsetD32Async, made->table, 0, bytes / sizeof(unsigned), stream) == 0 &&
            set_in_table(made, offsetof(ck_table, ring), (unsigned)ring, stream) &&
            set_in_table(made, offsetof(ck_table, ring) + sizeof(unsigned), ring >> 32, stream) &&
            set_in_table(made, offsetof(ck_table, shaking_seed), seed, stream) &&
@@ -51,19 +47,14 @@ static bool make_table(ck_recorder *made, void *stream) {
     return made->table >> CK_LAUNCH_SHIFT == 0 && fill_table(made, bytes, stream);
 }
 
-// The memory is the checker's own, so it can be read after CUDA has ended.
-static bool make_ring(ck_recorder *made) {
-    made->ring =
-        mmap(NULL, sizeof(ck_ring), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return made->ring != MAP_FAILED && CK_CUDA(cuMemHostRegister_v2, made->ring, sizeof(ck_ring),
-                                               CU_MEMHOSTREGISTER_DEVICEMAP) == 0;
-}
-
 bool ck_recorder_make(ck_context *context, const char *collector_file) {
     ck_recorder *made = CK_NEW(ck_recorder);
     void *module = NULL;
     const int mode = ck_own_work_begin(context);
-    const bool is_ready = make_ring(made) && make_table(made, ck_own_stream(context)) &&
+    const ck_pinned ring = ck_own_pinned_memory(sizeof(ck_ring));
+    made->ring = ring.on_host;
+    made->ring_on_device = ring.on_device;
+    const bool is_ready = made->ring != NULL && make_table(made, ck_own_stream(context)) &&
                           CK_CUDA(cuModuleLoad, &module, collector_file) == 0 &&
                           CK_CUDA(cuModuleGetFunction, &made->collector, module, "collect") == 0;
     ck_own_work_end(mode);
@@ -128,4 +119,18 @@ bool ck_recorders_read(void (*take)(ck_record record)) {
         }
     }
     return goes_on;
+}
+
+void ck_recorders_each_ring(void (*visit)(const ck_ring *ring, void *argument), void *argument) {
+    for (const ck_recorder *own = recorders; own != NULL; own = own->next) {
+        visit(own->ring, argument);
+    }
+}
+
+int ck_recorders_failure(void) {
+    int status = 0;
+    for (const ck_recorder *own = recorders; own != NULL && status == 0; own = own->next) {
+        status = own->context != NULL ? ck_context_failure(ck_context_of(own->context)) : 0;
+    }
+    return status;
 }

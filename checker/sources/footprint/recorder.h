@@ -17,6 +17,7 @@ typedef struct ck_recorder {
     int64_t table;
     int slot_bits;
     ck_ring *ring;
+    int64_t ring_on_device;
     void *collector;
     ck_arena_use arenas[CK_ARENAS + 1];
     struct ck_recorder *next;
@@ -37,5 +38,10 @@ bool ck_recorder_collect(const ck_recorder *recorder, unsigned number, unsigned 
 
 // Hands on all records that have arrived. Returns false when a collector has given up.
 bool ck_recorders_read(void (*take)(ck_record record));
+
+void ck_recorders_each_ring(void (*visit)(const ck_ring *ring, void *argument), void *argument);
+
+// The status of a crash in one of their contexts, or 0. It lets go of the lock.
+int ck_recorders_failure(void);
 
 #endif

@@ -49,6 +49,7 @@ enum {
     CK_TABLE_ALIGNMENT = CK_PLACES << CK_PLACE_SHIFT,
 
     CK_INSTRUCTION_BYTES = 16,
+    CK_BLOCK_IN_WHO = 10,
 
     // The first arena has half of the chunks.
     CK_MOST_CHUNK_BITS = 16,
@@ -125,9 +126,19 @@ typedef union {
     ck_word halves[2];
 } ck_record;
 
+// An access, written down before it is made, as it may end the kernel.
+typedef struct {
+    ck_word place; // the address, with the launch above it
+    unsigned pc;   // its lower half, plus 1 for a write
+    unsigned who;  // the thread, with the block above it
+} ck_first_touch;
+
 // In pinned host memory.
 typedef struct {
     ck_record records[CK_RING_RECORDS];
+    ck_first_touch first_touches[1 << CK_MOST_SLOT_BITS]; // of each slot's page
+    ck_first_touch malformed; // its address is misaligned, or has too many bits
+    ck_word malformed_address;
     ck_word records_read;
     ck_word stalled; // the GPU gave up waiting for room
 } ck_ring;
@@ -143,6 +154,7 @@ typedef struct __attribute__((aligned(512))) {
     ck_ring *ring;
     unsigned shaking_seed; // or 0
     unsigned is_thorough;
+    unsigned has_malformed_access;
 } ck_table;
 
 CK_INLINE ck_word ck_bytes_of_pages(unsigned slot_bits) {

@@ -143,9 +143,9 @@ static bool register_globals(const ck_routine *routine, ck_registers *registers)
 
 static ck_map_list list_from(ck_call *call, int first) {
     const int device = device_of(ck_int(call, 0));
-    ck_map_list list = ck_gnu_list_of(
-        (ck_gnu_items){device >= 0 ? call->words[first] : 0, ck_pointer(call, first + 1),
-                       ck_pointer(call, first + 2), ck_pointer(call, first + 3)});
+    ck_map_list list = ck_gnu_list_of((ck_gnu_items){
+        device >= 0 || ck_options.trace ? call->words[first] : 0, ck_pointer(call, first + 1),
+        ck_pointer(call, first + 2), ck_pointer(call, first + 3)});
     list.runtime = &gnu;
     list.device = device;
     ck_globals_map(&call->operation, &list);

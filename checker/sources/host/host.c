@@ -10,6 +10,7 @@
 #include "checker/sources/host/host_writes.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/host/task_code.h"
+#include "checker/sources/host/traffic.h"
 #include "checker/sources/operation.h"
 #include "checker/sources/pages/extents.h"
 
@@ -50,6 +51,7 @@ void ck_host_code_uses(ck_range range, bool writes, int site) {
     }
     const ck_piece piece = {ck_span_of_range(range)};
     ck_task_catch_up();
+    ck_transfers_see_use(range, writes);
     ck_host_access(&(ck_access){ck_task_now().timeline, ck_new_numbers(1), site,
                                 writes ? CK_WRITE : CK_READ, CK_BY_CODE, writes ? 0 : CK_DELIBERATE,
                                 .bytes = {&piece, 1}});
@@ -79,6 +81,7 @@ static void forget(ck_range range, int kept_site) {
     ck_copies_forget(range);
     ck_task_code_forget(range);
     ck_guards_forget(range);
+    ck_transfers_forget(range);
     ck_emit_for_range(CK_HOST_REUSE, range, kept_site);
     end_lasting(0, range);
     ck_extents_end_bans(range);
@@ -116,6 +119,7 @@ void ck_host_expect_write(ck_range range, int site) {
 }
 
 void ck_host_may_have_written(ck_range range) {
+    ck_transfers_see_use(range, true);
     ck_copies_may_change(range);
     ck_storage_may_change(range);
 }
@@ -126,6 +130,9 @@ void ck_exemption_change(ck_exemption *exemption, ck_need need) {
         return;
     }
     exemption->need = need;
+    if (need != CK_NEEDS_NOTHING && !exemption->is_transfer) {
+        ck_transfers_see_use(exemption->range, need == CK_NEEDS_WRITING);
+    }
     if (need != CK_NEEDS_NOTHING) {
         ck_pages_exempt(exemption->range, need == CK_NEEDS_WRITING);
     }
@@ -189,6 +196,7 @@ void ck_host_see_protection(ck_range range) {
     ck_copies_forget(pages);
     ck_task_code_forget(pages);
     ck_guards_forget(pages);
+    ck_transfers_see_use(pages, true);
     for (ck_watcher watcher = 0; watcher < CK_WATCHERS; watcher++) {
         ck_pages_protect(pages, watcher, CK_OPEN);
     }

@@ -10,6 +10,7 @@
 #include "checker/sources/host/sample.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/host/task_code.h"
+#include "checker/sources/host/traffic.h"
 #include "checker/sources/operation.h"
 
 #include <execinfo.h>
@@ -127,6 +128,7 @@ static void see_host_code(const ck_touch *touch) {
         ck_task_code_see_touch(touch);
     }
     ck_task_catch_up();
+    ck_transfers_see_use(touch->bytes, touch->writes);
     if (is_guarded) {
         ck_guards_see_touch(touch);
     }

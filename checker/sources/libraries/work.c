@@ -7,7 +7,8 @@
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/contents/trace.h"
+#include "checker/sources/contents/contents.h"
+#include "checker/sources/contents/inspection.h"
 #include "checker/sources/cuda/calls.h"
 #include "checker/sources/cuda/own_work.h"
 #include "checker/sources/host/copies.h"
@@ -175,17 +176,21 @@ static void emit_accesses(const ck_accesses *accesses, ck_timeline timeline, boo
     }
 }
 
-static ck_digest digest_operands(const ck_work *work, bool outputs) {
-    ck_digest total = {0};
-    const bool idle = ck_stream_drain(work->stream);
-    for (int i = 0; idle && i < work->count; i++) {
+static ck_operands operands_of(ck_call *call, const ck_work *work) {
+    ck_operands own = {CK_IS_LIBRARY_CALL, ck_site_of(&call->operation), work->stream};
+    for (int i = 0; i < work->count; i++) {
         const ck_operand *operand = &work->operands[i];
-        const bool comparable = (operand->flags & (CK_SCRATCH | CK_DESTROYS)) == 0;
-        if (comparable && (outputs ? operand->writes : operand->reads)) {
-            ck_trace_add_span(&total, &operand->span, operand->real_bytes);
+        const bool is_result = operand->writes && !(operand->flags & (CK_SCRATCH | CK_DESTROYS));
+        const bool is_input = operand->reads && !(operand->flags & CK_SCRATCH);
+        const bool is_on_device = ck_block_at(operand->span.start) != NULL;
+        own.has_unseen_arrays |= operand->table_length > 0;
+        if ((is_result || is_input) && is_on_device && operand->table_length == 0) {
+            const ck_array_operand array = {operand->span,       is_input,     is_result, false,
+                                            operand->real_bytes, operand->name};
+            CK_APPEND(own.arrays, array);
         }
     }
-    return total;
+    return own;
 }
 
 static int64_t first_output(const ck_work *work) {
@@ -211,8 +216,11 @@ static bool run(ck_call *call, const ck_work *work, ck_accesses *accesses) {
     if (sd_shake_current().enabled && !ck_options.order_only) {
         check_fill(call, work);
     }
-    ck_traced traced =
-        ck_trace_begin(ck_options.trace ? digest_operands(work, false) : (ck_digest){0});
+    ck_operands operands = {0};
+    if (ck_inspects()) {
+        operands = operands_of(call, work);
+        ck_inspect_before(&operands);
+    }
     ck_wait wait = {.stream = work->stream};
     if (work->blocks) {
         ck_wait_begin(&wait);
@@ -227,9 +235,8 @@ static bool run(ck_call *call, const ck_work *work, ck_accesses *accesses) {
         emit_accesses(accesses, is_over ? ck_task_now().timeline : ck_stream_queue(work->stream),
                       work->stream->is_doubtful);
     }
-    if (succeeded && ck_options.trace) {
-        traced.output = digest_operands(work, true);
-        ck_trace_end(&traced, ck_site_of(operation), work->stream->track);
+    if (ck_inspects()) {
+        ck_inspect_after(&operands, succeeded);
     }
     return succeeded;
 }

@@ -3,6 +3,7 @@
 #include "checker/policy/risk.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
+#include "checker/sources/contents/inspection.h"
 #include "checker/sources/mpi/buffers.h"
 #include "checker/sources/mpi/datatypes.h"
 #include "checker/sources/mpi/epochs.h"
@@ -74,6 +75,22 @@ static bool starts_in_a_request(const ck_use *room) {
            ck_requests_use(start);
 }
 
+// MPI leaves the order of a sum open. With MPI_IN_PLACE, the result's buffer is the only one.
+static ck_operands trace_reduction(ck_call *call, const ck_uses *uses) {
+    ck_operands own = {CK_IS_REDUCTION, ck_site_of(&call->operation)};
+    const bool is_in_place = uses->count == 1 && uses->items[0].mode != CK_READ;
+    for (int i = 0; i < uses->count; i++) {
+        const ck_use *use = &uses->items[i];
+        const bool is_result = use->mode != CK_READ;
+        const ck_array_operand array = {use->bytes.items[0].span, is_in_place || !is_result,
+                                        is_result, use->is_on_host, .name = "recvbuf"};
+        own.has_unseen_arrays |= use->bytes.count > 1;
+        CK_APPEND(own.arrays, array);
+    }
+    ck_inspect_before(&own);
+    return own;
+}
+
 static void run_blocking(ck_call *call) {
     const ck_mpi_row *row = description_of(call)->row;
     count_message(row);
@@ -96,6 +113,9 @@ static void run_blocking(ck_call *call) {
     ck_exemptions_add_uses(&exemptions, &uses, access.site);
     if (receives) {
         receive(call, &uses, access);
+    } else if (ck_options.trace && ck_mpi_row_reduces(row)) {
+        ck_operands reduction = trace_reduction(call, &uses);
+        ck_inspect_after(&reduction, ck_forward_with_progress(call));
     } else {
         ck_forward_with_progress(call);
     }

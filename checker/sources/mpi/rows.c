@@ -80,3 +80,7 @@ const ck_mpi_row *ck_mpi_row_for(const char *name) {
     }
     return NULL;
 }
+
+bool ck_mpi_row_reduces(const ck_mpi_row *row) {
+    return row->family == CK_COLLECTIVE && ck_name_matches("*@(educe|scan)*", row->names);
+}

@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+#include <stdbool.h>
+
 typedef enum {
     CK_NO_BUFFER,
     CK_ONE_ELEMENT,
@@ -62,5 +64,7 @@ typedef struct {
 
 // NULL if there is none.
 const ck_mpi_row *ck_mpi_row_for(const char *name);
+
+bool ck_mpi_row_reduces(const ck_mpi_row *row);
 
 #endif

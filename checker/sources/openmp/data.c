@@ -1,14 +1,18 @@
 #include "checker/sources/openmp/data.h"
 
 #include "checker/ledger/ledger.h"
+#include "checker/process/settings.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/storage.h"
+#include "checker/sources/host/traffic.h"
 #include "checker/sources/libc/heap.h"
+#include "checker/sources/openmp/on_host.h"
 #include "checker/sources/openmp/routines.h"
 #include "checker/sources/openmp/transfers.h"
 #include "checker/sources/openmp/turns.h"
+#include "offload/timer.h"
 
 typedef struct {
     ck_call *call;
@@ -62,7 +66,11 @@ void ck_data_prepare(ck_call *call, const ck_map_list *list) {
 static bool take(ck_step step, ck_call *call, const ck_map_list *list, int copy_flags) {
     ck_runtime_copy_flags = copy_flags;
     ck_heap_expect_storage(list->items.sizes, list->count);
+    const double start = sd_seconds();
     const bool has_run = list->runtime->take(step, call, list);
+    if (ck_options.transfers && step != CK_RUN_REGION) {
+        ck_transfers_add_time(ck_site_of(&call->operation), sd_seconds() - start);
+    }
     ck_runtime_copy_flags = 0;
     ck_heap_expect_storage(NULL, 0);
     ck_call_ends_exemptions();
@@ -111,11 +119,8 @@ static void create(construct own, int i) {
     if (start == 0 || start == item.host.start || ck_mapping_of_item(list, i) != NULL) {
         return;
     }
-    char name[80] = "";
-    const char *text = list->items.names != NULL ? list->items.names[i] : NULL;
-    if (text != NULL && text[0] == ';' && strncmp(text, ";unknown;", 9) != 0) {
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(text + 1, ";\t\n"), text + 1);
-    }
+    char name[sizeof((ck_block){0}.name)];
+    ck_item_name(list, i, name, sizeof name);
     const int flags = (is_unset(list, i) ? CK_UNSET : 0) | (own.is_region ? CK_TRANSIENT : 0);
     const bool is_paired = !ck_item_has_mapper(list, i) && !(list->items.types[i] & CK_MAP_OPAQUE);
     ck_item_create(item, start, flags, name, is_paired);
@@ -306,11 +311,13 @@ static void find_absent_items(construct own) {
 }
 
 void ck_data_begin(ck_call *call, const ck_map_list *list) {
+    ck_host_sections_begin(list);
     ck_data_prepare(call, list);
     begin((construct){call, list});
 }
 
 void ck_data_end(ck_call *call, const ck_map_list *list) {
+    ck_host_sections_end(list);
     ck_data_prepare(call, list);
     find_absent_items((construct){call, list});
     end((construct){call, list});

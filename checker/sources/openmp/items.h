@@ -74,6 +74,12 @@ bool ck_item_is_new(const ck_map_list *list, int i);
 // Whether the items say all that the runtime will copy.
 bool ck_items_are_plain(const ck_map_list *list);
 
+// Of those that are passed by value, and are no addresses.
+uint64_t ck_items_hash_of_values(const ck_map_list *list);
+
+// As the compiler spells it, or else empty.
+void ck_item_name(const ck_map_list *list, int i, char *name, size_t room);
+
 // NULL where there is none. Valid while the lock is held.
 ck_mapping *ck_mapping_of_item(const ck_map_list *list, int i);
 

@@ -5,13 +5,14 @@
 #include "checker/process/sites.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/contents/trace.h"
+#include "checker/sources/contents/inspection.h"
 #include "checker/sources/cuda/own_work.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/sample.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/launch.h"
 #include "checker/sources/openmp/data.h"
+#include "checker/sources/openmp/on_host.h"
 #include "checker/sources/openmp/transfers.h"
 #include "checker/sources/openmp/turns.h"
 #include "checker/sources/pages/pages.h"
@@ -122,24 +123,15 @@ static void take_item(region *own, int i) {
     }
 }
 
-// All that the region can use, and its plain items that come from or go to the host.
-static ck_digest digest_items(const region *own, int direction) {
-    const ck_map_list *list = own->list;
-    ck_digest total = {0};
+static ck_operands operands_of(const region *own) {
+    ck_operands operands = {CK_IS_REGION, ck_site_of(&own->call->operation),
+                            .arguments = ck_items_hash_of_values(own->list),
+                            .has_unseen_arrays = !ck_items_are_plain(own->list)};
     for (int i = 0; i < own->targets.count; i++) {
-        const ck_span span = ck_span_of_range(own->targets.items[i]);
-        ck_trace_add_span(&total, &span, 0);
+        const ck_array_operand array = {ck_span_of_range(own->targets.items[i]), true, true};
+        CK_APPEND(operands.arrays, array);
     }
-    for (int i = 0; i < list->count; i++) {
-        const int64_t type = list->items.types[i];
-        const void *host = ck_address(list->items.starts[i]);
-        const bool may_be_structure = (type & CK_MAP_IMPLICIT) && list->items.sizes[i] > 8;
-        if ((type & direction) && !(type & (CK_MAP_LITERAL | CK_MAP_ATTACH)) && !may_be_structure &&
-            !list->runtime->is_present(list->device, (int64_t)host)) {
-            ck_trace_add(&total, ck_digest_on_host(host, list->items.sizes[i]));
-        }
-    }
-    return total;
+    return operands;
 }
 
 // Storage is watched only on the host device, and only where the checker has allocated it.
@@ -207,8 +199,11 @@ static bool launch(region *own) {
     ck_call *call = own->call;
     call->operation.named = own->targets.items;
     call->operation.named_count = own->targets.count;
-    ck_traced traced =
-        ck_trace_begin(ck_options.trace ? digest_items(own, CK_MAP_TO) : (ck_digest){0});
+    ck_operands operands = {0};
+    if (ck_inspects()) {
+        operands = operands_of(own);
+        ck_inspect_before(&operands);
+    }
     const bool has_sample = ck_storage_is_in_use();
     const bool has_run = has_sample ? run_on_host_device(own) : ck_data_run_region(call, own->list);
     if (!has_run) {
@@ -218,9 +213,8 @@ static bool launch(region *own) {
         ck_status_see_construct();
         emit_unobserved(own, has_sample);
     }
-    if (has_run && ck_options.trace) {
-        traced.output = digest_items(own, CK_MAP_FROM);
-        ck_trace_end(&traced, ck_site_of(&call->operation), CK_OPENMP_TRACK);
+    if (ck_inspects()) {
+        ck_inspect_after(&operands, has_run);
     }
     return has_run;
 }
@@ -254,7 +248,10 @@ static bool would_hide_kernel(const ck_map_list *list) {
 
 // It takes two more calls of the runtime, which a few scalars are worth only now and then.
 static bool follows_own_maps(ck_call *call, const ck_map_list *list) {
-    if (ck_options.order_only || ck_options.trace || !ck_items_are_plain(list)) {
+    if (ck_inspects() || ck_options.transfers) {
+        return ck_items_are_plain(list) && ck_data_has_new_item(list, 1);
+    }
+    if (ck_options.order_only || !ck_items_are_plain(list)) {
         return false;
     }
     return ck_data_has_new_item(list, CK_SMALLEST_OWN_MAP) ||
@@ -280,7 +277,7 @@ static void give_up_if_memory_is_shared(void) {
 void ck_region_run(ck_call *call, const ck_map_list *list) {
     if (list->device < 0) {
         ck_give_up(CK_ROW_REGION_ON_HOST);
-        ck_forward(call);
+        ck_region_run_on_host(call, list);
         return;
     }
     ck_copies_prepare();

@@ -4,7 +4,8 @@
 #include "checker/process/settings.h"
 #include "checker/process/totals.h"
 #include "checker/sources/blocks.h"
-#include "checker/sources/contents/trace.h"
+#include "checker/sources/contents/contents.h"
+#include "checker/sources/contents/inspection.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/storage.h"
@@ -21,11 +22,9 @@ void ck_routines_see_upload(ck_call *call, ck_span device, int64_t host) {
         ck_pages_read(table, (ck_range){host, host + device.width});
         ck_pointers_see_upload(table, device.width, device.start);
     }
-    const ck_block *block = ck_block_at(device.start);
-    if (ck_options.trace && block != NULL && !block->holds_pointers) {
-        ck_traced traced = ck_trace_begin((ck_digest){0});
-        traced.output = ck_digest_on_host(ck_address(host), device.width);
-        ck_trace_end(&traced, ck_site_of(&call->operation), CK_OPENMP_TRACK);
+    if (ck_inspects()) {
+        const ck_operands upload = {CK_IS_UPLOAD, ck_site_of(&call->operation)};
+        ck_inspect_copy(upload, device, ck_span_of(host, device.width));
     }
 }
 

@@ -11,6 +11,7 @@
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/storage.h"
+#include "checker/sources/host/traffic.h"
 #include "checker/sources/pages/extents.h"
 #include "checker/sources/pointers.h"
 #include "checker/sources/statuses.h"
@@ -103,6 +104,7 @@ void ck_item_create(ck_item item, int64_t device_start, int flags, const char *n
         ck_storage_close();
     }
     ck_count(CK_MAPS);
+    ck_transfers_see_map(site, item.host, name);
     ck_status_see_construct();
     ck_mapping *mapping = ck_mapping_add(item.device, item.host, device_start);
     mapping->owns_block = true;
@@ -312,6 +314,7 @@ void ck_item_copy(ck_item item, bool to_device, ck_copy_reason reason) {
     const int flags = CK_TRANSFER | (reason == CK_BY_COUNT ? flags_for_count(&mapping, item) : 0);
     const int deliberate = item.operation->is_deliberate && !to_device ? CK_DELIBERATE : 0;
     const bool is_lost = !to_device && has_lost_its_storage(&mapping);
+    ck_transfer_begin((ck_transfer){ck_site_of(item.operation), host, device.start, to_device});
     if (!is_lost) {
         ck_emit_access(
             access_by(item.operation, to_device ? CK_WRITE : CK_READ, flags | deliberate), device);
@@ -328,6 +331,7 @@ void ck_item_copy(ck_item item, bool to_device, ck_copy_reason reason) {
     ck_access on_host = access_by(item.operation, to_device ? CK_READ : CK_WRITE, flags);
     on_host.bytes = (ck_bytes){&piece, 1};
     ck_host_access(&on_host);
+    ck_transfer_end();
     if (to_device && reason == CK_BY_COUNT) {
         ck_emit_join(ck_task_now().timeline, creation_of(&mapping));
     }

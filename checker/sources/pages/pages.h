@@ -18,6 +18,7 @@ typedef enum {
     CK_FOR_PENDING, // work that the host has not waited for
     CK_FOR_REGIONS, // on the host device
     CK_FOR_TASKS,   // whose own code is being followed
+    CK_FOR_TRANSFERS,
     CK_WATCHERS,
 } ck_watcher;
 

@@ -1,6 +1,7 @@
 #include "checker/sources/pages/signals.h"
 
 #include "checker/process/handlers.h"
+#include "checker/process/last_stack.h"
 #include "checker/process/lock.h"
 #include "checker/sources/pages/holds.h"
 #include "checker/sources/pages/jumps.h"
@@ -120,7 +121,27 @@ static void run_detailed(int number, siginfo_t *info, void *context) {
     }
 }
 
+// A fault comes again when the handler returns, and other signals must be sent again.
+static void take_default_action(int number, siginfo_t *info, void *context) {
+    const int error = errno;
+    if (ck_last_stack_is_for(number)) {
+        ck_last_stack_log(number, context);
+    }
+    if (number != CK_STACK_REQUEST || info->si_code != SI_TKILL) {
+        real.sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+        if (number == SIGTRAP || info->si_code <= 0) {
+            raise(number);
+        }
+    }
+    errno = error;
+}
+
 static void wrap(int number, struct sigaction *action) {
+    if (action->sa_handler == SIG_DFL && ck_last_stack_is_for(number)) {
+        *action = (struct sigaction){.sa_sigaction = take_default_action,
+                                     .sa_flags = SA_SIGINFO | SA_RESTART};
+        return;
+    }
     if (action->sa_handler == SIG_DFL || action->sa_handler == SIG_IGN ||
         action->sa_sigaction == run_plain || action->sa_sigaction == run_detailed) {
         return;
@@ -144,7 +165,9 @@ static int set_wrapped(int number, const struct sigaction *action, struct sigact
     if (real.sigaction(number, action != NULL ? &wanted : NULL, old) != 0) {
         return -1;
     }
-    if (old != NULL && old->sa_sigaction == run_detailed) {
+    if (old != NULL && old->sa_sigaction == take_default_action) {
+        *old = (struct sigaction){.sa_handler = SIG_DFL};
+    } else if (old != NULL && old->sa_sigaction == run_detailed) {
         old->sa_sigaction = detailed;
     } else if (old != NULL && old->sa_sigaction == run_plain) {
         old->sa_handler = plain;
@@ -153,14 +176,13 @@ static int set_wrapped(int number, const struct sigaction *action, struct sigact
     return 0;
 }
 
-// A fault comes again when the handler returns, and other signals must be sent again.
-static void take_default_action(int number, const siginfo_t *info, bool is_ignored) {
-    if (is_ignored && info->si_code <= 0) {
-        return;
-    }
-    real.sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    if (number == SIGTRAP || info->si_code <= 0) {
-        raise(number);
+void ck_signals_log_last_stacks(void) {
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        if (ck_last_stack_is_for(number) && real.sigaction(number, NULL, &action) == 0 &&
+            action.sa_handler == SIG_DFL) {
+            set_wrapped(number, &action, NULL);
+        }
     }
 }
 
@@ -173,7 +195,9 @@ static void deliver(int number, siginfo_t *info, void *context) {
     }
     const struct sigaction action = programs[number == SIGTRAP];
     if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
-        take_default_action(number, info, action.sa_handler == SIG_IGN);
+        if (action.sa_handler == SIG_DFL || info->si_code > 0) { // a fault can't be ignored
+            take_default_action(number, info, context);
+        }
         return;
     }
     if (action.sa_flags & SA_RESETHAND) {

@@ -10,6 +10,9 @@
 // Looks the real routines up, as a handler could not.
 void ck_signals_start(void);
 
+// From now on, a crash logs its stack first. The program still sees the default action.
+void ck_signals_log_last_stacks(void);
+
 // No thread can block the two, since a blocked fault would end the process. Returns false if the
 // program's calls don't come here.
 bool ck_signals_reserve(void);

@@ -1,5 +1,6 @@
 // LLVM's teams, barriers and reductions.
 #include "checker/process/lock.h"
+#include "checker/sources/contents/inspection.h"
 #include "checker/sources/tasks/hooks.h"
 #include "checker/sources/tasks/locks.h"
 #include "checker/sources/tasks/teams.h"
@@ -57,8 +58,10 @@ static void fork_with(ck_call *call, int first, int count) {
     call->words[1] = 1;
     call->words[2] = (int64_t)run_member;
     call->words[first] = (int64_t)&shared;
+    const ck_operands of_region = ck_inspect_team_begin();
     ck_forward(call);
     ck_team_end(&shared.team);
+    ck_inspect_team_end(of_region);
     free(shared.words);
 }
 
