@@ -198,11 +198,9 @@ LIMIT(MOST_TRACED_ARRAYS, 2000000,
 TUNABLE(MOST_SUMMARIES, 100000,
         "different contents of arrays whose sums a trace keeps, for `diff --tolerance`")
 TUNABLE(MOST_KEPT_VALUES, 128 << 20,
-        "bytes of whole arrays that it keeps as well")
-TUNABLE(LARGEST_KEPT_ARRAY, 16 << 20,
+        "bytes of whole arrays that it keeps as well; half of them for the first two calls of lines")
+TUNABLE(LARGEST_KEPT_ARRAY, 32 << 20,
         "bytes of one of those")
-TUNABLE(VALUES_OF_A_LINE, 1 << 20,
-        "bytes of them that one line may add, past its first two calls")
 LIMIT(MOST_SIGHTINGS, 1 << 17,
       "loads, stores and buffers that the search for NaN can tell of",
       "The search for NaN had too much to tell of, and missed the rest.")

@@ -80,8 +80,11 @@ void ck_last_stack_log(int number, const ucontext_t *context) {
     const char *routine = routine_in(frames, count);
     const int site = -gettid(); // other sites count up from 1
     ck_log("site\t%d\t%s\t", site, routine != NULL ? routine : "host code");
-    for (int i = 0; i < count; i++) {
-        log_frame(site, frames[i], frames[i] != interrupted_code(context));
+    // Another library's handler may have raised the signal again, so there may be two such frames.
+    const void *handlers_return = NULL;
+    for (int i = 1; i < count; i++) {
+        handlers_return = frames[i] == interrupted_code(context) ? frames[i - 1] : handlers_return;
+        log_frame(site, frames[i], frames[i - 1] != handlers_return);
     }
     if (number == CK_STACK_REQUEST) {
         ck_log("stuck\t%d\t%d\t%d", site, routine != NULL, gettid() == getpid());

@@ -31,6 +31,7 @@ void ck_settings_read(void) {
         .thorough = is_set("SHAKEDOWN_CHECK_THOROUGH"),
         .observe_libraries = is_set("SHAKEDOWN_CHECK_OBSERVE_LIBRARIES"),
         .trace = is_set("SHAKEDOWN_CHECK_TRACE"),
+        .values_of_call = strtol(getenv("SHAKEDOWN_CHECK_VALUES_OF_CALL") ?: "0", NULL, 10),
         .events = is_set("SHAKEDOWN_CHECK_EVENTS"),
         .hang_seconds = hang != NULL ? strtod(hang, NULL) : INT_MAX,
     };

@@ -15,6 +15,7 @@ typedef struct {
     bool first_nan; // with order_only, but kernels are patched to look for NaN
     bool transfers;
     bool trace;
+    long values_of_call; // the only one of each line whose values the trace keeps, or 0
     bool events;
     double hang_seconds;
 } ck_settings;

@@ -24,6 +24,8 @@ from .base.run_options import (
     SELECTORS,
 )
 
+NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+
 
 def _positive(text: str) -> int:
     if not re.fullmatch(r"[0-9]+", text) or int(text) == 0:
@@ -42,6 +44,20 @@ def _duration(text: str) -> float:
     if match is None or float(match[1]) == 0:
         raise argparse.ArgumentTypeError(f"'{text}' is not a time with a unit, as 90s, 10m or 2h")
     return float(match[1]) * {"s": 1, "m": 60, "min": 60, "h": 3600}[match[2]]
+
+
+def _tolerance(text: str) -> float:
+    if text and not (re.fullmatch(NUMBER, text) and 0 < float(text) < 1):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number between 0 and 1, as 1e-6")
+    return float(text or 0)
+
+
+def _with_empty_tolerance(arguments: list[str]) -> list[str]:
+    """A trace's name may follow the option, and is no value of it."""
+    return [
+        f"{word}=" if word == "--tolerance" and not re.fullmatch(NUMBER, following) else word
+        for word, following in zip(arguments, [*arguments[1:], ""])
+    ]
 
 
 def _add_run_options(parser: argparse.ArgumentParser, runs: str) -> None:
@@ -107,7 +123,7 @@ def _add_triage(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("test", nargs="?", metavar="TEST", help="a test's name, or a part that only it has")
     _add_run_options(parser, f"runs for each step (default: {DEFAULT_TRIAGE_RUNS})")
-    add("--all-steps", action="store_true", help="go on even if the checker names the fault")
+    add("--all-steps", action="store_true", help="go on even when the cause is known")
     add(
         "--host-dir",
         type=Path,
@@ -134,6 +150,9 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="also observe the kernels of library routines that are not modelled (slow)",
     )
+    aim = parser.add_mutually_exclusive_group().add_argument
+    aim("--first-nan", action="store_true", help="name the line that stores the first NaN")
+    aim("--transfers", action="store_true", help="list the copies and mappings that are wasted")
     add("--shake", action="store_true", help="hold work back, and fill new memory with NaN")
     add(
         "--hang-after",
@@ -145,11 +164,21 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
     add("--suppress", type=Path, action="append", default=[], metavar="FILE", help="known findings")
     add("--json", type=Path, metavar="FILE", help="also write the findings as JSON")
     add("--trace", type=Path, metavar="FILE", help="record each operation, with a checksum")
+    add("--values-of-call", type=_positive, metavar="N", help="keep the values of each line's Nth")
     add("--events", type=Path, metavar="DIR", help="keep the events that the analyses judged")
 
 
 def _add_diff(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("traces", nargs=2, type=Path, metavar="TRACE", help="from check --trace")
+    parser.add_argument(
+        "--tolerance",
+        nargs="?",
+        const=0.0,
+        type=_tolerance,
+        metavar="ERROR",
+        help="allow for rounding, or for this relative error",
+    )
+    parser.add_argument("--html", type=Path, metavar="FILE", help="plot how the difference grows")
 
 
 def _add_fuzz(parser: argparse.ArgumentParser) -> None:
@@ -191,25 +220,32 @@ def _check(options: argparse.Namespace, command: list[str]) -> int:
 
     if not command:
         raise BadUsage("name the program after --, as in: shakedown check -- ./program")
+    if options.transfers and options.order_only:
+        raise BadUsage("--transfers must see what kernels read, and --order-only doesn't")
+    if options.values_of_call and not options.trace:
+        raise BadUsage("--values-of-call goes with --trace")
     request = launch.Request(
         command=command,
         order_only=options.order_only,
         thorough=options.thorough,
         observe_libraries=options.observe_libraries,
         shake=options.shake,
+        first_nan=options.first_nan,
+        transfers=options.transfers,
         hang_seconds=options.hang_after,
         suppressions=options.suppress,
         json=options.json,
         trace=options.trace,
+        values_of_call=options.values_of_call or 0,
         events=options.events,
     )
     return launch.check(request)
 
 
 def _diff(options: argparse.Namespace, _: list[str]) -> int:
-    from .check import trace_diff
+    from .traces import command
 
-    return trace_diff.diff(*options.traces)
+    return command.diff(options.traces, options.tolerance, options.html)
 
 
 def _hunt(options: argparse.Namespace, command: list[str]) -> int:
@@ -251,7 +287,7 @@ def _parser(chosen: list[str]) -> argparse.ArgumentParser:
         ("doctor", _add_doctor, _doctor, "say whether this node can really offload"),
         ("hunt", _add_hunt, _hunt, "rerun tests or a command, and store every run"),
         ("report", _add_report, _report, "merge results into a summary, HTML, JUnit or SARIF"),
-        ("triage", _add_triage, _triage, "narrow one failure down"),
+        ("triage", _add_triage, _triage, "explain a crash, a hang, a NaN or a wrong answer"),
         ("check", _add_check, _check, "find missing waits and misuse in an unmodified program"),
         ("diff", _add_diff, _diff, "name the operation where two traces part"),
         ("fuzz", _add_fuzz, _fuzz, "generate conformance programs, and reduce those that fail"),
@@ -272,7 +308,7 @@ def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        options = _parser(arguments[:1]).parse_args(arguments)
+        options = _parser(arguments[:1]).parse_args(_with_empty_tolerance(arguments))
         return int(options.run(options, command))
     except Stop as stop:
         print(f"shakedown: {stop}", file=sys.stderr)

@@ -135,7 +135,8 @@ ck_digest ck_digest_on_host(const ck_span *span, int real_bytes) {
 void ck_contents_prepare(int64_t start) {
     const bool shaken = sd_shake_current().enabled;
     const ck_block *block = shaken || ck_options.trace ? ck_block_at(start) : NULL;
-    const uint32_t word = shaken ? SD_SHAKE_POISON : 0;
+    const uint32_t poison = ck_options.first_nan ? CK_SIGNALLING_POISON : CK_POISON;
+    const uint32_t word = shaken ? poison : 0;
     const ck_block *of_cuda = block != NULL ? ck_cuda_block_at(start) : NULL;
     if (of_cuda != NULL) {
         const ck_range words = {(block->range.start + 3) & -4, block->range.end};

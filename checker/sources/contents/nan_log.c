@@ -9,18 +9,18 @@
 typedef struct {
     uint64_t number;
     int64_t launch; // its number among the launches, or 0
-    int64_t repeat; // from its site
+    int64_t repeat; // from its line
     int site;
     ck_operation_kind kind;
     int real_bytes;
 } operation;
 
 typedef struct {
-    uint64_t site;
+    uint64_t line;
     int64_t visits;
     int64_t watched;
     int looks_left;
-} site_record;
+} line_record;
 
 static const char *const operation_kinds[] = {[CK_IS_KERNEL] = "kernel",
                                               [CK_IS_NODE] = "kernel",
@@ -38,15 +38,15 @@ static const char *const sighting_kinds[] = {
     [CK_STORE_TO_WATCHED] = "watched"};
 
 static operation recent[CK_NUMBERS];
-static ck_index sites;
+static ck_index lines;
 static ck_code_finder find_code;
 
 void ck_nan_log_find_code_with(ck_code_finder finder) {
     find_code = finder;
 }
 
-static site_record *record_of(int site) {
-    return ck_index_get(&sites, site, sizeof(site_record));
+static line_record *record_of(int site) {
+    return ck_index_get(&lines, ck_site_line(site), sizeof(line_record));
 }
 
 // On a GPU, a region's kernel comes next, and is the launch.
@@ -73,7 +73,8 @@ static int64_t address_of(const ck_block *block) {
 }
 
 void ck_nan_log_input(int site, const ck_block *block) {
-    ck_log("nan_input\t%d\t%d\t%" PRId64, site, block->site, address_of(block));
+    ck_log("nan_input\t%" PRIu64 "\t%d\t%" PRId64, ck_site_line(site), block->site,
+           address_of(block));
 }
 
 // The kernels of a graph all have the number of its first.
@@ -106,9 +107,9 @@ void ck_nan_log_sighting(ck_sighting sighting) {
     }
     ck_log("nan_buffer\t%d\t%" PRId64 "\t%" PRId64 "\t%s", ck_site_logged(block->site),
            address_of(block), ck_range_size(block->range), block->name);
-    ck_log("nan_operation\t%" PRIu64 "\t%d\t%s\t%" PRId64 "\t%" PRId64 "\t%d", own->number,
-           ck_site_logged(own->site), operation_kinds[own->kind], own->launch, own->repeat,
-           own->real_bytes);
+    ck_log("nan_operation\t%" PRIu64 "\t%d\t%s\t%" PRId64 "\t%" PRId64 "\t%d\t%" PRIu64,
+           own->number, ck_site_logged(own->site), operation_kinds[own->kind], own->launch,
+           own->repeat, own->real_bytes, ck_site_line(own->site));
     ck_log("nan_sighting\t%s\t%d\t%" PRId64 "\t%llu\t%d\t%d\t%u\t%d\t%d",
            sighting_kinds[sighting.kind], ck_site_logged(site), address - block->range.start,
            sighting.bits, sighting.bytes, sighting.word, sighting.block, sighting.thread,
@@ -116,7 +117,7 @@ void ck_nan_log_sighting(ck_sighting sighting) {
 }
 
 int64_t ck_nan_log_take_watch(int site) {
-    site_record *own = record_of(site);
+    line_record *own = record_of(site);
     if (own->looks_left == 0) {
         return 0;
     }

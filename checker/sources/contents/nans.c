@@ -172,7 +172,7 @@ void ck_nans_before(ck_operands *operands) {
         block->first_use = is_fresh ? operands->number : block->first_use;
         const ck_array_operand whole = {ck_span_of_range(block->range)};
         if (array->has_input &&
-            is_first_time(sd_random_bits(key_of_block(block), operands->site))) {
+            is_first_time(sd_random_bits(key_of_block(block), ck_site_line(operands->site)))) {
             ck_nan_log_input(operands->site, block);
         }
         if (is_fresh && operands->kind != CK_IS_UPLOAD && operands->kind != CK_IS_COPY) {

@@ -84,6 +84,9 @@ CK_INLINE unsigned ck_nan_pattern(ck_word pair, unsigned place) {
     if (place == 1 && pair << 1 == 0xfff0ULL << 48) {
         return word >> 31 ? 8 : 16;
     }
+    if (word == CK_SIGNALLING_POISON) {
+        return 64;
+    }
     return word == CK_POISON ? 32 : 0;
 }
 

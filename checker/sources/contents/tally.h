@@ -8,6 +8,7 @@
 enum {
     CK_TALLIES = 16, // of an array, each for an equal part of it
     CK_POISON = 0x7ff8dead,
+    CK_SIGNALLING_POISON = 0x7ff0dead, // arithmetic on doubles turns it into the other
 };
 
 enum {

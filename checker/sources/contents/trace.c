@@ -2,6 +2,7 @@
 
 #include "checker/engine/index.h"
 #include "checker/process/log.h"
+#include "checker/process/settings.h"
 #include "checker/process/sites.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/contents/contents.h"
@@ -25,7 +26,6 @@ typedef struct {
 typedef struct {
     uint64_t line;
     int64_t visits;
-    int64_t bytes; // of the values that it has added
 } line_record;
 
 static const char *const kinds[] = {
@@ -39,10 +39,6 @@ static int64_t summaries;
 static int64_t bytes_of_values;
 static int64_t arrays_traced;
 
-static line_record *line_of(const ck_operands *operands) {
-    return ck_index_get(&lines, ck_site_line(operands->site), sizeof(line_record));
-}
-
 static void log_summary(const ck_digest *digest, int64_t bytes) {
     char sums[CK_TALLIES * 64] = "";
     size_t length = 0;
@@ -54,7 +50,7 @@ static void log_summary(const ck_digest *digest, int64_t bytes) {
            digest->real_bytes, digest->nans, sums);
 }
 
-static void save_values(const ck_operands *operands, const ck_array_operand *array, uint64_t key) {
+static void save_values(const ck_array_operand *array, uint64_t key) {
     const int64_t bytes = ck_span_runs(&array->span) * array->span.width;
     if (bytes > CK_LARGEST_KEPT_ARRAY || bytes_of_values + bytes > CK_MOST_KEPT_VALUES) {
         return;
@@ -64,7 +60,6 @@ static void save_values(const ck_operands *operands, const ck_array_operand *arr
         ck_log_save("values", values, bytes);
         ck_log("values\t%016" PRIx64 "\t%" PRId64, key, bytes_of_values);
         bytes_of_values += bytes;
-        line_of(operands)->bytes += bytes;
         ((logged_contents *)ck_index_find(&contents, key))->has_values = true;
     }
     free(values);
@@ -86,7 +81,7 @@ static ck_digest see_contents(ck_operands *operands, const ck_array_operand *arr
         log_summary(&digest, ck_span_runs(&array->span) * array->span.width);
     }
     if (logged != NULL && !logged->has_values && operands->keeps_values) {
-        save_values(operands, array, digest.checksum);
+        save_values(array, digest.checksum);
     }
     return digest;
 }
@@ -101,10 +96,17 @@ static bool is_full(void) {
     return arrays_traced >= CK_MOST_TRACED_ARRAYS;
 }
 
+// Half of the room is kept for the lines that come late.
+static bool wants_values(int64_t call) {
+    if (ck_options.values_of_call != 0) {
+        return call == ck_options.values_of_call;
+    }
+    return call <= CK_FIRST_LOOKS || bytes_of_values < CK_MOST_KEPT_VALUES / 2;
+}
+
 void ck_trace_before(ck_operands *operands) {
-    line_record *line = line_of(operands);
-    const bool is_early = line->visits++ < CK_FIRST_LOOKS || line->bytes < CK_VALUES_OF_A_LINE;
-    operands->keeps_values = is_early && operands->kind != CK_IS_UPLOAD;
+    line_record *line = ck_index_get(&lines, ck_site_line(operands->site), sizeof *line);
+    operands->keeps_values = wants_values(++line->visits) && operands->kind != CK_IS_UPLOAD;
     const bool is_seen = !is_full() && settles(operands);
     for (int i = 0; is_seen && i < operands->arrays.count; i++) {
         ck_array_operand *array = &operands->arrays.items[i];

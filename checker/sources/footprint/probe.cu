@@ -46,7 +46,8 @@ CK_OUTLINE void see_new_page(GLOBAL ck_word *entry, unsigned state, unsigned pc)
 // Finds or takes a slot. Slots are freed meanwhile, so a page may get two, and the collector then
 // reports both. The tries are counted in the top bits of `state`. `pc` is cleared unless the
 // slot is new.
-CK_INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &state, unsigned &pc) {
+CK_INLINE GLOBAL ck_word *search(GLOBAL ck_word *entry, ck_word key, unsigned &state,
+                                 unsigned &pc) {
 #pragma unroll 1
     while (true) {
         ck_word owner = *entry;

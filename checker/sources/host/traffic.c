@@ -162,7 +162,7 @@ void ck_transfers_see_map(int site, ck_range host, const char *name) {
     if (!ck_options.transfers) {
         return;
     }
-    const uint64_t key = sd_random_bits(sd_random_bits(site, host.start), host.end);
+    const uint64_t key = sd_random_bits(sd_random_bits(ck_site_line(site), host.start), host.end);
     if (ck_index_find(&made, key) != NULL) {
         count_waste(CK_REPEATED_MAP, site, name, ck_range_size(host));
     }

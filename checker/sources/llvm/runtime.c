@@ -5,6 +5,9 @@
 #include "checker/sources/contents/contents.h"
 #include "checker/sources/cuda/calls.h"
 
+#include <stdlib.h>
+#include <strings.h>
+
 enum {
     MAP_RETURN_ADDRESS = 0x40, // from LLVM's omptarget.h
 };
@@ -37,10 +40,21 @@ static void find_routines(void) {
 }
 
 // From Clang 22 on, the first question about a device starts it and loads the program's kernels.
+// The runtime still counts its devices then.
+static bool is_disabled(void) {
+    static int answer = -1;
+    if (answer < 0) {
+        const char *policy = getenv("OMP_TARGET_OFFLOAD");
+        answer = policy != NULL && strcasecmp(policy, "disabled") == 0;
+    }
+    return answer;
+}
+
 int ck_omp_device(int64_t given) {
     find_routines();
     const int device = given == -1 ? CK_UNLOCKED(omp_get_default_device()) : (int)given;
-    const bool offloads = device >= 0 && device < CK_UNLOCKED(omp_get_initial_device());
+    const bool offloads =
+        !is_disabled() && device >= 0 && device < CK_UNLOCKED(omp_get_initial_device());
     return offloads ? ck_device_if_followed(device) : -1;
 }
 

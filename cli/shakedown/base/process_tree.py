@@ -26,6 +26,14 @@ def is_running(pid: int) -> bool:
     return state != ZOMBIE
 
 
+def parent_of(pid: int) -> int:
+    """0 for one that has ended."""
+    try:
+        return _state_and_parent(pid)[1]
+    except (FileNotFoundError, ProcessLookupError):
+        return 0
+
+
 def descendants(root: int) -> list[int]:
     children: dict[int, list[int]] = defaultdict(list)
     for entry in Path("/proc").glob("[0-9]*"):
@@ -38,11 +46,11 @@ def descendants(root: int) -> list[int]:
     return found
 
 
-def kill(pids: Iterable[int]) -> bool:
+def kill(pids: Iterable[int], number: int = signal.SIGKILL) -> bool:
     """Whether there was any that this process may kill."""
     killed = False
     for pid in pids:
         with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.kill(pid, signal.SIGKILL)
+            os.kill(pid, number)
             killed = True
     return killed

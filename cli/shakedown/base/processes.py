@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +21,9 @@ _START_KEEPER = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); import shakedown.base.keeper as k; k.main()"
 )
 KEEPER = (sys.executable, "-IBS", "-c", _START_KEEPER, str(Path(__file__).absolute().parents[2]))
+
+# Is told often of a process above all of the run's, of the time so far, and of any new output.
+Watch = Callable[[int, float, bytes], None]
 
 # Once set, running programs are killed.
 stopping = threading.Event()
@@ -73,18 +76,28 @@ class _Ends:
         return (self.head + gap + self.tail).decode(errors="replace")
 
 
-def _collect(keeper: subprocess.Popen[bytes], output: _Ends, clock: Clock, seconds: float) -> bool:
+def _collect(
+    keeper: subprocess.Popen[bytes],
+    output: _Ends,
+    clock: Clock,
+    seconds: float,
+    watch: Watch | None,
+) -> bool:
     """Reads until the run ends. Returns False if it has to be ended instead."""
     assert keeper.stderr is not None
     pipe = keeper.stderr.fileno()
-    while clock.read() < seconds and not stopping.is_set():
+    chunk = b""
+    while not stopping.is_set():
+        now = clock.read()
+        if watch:
+            watch(keeper.pid, now, chunk)
+        if now >= seconds:
+            return False
         ended = keeper.poll() is not None
-        if select.select([pipe], [], [], 0 if ended else POLL_SECONDS)[0]:
-            chunk = os.read(pipe, 1 << 16)
-            if not chunk:  # the keeper holds the pipe to its end
-                return True
-            output.add(chunk)
-        elif ended:
+        is_ready = select.select([pipe], [], [], 0 if ended else POLL_SECONDS)[0]
+        chunk = os.read(pipe, 1 << 16) if is_ready else b""
+        output.add(chunk)
+        if not chunk and (is_ready or ended):  # the keeper holds the pipe to its end
             return True
     return False
 
@@ -94,6 +107,7 @@ def run(
     seconds: float = 30,
     variables: Mapping[str, str] | None = None,
     folder: Path | None = None,
+    watch: Watch | None = None,
 ) -> Finished:
     """Runs `command` with `variables` added to the environment."""
     clock = Clock()
@@ -114,7 +128,7 @@ def run(
     with keeper:
         assert keeper.stdout is not None
         try:
-            ended = _collect(keeper, output, clock, seconds)
+            ended = _collect(keeper, output, clock, seconds, watch)
         finally:
             keeper.terminate()
         said = keeper.stdout.read()

@@ -42,7 +42,7 @@ class FindingRecord(TypedDict):
     kind: str
     certain: bool
     title: str
-    sides: list[SideRecord]  # one or two, the earlier first
+    sides: list[SideRecord]  # one or two, the earlier first; a hang has more
     buffers: list[SideRecord]  # at most one
     repair: str
     count: int
@@ -82,6 +82,7 @@ class _EveryRecord(TypedDict):
 class Record(_EveryRecord, total=False):
     build: str
     check: CheckRecord
+    post_mortem: list[FindingRecord]
 
 
 TYPES: dict[str, tuple[type, ...]] = {
@@ -152,6 +153,8 @@ def _flaw(value: Any) -> str:
         return "'build' is not text"
     if "check" in value and not _fits(value["check"], CheckRecord):
         return "a key in 'check' is missing or of the wrong type"
+    if "post_mortem" in value and not _fits(value["post_mortem"], list[FindingRecord]):
+        return "a key in 'post_mortem' is missing or of the wrong type"
     return ""
 
 

@@ -14,10 +14,6 @@ MAY_DISCARD = ("SEL", "FSEL", "LOP3", "PRMT", "SHFL", "LD", "LDG", "LDS", "LDL",
 ENDS = ("EXIT", "RET", "CALL", "BRX")
 
 
-def _name(instruction: Instruction) -> str:
-    return instruction.opcode.partition(".")[0]
-
-
 def _sources(instruction: Instruction) -> set[int]:
     return {int(number) for text in instruction.operands[1:] for number in REGISTER.findall(text)}
 
@@ -31,10 +27,6 @@ def _targets(instruction: Instruction) -> set[int]:
     return set(range(int(match[1]), int(match[1]) + count))
 
 
-def _branch_target(function: Function, branch: Instruction) -> int:
-    return function.labels.get(branch.operands[-1].strip("`()"), 0)
-
-
 def is_used(function: Function, offset: int) -> bool:
     """Correct kernels load past the set part of their shared memory, and then choose not to use
     that. So a value must reach a store through arithmetic, with no condition on the way."""
@@ -45,13 +37,13 @@ def is_used(function: Function, offset: int) -> bool:
     derived = set(loaded)
     may_be_skipped_until = 0
     for each in (each for each in function.instructions.values() if each.offset > offset):
-        name = _name(each)
+        name = each.name
         is_sure = each.condition in ("", load.condition) and each.offset >= may_be_skipped_until
         takes = _sources(each) & derived
         if name in ENDS:
             return False
         if name == "BRA":
-            may_be_skipped_until = max(may_be_skipped_until, _branch_target(function, each))
+            may_be_skipped_until = max(may_be_skipped_until, function.target_of(each))
         # A copy within shared memory only moves the question on.
         elif name in STORES and is_sure and takes and (name != "STS" or takes - loaded):
             return True
@@ -65,7 +57,7 @@ def is_used(function: Function, offset: int) -> bool:
 
 def relatives(function: Function, access: Instruction) -> Iterator[Instruction]:
     """What uses a load's value or has made a store's, the nearest first."""
-    if _name(access) in STORES:
+    if access.name in STORES:
         wanted = set(map(int, REGISTER.findall(access.operands[-1])))
         for each in reversed(function.instructions.values()):
             if each.offset < access.offset and _targets(each) & wanted:

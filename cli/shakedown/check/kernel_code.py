@@ -15,6 +15,8 @@ SECTION = re.compile(r"\.text\.(.+):")
 LABEL = re.compile(r"(\.L\w+):")
 SOURCE_LINE = re.compile(r'\s*//## File "(.*?)", line (\d+)')
 INSTRUCTION = re.compile(r"\s*/\*([0-9a-f]+)\*/\s+(?:(@\S+) )?([A-Z][\w.]*) ?(.*?) ?;")
+DOUBLE_ARITHMETIC = re.compile(r"(D(ADD|MUL|FMA|MMA)|F2F\.F64|FRND\.F64|MUFU\.\w+64H)(\..*)?")
+FLOAT_ARITHMETIC = re.compile(r"(F(ADD|MUL|FMA)(32I)?|FMNMX|FRND|MUFU|F2F\.F32|HMMA)(\..*)?")
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,27 @@ class Instruction:
     operands: tuple[str, ...]
     lines: tuple[tuple[str, int], ...]  # files and lines, the innermost inlined one first
 
+    @property
+    def name(self) -> str:
+        return self.opcode.partition(".")[0]
+
+    @property
+    def real_bytes(self) -> int:
+        """The size of the number that it computes in floating point, or else 0."""
+        if DOUBLE_ARITHMETIC.fullmatch(self.opcode):
+            return 8
+        return 4 if FLOAT_ARITHMETIC.fullmatch(self.opcode) else 0
+
 
 @dataclass
 class Function:
     instructions: dict[int, Instruction] = field(default_factory=dict)
     labels: dict[str, int] = field(default_factory=dict)
+
+    def target_of(self, branch: Instruction) -> int:
+        """A dump's code may have addresses in place of labels."""
+        target = branch.operands[-1].strip("`()")
+        return int(target, 16) if target.startswith("0x") else self.labels.get(target, 0)
 
 
 def parse(listing: str) -> dict[str, Function]:

@@ -15,12 +15,14 @@ from ..base import scratch
 from ..base.errors import CannotRun
 from ..base.home import home
 from ..node import sanitizer_api
-from . import logs, outcome, outputs, report, suppressions, traces
+from . import logs, nan_findings, outcome, outputs, report, suppressions, traces
 from .logs import Process
 from .outcome import Outcome
 from .relay import Relay
 from .stacks import Stacks
 from .suppressions import Suppression
+
+LIBRARY = "libshakedown_check.so"
 
 
 @dataclass
@@ -31,9 +33,12 @@ class Request:
     thorough: bool = False
     observe_libraries: bool = False
     shake: bool = False
+    first_nan: bool = False
+    transfers: bool = False
     suppressions: list[Path] = field(default_factory=list)
     json: Path | None = None
     trace: Path | None = None
+    values_of_call: int = 0
     events: Path | None = None
 
 
@@ -41,18 +46,17 @@ def _prepended(name: str, entry: str) -> str:
     return ":".join(filter(None, (entry, os.environ.get(name))))
 
 
-def _preloading() -> dict[str, str]:
+def _library() -> Path | None:
     root = home()
-    library = root / "libexec/libshakedown_check.so" if root else None
-    if library is None or not library.is_file():
-        raise CannotRun("the checker's library is not built; run `ci/bootstrap build`")
+    return library if root and (library := root / "libexec" / LIBRARY).is_file() else None
+
+
+def _preloading(library: Path, folder: Path) -> dict[str, str]:
     settings = {
         "LD_PRELOAD": _prepended("LD_PRELOAD", str(library)),
         # A shared AddressSanitizer refuses to come second, though the checker defines no malloc.
         "ASAN_OPTIONS": _prepended("ASAN_OPTIONS", "verify_asan_link_order=0"),
-        "CUDA_INJECTION64_PATH": str(library),
-        "SHAKEDOWN_CHECK_PROBES": str(library.parent / "probes"),
-        "SHAKEDOWN_CHECK_SANITIZER": sanitizer_api.libraries(root).for_checker(),
+        "SHAKEDOWN_CHECK_FOLDER": str(folder),
     }
     if " " in str(library):  # the loader splits LD_PRELOAD at spaces
         settings["LD_PRELOAD"] = _prepended("LD_PRELOAD", library.name)
@@ -60,12 +64,27 @@ def _preloading() -> dict[str, str]:
     return settings
 
 
+def variables_for_stacks(folder: Path) -> dict[str, str]:
+    """What has the library log a crash's or a hang's stacks, and do nothing else."""
+    library = _library()
+    return {**_preloading(library, folder), "SHAKEDOWN_CHECK_STACKS_ONLY": "1"} if library else {}
+
+
 def variables(request: Request, folder: Path) -> dict[str, str]:
     """What loads the library, and makes it write its logs to `folder`."""
-    environment = _preloading()
-    environment["SHAKEDOWN_CHECK_FOLDER"] = str(folder)
+    library = _library()
+    if library is None:
+        raise CannotRun("the checker's library is not built; run `ci/bootstrap build`")
+    environment = _preloading(library, folder)
+    environment["CUDA_INJECTION64_PATH"] = str(library)
+    environment["SHAKEDOWN_CHECK_PROBES"] = str(library.parent / "probes")
+    environment["SHAKEDOWN_CHECK_SANITIZER"] = sanitizer_api.libraries(home()).for_checker()
     environment["SHAKEDOWN_CHECK_HANG"] = str(request.hang_seconds)
+    environment["SHAKEDOWN_CHECK_VALUES_OF_CALL"] = str(request.values_of_call)
     switches = {
+        "STACKS_ONLY": False,
+        "FIRST_NAN": request.first_nan,
+        "TRANSFERS": request.transfers,
         "ORDER_ONLY": request.order_only,
         "THOROUGH": request.thorough,
         "OBSERVE_LIBRARIES": request.observe_libraries,
@@ -109,6 +128,11 @@ def read_logs(
     processes = logs.read(folder)
     stacks = Stacks(site for process in processes for site in process.sites.values())
     result = outcome.collect(processes, stacks, program_status, (folder / logs.WHOLE).exists())
+    for process in processes:
+        for finding in nan_findings.in_order(process, stacks):
+            result.findings.append(finding)
+            if finding.certain and not any(entry.silences(finding) for entry in silenced):
+                break
     suppressions.apply(silenced, result)
     return result, processes, stacks
 
@@ -125,15 +149,16 @@ def check(request: Request) -> int:
     with log_folder() as folder:
         status = relay.run(request.command, _environment(request, folder))
         result, processes, stacks = read_logs(folder, status, silenced)
+        if status == 0:  # a program may well crash a child on purpose
+            result.crashes.clear()
+        # The terminal may have gone, or the disk may be full. Neither must cost the other's copy.
+        try:
+            if json_path:
+                json_path.write_text(report.as_json(result))
+            if trace_path:
+                traces.write(trace_path, processes, stacks, result)
+        finally:
+            print(report.as_text(result, any(each.rank for each in processes)), file=sys.stderr)
         for events in folder.glob("*.*") if request.events else []:
             shutil.move(events, str(request.events))
-
-    # The terminal may have gone, or the disk may be full, and neither must cost the other's copy.
-    try:
-        if json_path:
-            json_path.write_text(report.as_json(result))
-        if trace_path:
-            traces.write(trace_path, processes, stacks)
-    finally:
-        print(report.as_text(result, any(process.rank for process in processes)), file=sys.stderr)
     return result.status

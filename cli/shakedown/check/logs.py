@@ -7,6 +7,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .nan_log import NanLog
+
 
 @dataclass(frozen=True)
 class KernelPlace:
@@ -58,14 +60,45 @@ class Occurrence:
 
 
 @dataclass
+class Array:
+    """One that an operation may change, with its checksums."""
+
+    before: str
+    after: str
+    bytes: int
+    site: Site | None  # that made it
+    name: str
+
+
+@dataclass
 class Operation:
     site: Site
-    stream: int  # -1 for OpenMP's own work
+    kind: str
+    stream: int  # negative for the host's threads
     start: float
     seconds: float
-    checksum: str | None
+    is_partial: bool  # some of its arrays were not seen
+    arguments: str
     nans_before: int
     nans_after: int
+    inputs: list[str]  # the checksums of arrays that it only reads
+    arrays: list[Array]
+
+
+@dataclass
+class Contents:
+    bytes: int
+    real_bytes: int
+    nans: int
+    figures: list[float]  # a sum and a sum of magnitudes, for each part
+    values_at: int | None = None  # in the file of values
+
+
+@dataclass
+class Traffic:
+    count: int = 0
+    bytes: int = 0
+    seconds: float = 0
 
 
 @dataclass
@@ -100,6 +133,14 @@ class Process:
     operations: list[Operation] = field(default_factory=list)
     stuck: list[StuckThread] = field(default_factory=list)
     pending: list[tuple[int, Site]] = field(default_factory=list)
+    running: list[Site] = field(default_factory=list)
+    crash: tuple[int, Site] | None = None  # with its signal
+    code: dict[int, Site] = field(default_factory=dict)  # of the kernel that each site launches
+    inputs: dict[str, list[str]] = field(default_factory=dict)  # of operations yet to be logged
+    arrays: dict[str, list[Array]] = field(default_factory=dict)
+    contents: dict[str, Contents] = field(default_factory=dict)
+    nans: NanLog = field(default_factory=NanLog)
+    traffic: dict[tuple[int, str, str], Traffic] = field(default_factory=dict)
 
     @property
     def fell_back(self) -> bool:
@@ -126,12 +167,28 @@ class Process:
         self.site(site).instruction = KernelPlace(module, function, int(offset))
 
     def add_operation(self, fields: list[str]) -> None:
-        site, stream, start, seconds, known, checksum, before, after = fields
-        output = checksum if known == "1" else None
-        times = (float(start), float(seconds))
+        number, site, kind, stream, start, seconds, partial, arguments, before, after = fields
+        place = (self.site(site), kind, int(stream), float(start), float(seconds))
+        arrays = (self.inputs.pop(number, []), self.arrays.pop(number, []))
         self.operations.append(
-            Operation(self.site(site), int(stream), *times, output, int(before), int(after))
+            Operation(*place, partial == "1", arguments, int(before), int(after), *arrays)
         )
+
+    def add_to_trace(self, record: str, fields: list[str]) -> None:
+        if record == "operation":
+            self.add_operation(fields)
+        elif record == "input":
+            self.inputs.setdefault(fields[0], []).append(fields[1])
+        elif record == "array":
+            number, before, after, size, site, name = fields
+            array = Array(before, after, int(size), self.sites.get(int(site)), name)
+            self.arrays.setdefault(number, []).append(array)
+        elif record == "contents":
+            figures = [float.fromhex(figure) for figure in fields[4:]]
+            byte_count, real_bytes, nans = map(int, fields[1:4])
+            self.contents[fields[0]] = Contents(byte_count, real_bytes, nans, figures)
+        elif record == "values":
+            self.contents[fields[0]].values_at = int(fields[1])
 
     def add(self, record: str, fields: list[str]) -> None:
         if record == "site":
@@ -156,8 +213,19 @@ class Process:
             self.add_finding(fields)
         elif record == "count":
             self.occurrences[fields[0]].count = int(fields[1])
-        elif record == "operation":
-            self.add_operation(fields)
+        elif record in ("operation", "input", "array", "contents", "values"):
+            self.add_to_trace(record, fields)
+        elif record.startswith("nan_"):
+            self.nans.add(record, fields)
+        elif record == "code":
+            self.code[int(fields[0])] = self.site(fields[1])
+        elif record == "transfers":
+            traffic = Traffic(int(fields[2]), int(fields[3]), float(fields[4]))
+            self.traffic[int(fields[0]), fields[1], fields[5]] = traffic
+        elif record == "running":
+            self.running.append(self.site(fields[0]))
+        elif record == "crashed":
+            self.crash = self.crash or (int(fields[1]), self.site(fields[0]))
         elif record == "total":
             self.totals[fields[0]] = int(fields[1])
         elif record == "finished":

@@ -2,61 +2,21 @@
 
 from __future__ import annotations
 
-import re
+import signal
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
-from . import coverage, data_flow, runtime_races, wording
+from . import coverage, data_flow, host_threads, runtime_races, waste, wording
+from .finding import REGION_KERNEL, Buffer, Bytes, Finding, with_thread
+from .host_threads import Crash, Hang
 from .logs import Occurrence, Party, Process
 from .stacks import Call, Stacks
 from .unseen_order import UNREADABLE, UnseenOrder
+from .waste import Waste
 
-REGION_KERNEL = re.compile(r"^__omp_offloading_|[$.]_omp_fn[$.]")
+CRASHES_AT_AN_ADDRESS = ("out-of-bounds:stray", "out-of-bounds:freed", "kernel-crash:misaligned")
 UNLESS_VALUE_IS_UNUSED = 4  # as in checker/analyses/findings.h
-LANES = 32
-
-
-@dataclass
-class Buffer:
-    name: str
-    size: int
-    origin: Call
-
-
-@dataclass
-class Bytes:
-    """Offsets in the buffer, between which lies all that both operations touch."""
-
-    start: int
-    end: int
-
-
-@dataclass
-class Finding:
-    kind: str
-    certain: bool
-    title: str
-    call: Call
-    does: str
-    earlier: Call | None
-    did: str
-    buffer: Buffer | None
-    repair: str
-    operand: str  # as the library's manual names it
-    earlier_operand: str
-    bytes: Bytes | None
-    in_shared_memory: bool = False
-    count: int = 0
-    ranks: list[int] = field(default_factory=list)
-
-
-@dataclass
-class Hang:
-    rank: int
-    calls: list[Call]  # that its threads are in
-    elsewhere: list[Call]  # where a thread is in no watched call: its last one, and its stack now
-    pending: list[tuple[int, Call]]  # by stream
 
 
 @dataclass
@@ -69,6 +29,8 @@ class Outcome:
     unmodelled: dict[str, int]
     limits: list[str]
     obstacles: list[str]  # reasons why no finding doesn't mean clean
+    crashes: list[Crash]  # of the host's code
+    transfers: list[Waste]
     suppressed: int = 0
     unused_suppressions: list[str] = field(default_factory=list)
 
@@ -81,13 +43,7 @@ class Outcome:
 
 def _call(party: Party, stacks: Stacks) -> Call:
     call = stacks.call(party.site)
-    if party.thread is None:
-        return call
-    block, thread = party.thread
-    if "$_omp_fn$" in call.kernel:  # GCC's threads are warps
-        thread //= LANES
-    group = "team" if REGION_KERNEL.search(call.kernel) else "block"
-    return replace(call, thread=f"thread {thread:,} of {group} {block:,}")
+    return call if party.thread is None else with_thread(call, party.thread)
 
 
 def _in_order_of_lines(occurrence: Occurrence, stacks: Stacks) -> tuple[Party, Party | None]:
@@ -135,6 +91,7 @@ def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
         earlier_operand=earlier.operand if earlier else "",
         bytes=Bytes(place.start, place.end) if place and place.end > place.start else None,
         in_shared_memory=occurrence.kind.endswith(":shared") or _is_race_in_shared(occurrence),
+        address=occurrence.number % 2**64 if occurrence.kind in CRASHES_AT_AN_ADDRESS else None,
     )
 
 
@@ -214,23 +171,24 @@ def _merge(processes: list[Process], stacks: Stacks, order: UnseenOrder) -> list
     return [finding for finding in findings if not _adds_nothing(finding, findings)]
 
 
-def _hang(process: Process, stacks: Stacks) -> Hang:
-    calls = [stacks.call(thread.site) for thread in process.stuck if thread.in_call]
-    elsewhere = [stacks.call(t.site) for t in process.stuck if t.is_main and not t.in_call]
-    streams = sorted({stream for stream, _ in process.pending})
-    pending = dict.fromkeys(
-        (streams.index(stream), stacks.call(site)) for stream, site in process.pending
-    )
-    return Hang(process.rank, calls, elsewhere, list(pending))
+def _crashes(processes: list[Process], stacks: Stacks, findings: list[Finding]) -> list[Crash]:
+    """A runtime aborts the program once one of its kernels has crashed."""
+    explained = {rank for each in findings if "crashes" in each.title for rank in each.ranks}
+    return [
+        crash
+        for crash in host_threads.crashes(processes, stacks)
+        if crash.rank not in explained or crash.signal not in (signal.SIGABRT, signal.SIGSEGV)
+    ]
 
 
 def collect(processes: list[Process], stacks: Stacks, program_status: int, whole: bool) -> Outcome:
-    hangs = [_hang(process, stacks) for process in processes if process.stuck]
+    hangs = host_threads.hangs(processes, stacks)
     totals = sum((process.totals for process in processes), Counter[str]())
     unmodelled = sum((Counter(process.unmodelled) for process in processes), Counter[str]())
     order = UnseenOrder()
+    findings = _merge(processes, stacks, order)
     return Outcome(
-        findings=_merge(processes, stacks, order),
+        findings=findings,
         hangs=hangs,
         constructs=totals["regions"] + totals["maps"],
         checked={name: totals[name] for name in coverage.CHECKED},
@@ -238,4 +196,6 @@ def collect(processes: list[Process], stacks: Stacks, program_status: int, whole
         unmodelled=dict(unmodelled.most_common()),
         limits=coverage.limits(processes) + ([UNREADABLE] if order.was_unreadable else []),
         obstacles=coverage.obstacles(processes, 0 if hangs else program_status, whole),
+        crashes=_crashes(processes, stacks, findings),
+        transfers=waste.collect(processes, stacks),
     )

@@ -7,9 +7,13 @@ import re
 from dataclasses import asdict
 
 from ..base.text import counted, plain, wrapped
-from . import coverage, suppressions
-from .outcome import Buffer, Finding, Hang, Outcome
+from . import coverage, host_threads, suppressions
+from .explanation import Explanation
+from .finding import Buffer, Finding
+from .host_threads import Hang
+from .outcome import Outcome
 from .stacks import Call, Frame
+from .waste import Waste
 
 FORMAT_VERSION = 1
 LONGEST_KERNEL_NAME = 200
@@ -26,7 +30,7 @@ def _frame_lines(frames: tuple[Frame, ...]) -> list[str]:
 
 
 def stack_lines(call: Call) -> list[str]:
-    launch = ["    launched at"] if call.inside else []
+    launch = ["    launched at"] if call.inside and call.stack else []
     return [*_frame_lines(call.inside), *launch, *_frame_lines(call.stack)]
 
 
@@ -51,8 +55,11 @@ def _deed(call: Call, verb: str, operand: str, subject: str) -> str:
 def deeds(finding: Finding) -> list[tuple[str, Call]]:
     """What each side does, in words. The earlier one, if there is one, comes first."""
     memory, it = "shared memory" if finding.in_shared_memory else "the memory", "it"
-    if finding.kind == "divergent-barrier":
+    if finding.kind in ("divergent-barrier", "first-nan"):
         memory = it = ""
+    if finding.address is not None:
+        it = f"address {finding.address:#x}"
+        memory = "the buffer" if finding.earlier else it
     if finding.earlier is None:
         return [(_deed(finding.call, finding.does, finding.operand, memory), finding.call)]
     first = _deed(finding.earlier, finding.did, finding.earlier_operand, memory)
@@ -60,9 +67,14 @@ def deeds(finding: Finding) -> list[tuple[str, Call]]:
     return [(first, finding.earlier), (f"and {second}", finding.call)]
 
 
-def buffer_words(buffer: Buffer) -> str:
+def buffer_words(finding: Finding, buffer: Buffer) -> str:
     name = f"{buffer.name}, " if buffer.name else ""
-    return f"The buffer is {name}{buffer.size:,} bytes, from {buffer.origin.operation}"
+    start = finding.bytes.start if finding.bytes else 0
+    which = "The buffer is"
+    if finding.address is not None and not 0 <= start < buffer.size:
+        gap = f"{-start:,} bytes above" if start < 0 else f"{start - buffer.size:,} bytes below"
+        which = f"The nearest buffer, {gap} it, is"
+    return f"{which} {name}{buffer.size:,} bytes, from {buffer.origin.operation}"
 
 
 def _by_lines(findings: list[Finding]) -> list[list[Finding]]:
@@ -92,8 +104,9 @@ def _finding(finding: Finding, others: int, with_ranks: bool) -> list[str]:
             *(_frame_lines(call.inside) if shares_launch else stack_lines(call)),
         ]
     if buffer := finding.buffer:
-        lines += [f"  {buffer_words(buffer)}", *stack_lines(buffer.origin)[:2]]
-    if (shared := finding.bytes) and finding.kind.startswith(("stale-", "unwritten", "kernel-")):
+        lines += [f"  {buffer_words(finding, buffer)}", *stack_lines(buffer.origin)[:2]]
+    shared = finding.bytes if finding.address is None and finding.element is None else None
+    if shared and finding.kind.startswith(("stale-", "unwritten", "kernel-")):
         lines += [f"  This was seen at its byte {shared.start:,}"]
     elif shared:
         verb = "meet" if finding.certain else "may meet"
@@ -113,11 +126,31 @@ def _hang(hang: Hang) -> list[str]:
         lines += [f"  It is in {call.operation}", *stack_lines(call)]
     for call in hang.elsewhere:
         lines += [f"  Its last call was {call.operation}, and it is now at", *stack_lines(call)]
+    for call in hang.running:
+        lines += [f"  The GPU may still be running {_actor(call)}", *stack_lines(call)[:2]]
     for stream, call in hang.pending:
         lines += [f"  Stream {stream} has {_actor(call)} pending", *stack_lines(call)[:2]]
     if not hang.pending:
         lines.append("  No work is pending on its streams")
     return [*lines, ""]
+
+
+def explanation_lines(explanation: Explanation) -> list[str]:
+    lines = [f"{explanation.kind.upper()}: {explanation.title}"]
+    for words, call in explanation.sides:
+        lines += [f"  {words}", *stack_lines(call)]
+    return [*lines, *wrapped(f"Repair: {explanation.repair}"), ""]
+
+
+def _wasted(wastes: list[Waste]) -> list[str]:
+    lines = []
+    for call in dict.fromkeys(waste.call for waste in wastes):
+        lines += [f"WASTE: in {call.operation}", *stack_lines(call)[:2]]
+        for waste in (each for each in wastes if each.call == call):
+            lines.append(f"  {waste.words}: {waste.bytes:,} bytes, {waste.seconds:.3f} s")
+            lines += [f"  {line}" for line in wrapped(waste.advice)]
+        lines.append("")
+    return lines
 
 
 def _unused(entries: list[str]) -> list[str]:
@@ -135,6 +168,8 @@ def _summary(outcome: Outcome) -> str:
         parts.insert(0, "a hang")
     if possible:
         parts.append(f"{possible:,} possible")
+    if outcome.transfers:
+        parts.append(f"waste in {counted(len({each.call for each in outcome.transfers}), 'line')}")
     if outcome.suppressed:
         parts.append(f"{outcome.suppressed:,} suppressed")
     if not any(outcome.checked.values()):
@@ -149,6 +184,13 @@ def as_text(outcome: Outcome, several_ranks: bool) -> str:
         lines += _finding(first, len(others), several_ranks)
     for hang in outcome.hangs:
         lines += _hang(hang)
+    if outcome.hangs:
+        lines += [*wrapped(host_threads.repair_of(outcome.hangs), first_indent=""), ""]
+    for crash in outcome.crashes:
+        explanation = host_threads.explain_crash(crash)
+        explanation.title += f", on rank {crash.rank}" if several_ranks else ""
+        lines += explanation_lines(explanation)
+    lines += _wasted(outcome.transfers)
 
     frames = [frame for finding in outcome.findings for frame in finding.call.stack[:1]]
     if any(frame.line is None for frame in frames):

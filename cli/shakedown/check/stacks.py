@@ -23,7 +23,9 @@ CUDA_FUNCTION = re.compile(r"_*(libcudart|cuda|cu(blas|fft|solver|sparse|rand))[
 CUDA_FILE = re.compile(
     r".*/(cuda_runtime\.h|crt/\w+\.h|include/(cccl/)?(thrust|cub)/.*)|.*\.cudafe1\.stub\.c"
 )
-DEVICE_HEADER = re.compile(r"/(cuda[^/]*|cu1\d|targets/[^/]+)/include/|^/usr/(include|lib)/")
+DEVICE_HEADER = re.compile(
+    r"/(cuda[^/]*|cu1\d|targets/[^/]+)/include/|^/usr/(include|lib)/|/src-nvptx/"
+)
 # What the compilers call a region's code, around the name of its function.
 REGION_FUNCTION = re.compile(r"__omp_offloading_\w+?_\w+?_(\w+)_l\d+.*|(.+?)\$_omp_fn\$.*")
 SCRIPT_FRAME = re.compile(r'  File "(.*)", line (\d+) in (.*)')
@@ -115,7 +117,7 @@ def _operation(routine: str) -> str:
     for pattern, words in CONSTRUCTS.items():
         if re.fullmatch(pattern, routine):
             return words
-    return re.sub(r"(_v\d+)?(_pt[sd][sz])?$", "", routine, count=1)
+    return re.sub(r"^P(?=MPI_)|(_v\d+)?(_pt[sd][sz])?$", "", routine)
 
 
 def _with_construct(stack: list[Frame], construct: str) -> list[Frame]:
@@ -176,8 +178,6 @@ class Stacks:
         kernels = set()
         for site in sites:
             kernels.add(site.kernel)
-            if site.instruction:
-                kernels.add(_source_function(site.instruction.function))
             for module, offset in [] if _script_frames(site.script) else site.addresses:
                 offsets[module].add(offset)
             for module, offset in site.addresses[:1] if site.routine == HOST_CODE else []:
@@ -188,6 +188,7 @@ class Stacks:
         }
         self.kernels = _demangled(kernels)
         self.modules = Modules()
+        self.calls: dict[int, tuple[Site, Call]] = {}  # each keeps its site, and so its id
         self.files = {
             module: {frame.file for frames in found.values() for frame in frames}
             for module, found in self.frames.items()
@@ -209,10 +210,12 @@ class Stacks:
     def code_at(self, place: KernelPlace) -> Function:
         return self.modules.function(place.module, place.function)
 
-    def _kernel_frames(self, place: KernelPlace) -> list[Frame]:
+    def kernel_frames(self, place: KernelPlace) -> list[Frame]:
         """nvdisasm doesn't name the functions that were inlined."""
         name = _source_function(place.function)
-        name = self.kernels.get(name, name)
+        if name not in self.kernels:
+            self.kernels[name] = _demangled({name}).get(name, name)
+        name = self.kernels[name]
         code = self.code_at(place)
         instruction = code.instructions.get(place.offset)
         if instruction is None or not instruction.lines:
@@ -220,16 +223,24 @@ class Stacks:
         *inlined, (file, line) = _with_own_line(code, instruction, place).lines
         frames = [Frame("an inlined function", _short(file), line) for file, line in inlined]
         frames.append(Frame(name, _short(file), line))
-        return [frame for frame in frames if not DEVICE_HEADER.search(frame.file)] or frames
+        return frames
+
+    @staticmethod
+    def own_frames(frames: list[Frame]) -> tuple[Frame, ...]:
+        """Of a kernel's, those that are not a runtime's or a header's, if there are any."""
+        own = [frame for frame in frames if frame.line and not DEVICE_HEADER.search(frame.file)]
+        return tuple((own or frames)[:MOST_FRAMES])
 
     def call(self, site: Site) -> Call:
+        if id(site) not in self.calls:
+            self.calls[id(site)] = (site, self._call(site))
+        return self.calls[id(site)][1]
+
+    def _call(self, site: Site) -> Call:
         kernel = self.kernels.get(site.kernel, site.kernel)
         stack = _script_frames(site.script) or _without_cuda(self._native_frames(site), kernel)
         stack = _with_construct(stack, site.construct)
-        inside = self._kernel_frames(site.instruction) if site.instruction else []
+        inside = self.kernel_frames(site.instruction) if site.instruction else []
         return Call(
-            _operation(site.routine),
-            tuple(stack[:MOST_FRAMES]),
-            kernel,
-            tuple(inside[:MOST_FRAMES]),
+            _operation(site.routine), tuple(stack[:MOST_FRAMES]), kernel, self.own_frames(inside)
         )

@@ -8,7 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ..base.errors import BadUsage
-from .outcome import Finding, Outcome
+from .finding import Finding
+from .outcome import Outcome
 from .wording import KINDS
 
 MOST_BYTES = 1 << 20

@@ -13,6 +13,8 @@ class Kind:
     in_region: str = ""  # the repair for OpenMP, where that differs
 
 
+ASK_TRIAGE = " `shakedown triage` names the line."
+
 KINDS = {
     "missing-wait": Kind(
         "nothing waits for the stream",
@@ -113,6 +115,16 @@ KINDS = {
         "threads of one block or team wait at different barriers",
         "Move the barrier out of the branch, so that all threads reach the same one.",
     ),
+    "kernel-crash": Kind(
+        "a kernel crashes, with status {number}",
+        "Look at its assertions, its indices into shared and local arrays, and its depth of calls."
+        + ASK_TRIAGE,
+    ),
+    "first-nan": Kind(
+        "a NaN is computed from numbers",
+        "Keep the arguments of roots and logarithms in range, also after rounding, and divisors "
+        "from zero. An infinity times zero, or less another, is a NaN too.",
+    ),
     "map-too-long": Kind(
         "a map reaches {number} bytes past the end of the host's allocation",
         "Shorten the section. It is [start:length], counted in elements.",
@@ -120,6 +132,10 @@ KINDS = {
 }
 
 PRESENT = "The array was present, so an inner `map({way}:)` copied nothing. "
+BOUND = (
+    "Bound the index. Allocate or map all that the kernel uses, also what pointers in its "
+    "structures point to."
+)
 PART = "Only a part was copied. Lengthen the section of that `update {way}` or `map({way}:)`."
 
 # What differs for a kind with a colon and a cause after it. An empty text stays the kind's.
@@ -169,8 +185,32 @@ CAUSES = {
     "stale-device-copy:part": Kind("", PART.format(way="to")),
     "out-of-bounds:crash": Kind(
         "a kernel crashes on an address where there is no memory",
-        "Map all that the region uses, also what pointers in its structures point to, and bound "
-        "its indices. compute-sanitizer's memcheck names the instruction.",
+        BOUND + ASK_TRIAGE,
+    ),
+    "out-of-bounds:stray": Kind("a kernel crashes on an address where there is no memory", BOUND),
+    "out-of-bounds:freed": Kind(
+        "a kernel crashes on a buffer that has been freed",
+        "Free or unmap it only after its last use, and renew the pointers to it.",
+    ),
+    "kernel-crash:misaligned": Kind(
+        "a kernel crashes on a misaligned address",
+        "An address must be a multiple of its access's size. Look for a cast to a wider type.",
+    ),
+    "first-nan:infinity": Kind(
+        "a NaN is computed, by a kernel that has read an infinity",
+        "Find where the infinity arose, by an overflow or a division by zero.",
+    ),
+    "first-nan:unset": Kind(
+        "a NaN comes out of memory that nothing wrote",
+        "Fill the buffer first, or map it with `to`. Multiplying it by zero doesn't clear it.",
+    ),
+    "first-nan:upload": Kind(
+        "a NaN comes from an upload",
+        "The host's code made it, read it from a file or got it from another rank. Look there.",
+    ),
+    "first-nan:read": Kind(
+        "a NaN that was in memory gets into arithmetic",
+        "If it marks a missing value, test for it with isnan before it is used.",
     ),
     "kernel-race:sum": Kind(
         "all threads update one place, with no atomic",

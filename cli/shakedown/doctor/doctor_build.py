@@ -83,7 +83,7 @@ def check_checker(root: Path, on_gpu: bool) -> Iterator[Finding]:
         fact = "NVIDIA's Sanitizer API is older than 13.5, so checked kernels run slower"
         yield Finding(Level.NOTE, "checker", fact, sanitizer_api.UPGRADE)
     if on_gpu and sanitizer_api.disassembler(root) is None:
-        fact = "NVIDIA's nvdisasm is missing, so findings get no line inside a kernel"
+        fact = "NVIDIA's nvdisasm is missing, so findings and core dumps get no line in a kernel"
         yield Finding(Level.NOTE, "checker", fact, sanitizer_api.DISASSEMBLER_REMEDY)
     if not on_gpu:
         yield Finding(Level.FINE, "checker", f"NVIDIA's Sanitizer API is there: {library}")

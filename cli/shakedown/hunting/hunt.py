@@ -125,6 +125,8 @@ def _record(run: Run, result: Attempt, identifier: str, series: str, build: str)
     )
     if result.check:
         record["check"] = result.check
+    if result.post_mortem and not result.accepted:
+        record["post_mortem"] = result.post_mortem
     return record
 
 

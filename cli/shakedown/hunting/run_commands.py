@@ -17,6 +17,7 @@ from ..runs.pool import MOST_RUNS_AT_ONCE
 from ..runs.targets import Target
 from . import hunt
 from .triage import Triage
+from .triage_runs import Runs
 
 
 def _checker(options: argparse.Namespace) -> checking.Checker | None:
@@ -95,5 +96,6 @@ def start_triage(options: argparse.Namespace, command: list[str]) -> int:
             ctest_folder.require(folder)
     target = target.with_limit(options.timeout)
     checker = checking.with_options(options.suppress)
-    triage = Triage(target, options.runs or DEFAULT_TRIAGE_RUNS, options.parallel, checker)
-    return triage.run(options.host_dir, options.unoptimised_dir, options.all_steps)
+    runs = Runs(target, options.parallel, options.all_steps)
+    triage = Triage(runs, options.runs or DEFAULT_TRIAGE_RUNS, checker)
+    return triage.run(options.host_dir, options.unoptimised_dir)

@@ -36,7 +36,7 @@ SANITIZER_ADVICE = {
 class Evidence:
     counts: dict[Step, Count] = field(default_factory=dict)
     baseline: Step = Step.UNSHAKEN  # or SHAKEN if that fails more; later steps start from it
-    certain: list[str] = field(default_factory=list)  # the checker's findings
+    certain: list[str] = field(default_factory=list)  # findings
     possible: list[str] = field(default_factory=list)
     findings: dict[str, str] = field(default_factory=dict)  # by sanitizer tool
     saw_nan: bool = False
@@ -65,7 +65,7 @@ class Evidence:
 
 def _causes(seen: Evidence) -> Iterator[str]:
     for finding in seen.certain:
-        yield f"Repair what the checker found: {finding}. It is a fault even in runs that pass."
+        yield f"Repair what was found: {finding}."
     shaking_exposes = seen.worse(Step.SHAKEN, Step.UNSHAKEN)
     if seen.cures(Step.SERIALISED):
         also = ", and grows when they are held back" if shaking_exposes else ""
@@ -122,7 +122,7 @@ def advice(seen: Evidence) -> list[str]:
         )
     elif not lines and not seen.cures(Step.HOST):
         lines.append(_without_a_cause(seen))
-    lines += [f"Look at the checker's {finding}." for finding in seen.possible]
+    lines += [f"Look at the {finding}." for finding in seen.possible]
     if seen.cures(Step.HOST):
         lines.append("It needs the GPU: the host back end doesn't show it.")
     elif seen.fails(Step.HOST):

@@ -28,6 +28,7 @@ class Experiment:
     target: Target
     settings: dict[str, str] = field(default_factory=dict)
     checker: Checker | None = None
+    is_armed: bool = True  # with core dumps, which don't go with a sanitizer
 
     def shaken(self, wanted: bool, checker: Checker) -> Experiment:
         """A program built on Shakedown's libraries shakes itself. The checker shakes others."""
@@ -113,7 +114,9 @@ def sanitized(target: Target, tool: str) -> Experiment:
     wrapped = target.with_command([*sanitizer.prefix(tool), "env", *target.command])
     # Two rounds reach every line of a case, and the tools are slow.
     settings = {**sanitizer.SETTINGS, "SHAKEDOWN_REPEAT": "2"}
-    return Experiment(dataclasses.replace(wrapped, seconds=2 * target.seconds), settings)
+    return Experiment(
+        dataclasses.replace(wrapped, seconds=2 * target.seconds), settings, is_armed=False
+    )
 
 
 def first_wrong_place(output: str) -> str:

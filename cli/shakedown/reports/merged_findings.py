@@ -65,7 +65,7 @@ class Merged:
     @property
     def brief(self) -> str:
         doubt = "" if self.certain else "possible "
-        return f"{doubt}{self.example['kind']} at {' and '.join(self.places)}"
+        return f"{doubt}{self.example['kind']} at {' and '.join(self.places[:2])}"
 
     @property
     def extent(self) -> str:

@@ -40,6 +40,6 @@ def report(places: list[Path], outputs: dict[str, Path]) -> int:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(FORMATS[form](tally), encoding="utf-8")
     print(terminal_report.render(tally))
-    if "sarif" in outputs and not tally.checked_runs:
+    if "sarif" in outputs and not tally.checked_runs and not tally.findings.certain_first():
         print(f"{outputs['sarif']} has no findings, as no run was made with hunt --check.")
     return tally.status

@@ -92,6 +92,8 @@ def _result(merged: Merged, fingerprint: str) -> Json:
     sides = [(side, frame) for side in finding["sides"] if (frame := own_frame(side))]
     buffers = [(side, frame) for side in finding["buffers"] if (frame := own_frame(side))]
     # The alert goes on the later side, unless only the earlier is in the user's code.
+    if finding["kind"] == "hang":  # what holds the rest up comes first there
+        sides.reverse()
     sides.sort(key=lambda pair: is_users(pair[1]))
     related = [_location(*pair) for pair in [*sides[:-1], *buffers]]
     roles = ["The other side"] * len(sides[:-1]) + ["The buffer's origin"] * len(buffers)
@@ -119,7 +121,7 @@ def render(tally: Tally) -> str:
         results.append(_result(merged, f"{fingerprint}:{alike[fingerprint]}"))
 
     gaps = tally.gaps()
-    if not tally.checked_runs:
+    if not tally.checked_runs and not findings:
         gaps.append("No run was checked. Use shakedown hunt --check.")
     rules = {merged.example["kind"]: _rule(merged) for merged in findings}
     invocation = {

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ..base import verdicts
-from ..base.results import CheckRecord, Record
+from ..base.results import CheckRecord, FindingRecord, Record
 from ..base.text import natural, some
 from . import chance
 from .merged_findings import Findings, Merged
@@ -195,12 +195,17 @@ class Tally:
             self.models[record["architecture"]].add(gpu["model"])
         if "check" in record:
             self._add_check(record, record["check"], cell)
+        if "post_mortem" in record:
+            self._add_findings(record, record["post_mortem"], cell)
 
     def _add_check(self, record: Record, check: CheckRecord, cell: Cell) -> None:
         test = record["test"]
         self.checked_runs += 1
         self.offloaded[test] = self.offloaded.get(test, False) or check["offloaded"]
-        for merged in self.findings.add(test, record["replay"], check["findings"]):
+        self._add_findings(record, check["findings"], cell)
+
+    def _add_findings(self, record: Record, findings: list[FindingRecord], cell: Cell) -> None:
+        for merged in self.findings.add(record["test"], record["replay"], findings):
             if merged not in cell.findings:
                 cell.findings.append(merged)
 

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 import re
 import signal
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..base import processes, scratch, verdicts
+from ..base import process_tree, processes, scratch, verdicts
 from ..base.processes import Finished
 from ..base.results import CheckRecord, FindingRecord
-from . import ctest_folder
+from . import ctest_folder, post_mortem, records
 from .ctest_folder import Test
 from .targets import Kind, Target
 
 SKIPPED = 77
 NO_FAILURE = (verdicts.PASS, verdicts.SKIPPED)
 CTEST_SPARE_SECONDS = 4 * 3600  # for fixtures; CTest itself keeps each test's limit
+POST_MORTEM_SECONDS = 2 * post_mortem.DUMP_SECONDS
+LONGEST_CTEST_LINE = 4096
 PLAIN_CTEST = {"CLICOLOR_FORCE": "0", "CTEST_PARALLEL_LEVEL": "1", "CTEST_OUTPUT_ON_FAILURE": "0"}
 CTEST_PREAMBLE = re.compile(r"\ATest command: .*?^Test timeout .*?\n", re.MULTILINE | re.DOTALL)
 CTEST_VERDICTS = {
@@ -41,6 +44,8 @@ class Attempt:
     reason: str = ""
     suspended_seconds: float = 0
     check: CheckRecord | None = None
+    post_mortem: list[FindingRecord] = field(default_factory=list)  # where it crashed or hung
+    waiting_grids: frozenset[tuple[int, int]] = frozenset()  # as in PostMortem
 
     @property
     def failed(self) -> bool:
@@ -78,14 +83,49 @@ def by_status(finished: Finished) -> Attempt:
     )
 
 
-def _directly(target: Target, variables: Mapping[str, str], folder: Path) -> Attempt:
+class Alarm:
+    """Takes a run's post-mortem at its time limit, and ends it.
+
+    Under CTest, the limit is that of the test alone, and its fixtures' cleanup goes on afterwards.
+    """
+
+    def __init__(self, folder: Path, seconds: float, test: Test | None = None) -> None:
+        self.folder = folder
+        self.seconds = seconds
+        self.test = test
+        self.deadline = math.inf if test else seconds
+        self.has_rung = False
+        self.unread = b"\n"  # the last line of the output
+
+    def _follow_ctest(self, number: int, now: float, output: bytes) -> None:
+        lines = self.unread + output
+        self.unread = lines[lines.rindex(b"\n") :][:LONGEST_CTEST_LINE]
+        if re.search(rb"\n +Start +%d: .*\n" % number, lines):
+            self.deadline = now + self.seconds
+        if re.search(rb"\n *\d+/\d+ Test +#%d: " % number, lines):
+            self.deadline = math.inf
+
+    def __call__(self, keeper: int, now: float, output: bytes) -> None:
+        if self.test:
+            self._follow_ctest(self.test.number, now, output)
+        if now >= self.deadline and not self.has_rung:
+            pids = process_tree.descendants(keeper)[1 if self.test else 0 :]
+            self.has_rung = bool(pids)
+            post_mortem.take(self.folder, pids)
+            process_tree.kill(pids)
+
+
+def _directly(
+    target: Target, variables: Mapping[str, str], folder: Path, alarm: Alarm | None
+) -> Attempt:
     verdict_file = folder / "verdict"
     variables = {**target.variables, **variables}
     if target.kind is Kind.OWN:
         variables["SHAKEDOWN_VERDICT_FILE"] = str(verdict_file)
     if target.kind is Kind.OWN and target.limit_is_chosen:
         variables.setdefault("SHAKEDOWN_TIME_LIMIT", str(target.seconds))
-    attempt = by_status(processes.run(target.command, target.seconds, variables, target.folder))
+    finished = processes.run(target.command, target.seconds, variables, target.folder, alarm)
+    attempt = by_status(finished)
 
     lines = verdict_file.read_text(errors="replace").split("\n") if verdict_file.exists() else []
     if lines[:1] == [target.name]:
@@ -123,7 +163,11 @@ def _by_ctest(test: Test, finished: Finished) -> Attempt:
 
 
 def _through_ctest(
-    target: Target, variables: Mapping[str, str], checker: Mapping[str, str], folder: Path
+    target: Target,
+    variables: Mapping[str, str],
+    checker: Mapping[str, str],
+    folder: Path,
+    alarm: Alarm | None,
 ) -> Attempt:
     assert target.build is not None and target.test is not None
     # Only the test gets the checker, and gets it even if it sets the loader's variables itself.
@@ -132,21 +176,44 @@ def _through_ctest(
         for name, value in checker.items()
     ]
     properties = {
-        "TIMEOUT": str(target.seconds),
+        "TIMEOUT": str(target.seconds + (POST_MORTEM_SECONDS if alarm else 0)),
         "ENVIRONMENT_MODIFICATION": ";".join(change.replace(";", r"\;") for change in changes),
     }
     ctest_folder.prepare_run(target.build, folder, target.test, properties)
     for_fixtures = str(ctest_folder.default_seconds(target.build))
     command = ["ctest", "-V", "--timeout", for_fixtures, *target.test.selector]
-    finished = processes.run(
-        command, target.seconds + CTEST_SPARE_SECONDS, {**variables, **PLAIN_CTEST}, folder
-    )
-    return _by_ctest(target.test, finished)
+    limit = target.seconds + CTEST_SPARE_SECONDS
+    finished = processes.run(command, limit, {**variables, **PLAIN_CTEST}, folder, alarm)
+    attempt = _by_ctest(target.test, finished)
+    if alarm and alarm.has_rung:
+        return dataclasses.replace(
+            attempt, verdict=verdicts.HANG, accepted=False, reason="", suspended_seconds=0
+        )
+    return attempt
 
 
 def run(target: Target, variables: Mapping[str, str], checker: Mapping[str, str]) -> Attempt:
     """`checker` has the variables that load the checker, or none."""
     with scratch.folder() as folder:
         if target.kind is Kind.FOREIGN:
-            return _through_ctest(target, variables, checker, folder)
-        return _directly(target, {**variables, **checker}, folder)
+            return _through_ctest(target, variables, checker, folder, None)
+        return _directly(target, {**variables, **checker}, folder, None)
+
+
+def run_armed(target: Target, variables: Mapping[str, str]) -> Attempt:
+    """A plain run, which says where it has crashed or hung."""
+    with scratch.folder() as folder:
+        armed = {**post_mortem.variables(folder), **variables}
+        if target.kind is Kind.FOREIGN:
+            assert target.test is not None
+            # With this property, only CTest knows the limit.
+            moves_limit = "TIMEOUT_AFTER_MATCH" in target.test.properties
+            alarm = None if moves_limit else Alarm(folder, target.seconds, target.test)
+            attempt = _through_ctest(target, armed, {}, folder, alarm)
+        else:
+            attempt = _directly(target, armed, folder, Alarm(folder, target.seconds))
+        if attempt.accepted or not attempt.failed:
+            return attempt
+        found = post_mortem.read(folder, attempt.verdict == verdicts.HANG)
+        explained = records.of_explanations(found.explanations, found.stacks)
+    return dataclasses.replace(attempt, post_mortem=explained, waiting_grids=found.waiting_grids)

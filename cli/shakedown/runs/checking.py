@@ -8,54 +8,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..base import source_lines, verdicts
-from ..base.results import CheckRecord, FindingRecord, FrameRecord, SideRecord
+from ..base import verdicts
+from ..base.results import CheckRecord, FindingRecord
 from ..base.text import counted
-from ..check import coverage, launch, report, suppressions
-from ..check.outcome import Finding, Outcome
-from ..check.stacks import Call, Frame, Stacks
+from ..check import coverage, host_threads, launch, report, suppressions, traces
+from ..check.outcome import Outcome
+from ..check.stacks import Stacks
 from ..check.suppressions import Suppression
-from . import attempt
+from . import attempt, records
 from .attempt import Attempt
 from .ctest_folder import DEFAULT_SECONDS
 from .targets import Target
 
 SLOWDOWN = 5  # what a test's own time limit is multiplied by
 HANG_SHARE = 0.8  # of the limit, after which the checker takes the stacks of a job that is stuck
-LONGEST_TEXT = 200
 MOST_STORED_BYTES = 500_000  # with the output, a record must still fit on its line
-
-
-def _frame(frame: Frame, stacks: Stacks) -> FrameRecord:
-    file, source = frame.file, ""
-    binaries = stacks.modules_built_from(file)
-    if frame.line and (line := source_lines.read(Path(file), frame.line, binaries)) is not None:
-        file, source = str(Path(file).resolve()), line
-    return FrameRecord(
-        function=frame.function[:LONGEST_TEXT],
-        file=file,
-        line=frame.line or 0,
-        source=source.strip()[:LONGEST_TEXT],
-        column=1 + len(source) - len(source.lstrip()),
-    )
-
-
-def _side(words: str, call: Call, stacks: Stacks) -> SideRecord:
-    return SideRecord(words=words, stack=[_frame(frame, stacks) for frame in call.frames])
-
-
-def _finding(finding: Finding, stacks: Stacks) -> FindingRecord:
-    buffer = finding.buffer
-    return FindingRecord(
-        kind=finding.kind,
-        certain=finding.certain,
-        title=finding.title,
-        sides=[_side(words, call, stacks) for words, call in report.deeds(finding)],
-        buffers=[_side(report.buffer_words(buffer), buffer.origin, stacks)] if buffer else [],
-        repair=finding.repair,
-        count=finding.count,
-        ranks=finding.ranks,
-    )
 
 
 def _stored(result: Outcome, stacks: Stacks, fell_back: bool) -> CheckRecord:
@@ -67,7 +34,7 @@ def _stored(result: Outcome, stacks: Stacks, fell_back: bool) -> CheckRecord:
     found = sorted(result.findings, key=lambda finding: not finding.certain)
     findings: list[FindingRecord] = []
     size = 0
-    for finding in (_finding(each, stacks) for each in found):
+    for finding in (records.of_finding(each, stacks) for each in found):
         size += len(json.dumps(finding))
         if size > MOST_STORED_BYTES:
             obstacles.append(f"Only {len(findings)} of {counted(len(found), 'finding')} were kept.")
@@ -76,8 +43,11 @@ def _stored(result: Outcome, stacks: Stacks, fell_back: bool) -> CheckRecord:
     return CheckRecord(offloaded=offloaded, obstacles=obstacles, findings=findings)
 
 
-def _with_check(plain: Attempt, result: Outcome, check: CheckRecord) -> Attempt:
-    checked = dataclasses.replace(plain, check=check)
+def _with_check(plain: Attempt, result: Outcome, check: CheckRecord, sites: Stacks) -> Attempt:
+    ends = [host_threads.explain_crash(crash) for crash in result.crashes if plain.failed]
+    ends += [host_threads.explain_hang(result.hangs)] if result.hangs else []
+    post_mortem = records.of_explanations(ends, sites)
+    checked = dataclasses.replace(plain, check=check, post_mortem=post_mortem)
     accepted = plain.accepted and bool(plain.excuse)
     if result.hangs:
         stacks = report.as_text(dataclasses.replace(result, findings=[]), several_ranks=True)
@@ -105,11 +75,15 @@ class Checker:
     thorough: bool
     suppression_files: tuple[Path, ...]
     silenced: tuple[Suppression, ...]
+    first_nan: bool = False
+    trace: Path | None = None
+    values_of_call: int = 0
 
     def options(self) -> list[str]:
         """For `shakedown check`."""
         options = ["--order-only"] if self.order_only else []
         options += ["--thorough"] if self.thorough else []
+        options += ["--first-nan"] if self.first_nan else []
         for file in self.suppression_files:
             options += ["--suppress", str(file)]
         return options
@@ -122,14 +96,19 @@ class Checker:
             HANG_SHARE * target.seconds,
             order_only=self.order_only,
             thorough=self.thorough,
+            first_nan=self.first_nan,
+            trace=self.trace,
+            values_of_call=self.values_of_call,
         )
         with launch.log_folder() as folder:
             plain = attempt.run(target, variables, launch.variables(request, folder))
             # The test's own verdict tells how the program ended.
             result, processes, stacks = launch.read_logs(folder, 0, list(self.silenced))
+            if self.trace:
+                traces.write(self.trace, processes, stacks, result)
 
         fell_back = any(process.fell_back for process in processes)
-        return _with_check(plain, result, _stored(result, stacks, fell_back))
+        return _with_check(plain, result, _stored(result, stacks, fell_back), stacks)
 
 
 def with_options(

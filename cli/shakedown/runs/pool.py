@@ -34,6 +34,7 @@ class Job:
     settings: dict[str, str]
     numbers: Sequence[int]
     checker: Checker | None = None
+    is_armed: bool = True  # for a post-mortem, where there is no checker
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def _attempt(job: Job, variables: dict[str, str]) -> Attempt:
     for _ in range(1 + MOST_RETRIES):
         if job.checker:
             result = job.checker.run(target, variables)
+        elif job.is_armed:
+            result = attempt.run_armed(target, variables)
         else:
             result = attempt.run(target, variables, {})
         if (
@@ -128,7 +131,9 @@ class Pool:
     def _start(self, job: Job, threads: ThreadPoolExecutor) -> None:
         gpus = self._gpus_for(job.target)
         for number in job.numbers:
-            seed = os.environ.get("SHAKEDOWN_SEED") or str(random.getrandbits(32))
+            seed = {**job.settings, **os.environ}.get("SHAKEDOWN_SEED") or str(
+                random.getrandbits(32)
+            )
             run = Run(job, number, seed, gpus, time.time())
             self.active[threads.submit(_perform, run)] = run
 

@@ -1,0 +1,89 @@
+"""Words the first NaN as a finding."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from . import value_flow, wording
+from .finding import Buffer, Bytes, Finding, with_thread
+from .first_nan import Nan, Search
+from .logs import Process
+from .nan_log import Seen
+from .stacks import Call, Stacks
+
+MOST_OTHER_WAYS = 3
+
+
+def _ways(nan: Nan, search: Search) -> list[Call]:
+    """One for each line whose arithmetic can make a NaN."""
+    place = search.place_of(nan.store) if nan.store else None
+    found: dict[tuple[str, str], Call] = {}
+    for way in nan.ways if place else []:
+        assert place is not None
+        frames = search.stacks.kernel_frames(replace(place, offset=way.offset))
+        call = Call(value_flow.way_to_nan(way), (), inside=search.stacks.own_frames(frames))
+        found.setdefault((call.operation, call.inside[0].place), call)
+    return list(found.values())
+
+
+def _cause(nan: Nan) -> str:
+    if nan.source is None:
+        return "first-nan:infinity" if nan.is_from_infinity else "first-nan"
+    if nan.is_from_unset:
+        return "first-nan:unset"
+    is_upload = nan.source.operation.kind == "upload" and nan.source.seen is Seen.AFTER
+    return "first-nan:upload" if is_upload else "first-nan:read"
+
+
+def _earlier(nan: Nan, search: Search, ways: list[Call]) -> tuple[Call | None, str]:
+    sites, source = search.process.sites, nan.source
+    if source is None:
+        return (ways[0], "can make a NaN") if ways else (None, "")
+    name = source.buffer.name or "a buffer"
+    if nan.is_from_unset and source.buffer.site in sites:
+        return search.stacks.call(sites[source.buffer.site]), f"leaves {name} unset"
+    verb = "reads a NaN from" if source.seen is Seen.LOADED else "puts a NaN into"
+    return search.stacks.call(sites[source.site]), f"{verb} {name}"
+
+
+def _finding(nan: Nan, search: Search) -> Finding:
+    sites, stacks, sighting = search.process.sites, search.stacks, nan.sighting
+    call = stacks.call(sites[(nan.store or sighting).site])
+    if nan.store and nan.store.seen is not Seen.FIRST_STORE:
+        call = with_thread(call, nan.store.thread)
+    ways = _ways(nan, search)
+    earlier, did = _earlier(nan, search, ways)
+    repair = wording.repair(_cause(nan), "", "", is_region=False)
+    if nan.source is None and ways[1:]:
+        others = [f"{way.operation} at {way.inside[0].place}" for way in ways[1:]]
+        repair += f" It may also have come from {', or '.join(others[:MOST_OTHER_WAYS])}."
+    operation, buffer = sighting.operation, sighting.buffer
+    element = sighting.offset // nan.real_bytes
+    when = f"its call {operation.repeat:,} from here"
+    if operation.launch:
+        when = f"launch {operation.launch:,} ({when})"
+    origin = stacks.call(sites[buffer.site]) if buffer.site in sites else None
+    return Finding(
+        kind="first-nan",
+        certain=nan.is_certain,
+        title=wording.title(_cause(nan), "", 0),
+        call=call,
+        does=f"stores a NaN in element {element:,}, in {when}",
+        earlier=earlier,
+        did=did,
+        buffer=Buffer(buffer.name, buffer.size, origin) if origin else None,
+        repair=repair,
+        operand="",
+        earlier_operand="",
+        bytes=Bytes(element * nan.real_bytes, (element + 1) * nan.real_bytes),
+        count=1,
+        ranks=[search.process.rank],
+        launch=operation.launch,
+        element=element,
+    )
+
+
+def in_order(process: Process, stacks: Stacks) -> Iterator[Finding]:
+    search = Search(process, stacks)
+    return (_finding(nan, search) for nan in search.roots())
