@@ -139,7 +139,8 @@ class Search:
         ]
         loads = self._loads_before(nan) if nan.sighting.seen is Seen.STORED else []
         if not loads and nan.sighting.seen is Seen.AFTER:
-            sources = [each for each in sources if each.evident_bytes]
+            sources = [each for each in sources if _may_give(each, nan)]
+            sources.sort(key=lambda each: each.buffer == nan.sighting.buffer)
         nan.source = next(iter(sources + list(filter(_is_nan, loads))), None)
         unset = [each for each in loads if each.is_first_use or each.is_poison]
         nan.is_from_infinity = nan.source is None and bool(loads)
@@ -167,3 +168,9 @@ class Search:
 
 def _is_nan(sighting: Sighting) -> bool:
     return sighting.is_nan_as(4) or sighting.is_nan_as(8)
+
+
+def _may_give(source: Sighting, nan: Nan) -> bool:
+    """Arithmetic on doubles keeps a NaN's bits."""
+    keeps_poison = nan.real_bytes != 8 or nan.sighting.is_poison == source.is_poison
+    return bool(source.evident_bytes) and keeps_poison

@@ -67,6 +67,8 @@ def _by_values(runs: Sequence[Version], real_bytes: int, size: float) -> Differe
     if one is None or two is None:
         return None
     old_one, old_two = (_values(run.before, real_bytes) for run in runs)
+    if (old_one is None or old_two is None) and all(run.before for run in runs):
+        return None
     places = [i for i, (a, b) in enumerate(zip(one, two)) if a != b]
     if old_one is not None and old_two is not None:  # what neither has changed is no output
         places = [
@@ -85,7 +87,7 @@ def _sums(contents: Contents | None, parts: int) -> list[float]:
     return (contents.sums if contents else []) or [0.0] * parts
 
 
-def _by_sums(runs: Sequence[Version], real_bytes: int, size: float) -> Difference:
+def _by_sums(runs: Sequence[Version], real_bytes: int, size: float) -> Difference | None:
     first, second = runs
     if first.after.nans != second.after.nans:
         words = f"{first.after.nans:,} and {second.after.nans:,} elements are NaN"
@@ -104,11 +106,16 @@ def _by_sums(runs: Sequence[Version], real_bytes: int, size: float) -> Differenc
             end = min((part + 1) * length, first.after.bytes // real_bytes) - 1
             words = f"elements {part * length:,} to {end:,} add up to {one:.17g} and {two:.17g}"
             worst = Difference(error, real_bytes, words, is_of_sums=True)
-    return worst
+    return None if worst.error > ROUNDING[real_bytes] and _only_one_is_new(runs) else worst
+
+
+def _only_one_is_new(runs: Sequence[Version]) -> bool:
+    """A device's new memory has zeros where the host's has anything, and some of that may stay."""
+    return sum(bool(run.before and not any(run.before.magnitudes)) for run in runs) == 1
 
 
 def between(runs: Sequence[Version], size: float) -> Difference | None:
-    """None for integers whose values are not in the traces. Zeros have no type."""
+    """None where that takes values which are not in the traces. Zeros have no type."""
     typed = [run.after for run in runs if any(run.after.magnitudes) or run.after.nans]
     real_bytes = typed[0].real_bytes if typed else 0
     by_values = _by_values(runs, real_bytes, size)

@@ -36,6 +36,7 @@ def plant(dice: Dice, drawn: Loop) -> tuple[Loop, Lapse]:
     phased = replace(
         loop, construct="teams distribute", simd=False, nest=1, inner="barrier", effects=()
     )
+    phased = replace(phased, num_threads=0)  # Clang 19 hangs at a barrier of part of a warp
     options = [
         (replace(loop, private=True), Lapse("private")),
         (loops.legal(phased), Lapse("barrier")),
