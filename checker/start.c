@@ -25,6 +25,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -223,6 +224,16 @@ static void start_shaking(void) {
     sd_shake_start(settings, ck_rank());
 }
 
+// CUDA doesn't start where it can't make the pipe for its core dumps.
+static void disarm_on_other_nodes(void) {
+    const char *pipe = getenv("CUDA_COREDUMP_PIPE");
+    if (pipe != NULL && strstr(pipe, basename(ck_options.folder)) != NULL &&
+        access(ck_options.folder, W_OK) != 0) {
+        unsetenv("CUDA_ENABLE_USER_TRIGGERED_COREDUMP");
+        unsetenv("CUDA_ENABLE_COREDUMP_ON_EXCEPTION");
+    }
+}
+
 // A runtime's constructor may get here before this library's own has run.
 __attribute__((constructor)) static void start(void) {
     static atomic_flag has_started = ATOMIC_FLAG_INIT;
@@ -239,6 +250,7 @@ __attribute__((constructor)) static void start(void) {
     ck_unwinder_start();
     ck_signals_log_last_stacks();
     if (ck_options.stacks_only) {
+        disarm_on_other_nodes();
         pthread_atfork(NULL, NULL, ck_log_start_anew);
         return;
     }

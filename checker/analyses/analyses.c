@@ -61,9 +61,6 @@ static void judge_access(const ck_access *access) {
     if (buffer != NULL && (access->mode == CK_WRITE || access->mode == CK_ATOMIC)) {
         buffer->writers |= 1ULL << sd_random_bits(0, access->site) % 64;
     }
-    if (buffer != NULL && (access->flags & CK_FREES)) {
-        buffer->freed_by = access->site;
-    }
     if (buffer != NULL && buffer->allocation.alias_of != 0) {
         judge_shifted(access, buffer->allocation.alias_of - buffer->allocation.range.start,
                       judge_at_home);
@@ -140,7 +137,7 @@ static void see_free(const ck_allocation *allocation) {
     }
     if (allocation->host == 0) {
         ck_order_forget(ck_engine(), allocation->range, allocation->site);
-        ck_buffer_remove(allocation->range.start);
+        ck_buffer_remove(allocation->range.start, allocation->freed_by);
     }
 }
 

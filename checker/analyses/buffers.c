@@ -51,11 +51,10 @@ ck_buffer *ck_buffer_add(const ck_allocation *allocation) {
     return buffer;
 }
 
-void ck_buffer_remove(int64_t address) {
+void ck_buffer_remove(int64_t address, int freed_by) {
     ck_buffer *buffer = ck_buffer_at(address);
     if (buffer != NULL) {
-        freed[frees++ % CK_FREED_BUFFERS_KEPT] =
-            (freed_buffer){buffer->allocation, buffer->freed_by};
+        freed[frees++ % CK_FREED_BUFFERS_KEPT] = (freed_buffer){buffer->allocation, freed_by};
         remove_buffer(buffer);
     }
 }

@@ -18,14 +18,13 @@ typedef struct {
     ck_history history;
     bool is_exposed; // something unseen may write it at any time
     bool is_ending;
-    int freed_by;
     uint64_t writers;    // a bit for each line that has surely written it, by a hash
     uint64_t reached_by; // the number of the latest launch that has been told of
 } ck_buffer;
 
 // It replaces any that it overlaps.
 ck_buffer *ck_buffer_add(const ck_allocation *allocation);
-void ck_buffer_remove(int64_t address);
+void ck_buffer_remove(int64_t address, int freed_by);
 
 // NULL where there is none.
 ck_buffer *ck_buffer_at(int64_t address);

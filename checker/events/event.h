@@ -91,6 +91,7 @@ typedef struct {
     int64_t margin;   // the bytes after it that belong to nothing
     int64_t alias_of; // another address of its first byte, in a buffer that is as long; or 0
     char name[80];    // as the compiler spells a mapped item or a variable
+    int freed_by;
 } ck_allocation;
 
 // While the mapping at `address` is ending, the runtime may give its storage to another construct,

@@ -188,6 +188,8 @@ TUNABLE(MOST_BUSY_STREAMS, 256,
         "for which it is known which kernel they are running")
 TUNABLE(FREED_BUFFERS_KEPT, 1024,
         "the latest, among which a crashed kernel's address is looked for")
+TUNABLE(POLLS_BEFORE_A_CRASH, 10000,
+        "microseconds, roughly, for which threads that are about to crash let one tell the host")
 TUNABLE(CRASH_POLL_MILLISECONDS, 100,
         "how often a wait for footprints asks whether a kernel has crashed")
 
@@ -205,8 +207,8 @@ LIMIT(MOST_SIGHTINGS, 1 << 17,
       "loads, stores and buffers that the search for NaN can tell of",
       "The search for NaN had too much to tell of, and missed the rest.")
 LIMIT(UNSCREENED, 0,
-      "only the memory of the operation's own GPU is searched, and only where its arguments are known",
-      "{count} operand{s} could not be searched for NaN: pinned, managed, another GPU's or unknown.")
+      "reading managed memory would move it, and another GPU's may be out of reach",
+      "{count} operand{s} could not be searched for NaN: managed, another GPU's or unknown.")
 TUNABLE(BYTES_LOOKED_AT_FOR_NAN, 256 << 20,
         "each load and store is looked at for NaN until launches have reached this many bytes")
 TUNABLE(LOOKS_AFTER_A_NAN, 4,

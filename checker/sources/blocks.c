@@ -54,7 +54,8 @@ void ck_block_add(ck_block block, int site, int flags, const char *name) {
 }
 
 void ck_block_remove(ck_block *block, int site) {
-    ck_emit(&(ck_event){CK_FREE, .allocation = {block->range, .site = site}});
+    const int freed_by = site ?: block->freed_by;
+    ck_emit(&(ck_event){CK_FREE, .allocation = {block->range, site, .freed_by = freed_by}});
     ck_ranges_remove(ranges_for(block), block);
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     bool holds_pointers; // and so differs from run to run
     uint64_t first_use;  // by an operation with that number, in the search for NaN
     int site;            // that made it
+    int freed_by;        // where the analyses hear of no access for that
     char name[sizeof((ck_allocation){0}.name)];
     uint64_t last_walk; // through pointers, that came to it
 } ck_block;

@@ -70,6 +70,7 @@ include(Harm.cmake)
 
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")
   target_link_libraries(scenarios PRIVATE CUDA::cudart CUDA::cufft CUDA::cublas device_lines)
+  target_link_libraries(symptoms PRIVATE device_lines)
   target_link_libraries(plugin PRIVATE CUDA::cublas)
   include(OtherCompilers.cmake)
   add_checker_test(cuda CROWD)

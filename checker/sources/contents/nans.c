@@ -126,7 +126,16 @@ static uint64_t key_of_block(const ck_block *block) {
     return sd_random_bits(block->site, block->host != 0 ? block->host : block->range.start);
 }
 
-// On a GPU, a region is screened as its kernel. Reading managed memory would move it.
+// Reading managed memory would move it.
+static bool can_reach(const ck_context *context, ck_block block) {
+    if (block.kind == CK_PINNED) {
+        return ck_gpu_has_address(block.range.start);
+    }
+    return block.kind == CK_ON_DEVICE &&
+           (block.context == NULL || block.context == context->handle);
+}
+
+// On a GPU, a region is screened as its kernel.
 static void add(batch *own, const ck_array_operand *array) {
     const ck_operands *operands = own->operands;
     ck_range range = ck_range_of_span(&array->span);
@@ -141,8 +150,7 @@ static void add(batch *own, const ck_array_operand *array) {
                                   sd_random_bits(line, key_of_block(block))};
     if (of_cuda == NULL || (of_cuda->kind == CK_ON_DEVICE && ck_inspectors() == NULL)) {
         screen_on_host(screened, (ck_sighting){.number = own->work.number, .kind = own->work.kind});
-    } else if (of_cuda->kind != CK_ON_DEVICE ||
-               (of_cuda->context != NULL && of_cuda->context != context_for(operands)->handle)) {
+    } else if (!can_reach(context_for(operands), *of_cuda)) {
         ck_give_up(CK_ROW_UNSCREENED);
     } else {
         own->work.arrays[own->count++] = screened;

@@ -65,15 +65,9 @@ static void save_values(const ck_array_operand *array, uint64_t key) {
     free(values);
 }
 
-// Memory that the host may be using meanwhile can't be compared.
 static ck_digest see_contents(ck_operands *operands, const ck_array_operand *array) {
-    const ck_block *block = array->is_on_host ? NULL : ck_block_at(array->span.start);
-    ck_digest digest = {0};
-    if (array->is_on_host) {
-        digest = ck_digest_on_host(&array->span, array->real_bytes);
-    } else if (block != NULL && block->kind != CK_PINNED) {
-        digest = ck_digest_of(&array->span, array->real_bytes);
-    }
+    const ck_digest digest =
+        (array->is_on_host ? ck_digest_on_host : ck_digest_of)(&array->span, array->real_bytes);
     operands->has_unseen_arrays |= !digest.known;
     const logged_contents *logged = ck_index_find(&contents, digest.checksum);
     if (digest.known && logged == NULL && summaries++ < CK_MOST_SUMMARIES) {

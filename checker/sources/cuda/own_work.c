@@ -12,6 +12,7 @@ enum {
     CAPTURE_MODE_RELAXED = 2,
     EVENT_DISABLE_TIMING = 2,
     POINTER_MEMORY_TYPE = 2,
+    POINTER_ON_DEVICE = 3,
     REGISTER_FOR_DEVICE = 2,
     USES_HOST_PAGE_TABLES = 100,
 };
@@ -102,6 +103,12 @@ bool ck_is_unknown_to_cuda(int64_t address) {
     int type = 0;
     return CK_CUDA(cuPointerGetAttribute, &type, POINTER_MEMORY_TYPE, address) ==
            CK_CUDA_INVALID_VALUE;
+}
+
+bool ck_gpu_has_address(int64_t address) {
+    int64_t on_device = 0;
+    return CK_CUDA(cuPointerGetAttribute, &on_device, POINTER_ON_DEVICE, address) == 0 &&
+           on_device == address;
 }
 
 // An event follows what the default stream's rules make the stream wait for, and a query doesn't.

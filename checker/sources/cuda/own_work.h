@@ -30,6 +30,9 @@ bool ck_gpu_reaches_host_memory(void);
 // Whether CUDA says that it doesn't know the address.
 bool ck_is_unknown_to_cuda(int64_t address);
 
+// Whether a kernel can use pinned memory at the host's own address.
+bool ck_gpu_has_address(int64_t address);
+
 // Lets the stream's work finish. The stream may be waiting for the program, so this gives up after
 // a few seconds, and doesn't try again.
 bool ck_stream_drain(ck_stream *stream);

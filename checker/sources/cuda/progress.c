@@ -3,10 +3,7 @@
 #include "checker/ledger/ledger.h"
 #include "checker/sources/cuda/calls.h"
 #include "checker/sources/cuda/own_work.h"
-
-enum {
-    NO_MEMORY_BARRIER = 1 // from cuda.h
-};
+#include "checker/sources/statuses.h"
 
 // One that is not known to be idle. Its word has the same place among its context's.
 typedef struct {
@@ -56,9 +53,8 @@ void ck_progress_mark(ck_stream *stream, int site, bool may_overlap) {
     } else if (own->last_site != site) {
         own->last_site = site;
         const int64_t word = words.on_device + place * (int64_t)sizeof(int);
-        if (CK_CUDA(cuStreamWriteValue32_v2, stream->handle, word, site, NO_MEMORY_BARRIER) != 0) {
-            own->unmarked_site = site;
-        }
+        const int status = CK_CUDA(cuStreamWriteValue32_v2, stream->handle, word, site, 0);
+        own->unmarked_site = status == 0 || ck_is_crash(status) ? own->unmarked_site : site;
     }
 }
 

@@ -119,6 +119,7 @@ static void release(ck_api_call *call, int64_t address) {
         ck_pool_free(range.start, access);
         return;
     }
+    block->freed_by = block->is_private ? 0 : ck_site_of(call->operation);
     ck_margin_release(block);
     if (ck_runtime_copy_flags != 0) {
         ck_block_remove_in_construct(block);

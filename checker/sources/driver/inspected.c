@@ -33,7 +33,8 @@ static void log_code(int site, const ck_kernel_call *kernel) {
     const ck_function *function = ck_function_named(kernel->module, kernel->name);
     if (function != NULL && ck_index_find(&logged, site) == NULL) {
         ck_index_get(&logged, site, sizeof(uint64_t));
-        ck_log("code\t%d\t%d", site, ck_site_logged(ck_site_in_function(site, function, 0)));
+        ck_log("code\t%d\t%d", ck_site_logged(site),
+               ck_site_logged(ck_site_in_function(site, function, 0)));
     }
 }
 

@@ -42,7 +42,8 @@ CK_OUTLINE void see_values(ck_word argument, ck_word pc, ck_word address, const 
                            unsigned count, unsigned kind) {
     for (unsigned i = 0; i < count; i++) {
         const unsigned word = words[i];
-        if ((~word & 0x7f800000) == 0) {
+        // The lower half of one double in 256 has some pattern of a NaN, but not arithmetic's.
+        if (kind == CK_STORED ? ck_nan_pattern(word, 0) != 0 : (~word & 0x7f800000) == 0) {
             see_number(argument, pc, address + 4 * i, word, kind | 4 << 8 | i << 16);
         }
         if (i % 2 == 1 && (~word & 0x7ff00000) == 0) {

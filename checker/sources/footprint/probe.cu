@@ -161,13 +161,23 @@ CK_OUTLINE void mark_and_look_inside(ck_word launch_data, ck_word pc, ck_word ad
     look_inside(launch_data, pc, address, bytes, flags, value);
 }
 
-// One thread is enough, and the host's memory is slow.
+// One thread is enough, and the host's memory is slow. The others would end the kernel at once.
 CK_OUTLINE void see_malformed(ck_word launch_data, ck_word pc, ck_word address, unsigned flags) {
+    enum {
+        UNTOLD,
+        TELLING,
+        TOLD
+    };
     ck_table *table = ck_table_of(launch_data);
-    if (ck_atomic_max(&table->has_malformed_access, 1) == 0) {
+    if (ck_atomic_max(&table->malformed_access, TELLING) == UNTOLD) {
         table->ring->malformed_address = address;
         write_down(&table->ring->malformed, launch_data >> CK_LAUNCH_SHIFT, pc, 0, flags & WRITES);
         __nvvm_membar_sys();
+        CK_FRESH(table->malformed_access) = TOLD;
+    }
+    for (int polls = 0;
+         CK_FRESH(table->malformed_access) != TOLD && polls < CK_POLLS_BEFORE_A_CRASH; polls++) {
+        asm volatile("nanosleep.u32 1000;");
     }
 }
 

@@ -154,7 +154,7 @@ typedef struct __attribute__((aligned(512))) {
     ck_ring *ring;
     unsigned shaking_seed; // or 0
     unsigned is_thorough;
-    unsigned has_malformed_access;
+    unsigned malformed_access; // how far the host has been told of one
 } ck_table;
 
 CK_INLINE ck_word ck_bytes_of_pages(unsigned slot_bits) {

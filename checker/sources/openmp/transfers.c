@@ -255,6 +255,7 @@ void ck_storage_free(ck_operation *operation, int64_t start, int64_t host, int f
     if (block != NULL) {
         ck_emit_access(access_by(operation, CK_WRITE, CK_FREES | flags),
                        ck_span_of_range(block->range));
+        block->freed_by = ck_site_of(operation);
         ck_block_remove(block, 0);
     }
 }

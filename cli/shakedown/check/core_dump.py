@@ -16,8 +16,8 @@ from typing import NamedTuple
 from .logs import KernelPlace
 
 CUDA_SECTIONS = 0x80000000
-IMAGE, CALLERS, PROCESSORS, BLOCKS, WARPS, LANES = (
-    CUDA_SECTIONS + number for number in (7, 8, 11, 13, 14, 15)
+IMAGE, LOADED_IMAGE, CALLERS, PROCESSORS, BLOCKS, WARPS, LANES = (
+    CUDA_SECTIONS + number for number in (6, 7, 8, 11, 13, 14, 15)
 )
 HEADER = struct.Struct("<40xQ12xHH")
 SECTION = struct.Struct("<IIQQQQIIQQ")
@@ -56,10 +56,9 @@ class Dump:
     functions: list[tuple[range, str, Path]] = field(default_factory=list)
 
     def place_of(self, address: int) -> KernelPlace | None:
-        """nvdisasm lists a dump's code by its addresses."""
         for addresses, name, module in self.functions:
             if address in addresses:
-                return KernelPlace(module, name, address)
+                return KernelPlace(module, name, address - addresses.start)
         return None
 
 
@@ -83,16 +82,21 @@ class Elf:
         starts = range(section.offset, section.offset + section.size, section.entry_size)
         return [entry.unpack_from(self.data, start) for start in starts]
 
+    def bytes_of(self, section: Section) -> bytes:
+        return self.data[section.offset : section.offset + section.size]
+
     def name_of(self, section: Section) -> str:
         start = self.names.offset + section.name
         return self.data[start : self.data.find(b"\0", start)].decode(errors="replace")
 
 
 def _save_code(elf: Elf, dump: Dump, stem: Path) -> None:
-    for number, section in elf.of_type(IMAGE):
+    """A module as it was loaded has the addresses, but older versions of nvdisasm refuse it."""
+    originals = {(each.link, each.info): each for _, each in elf.of_type(IMAGE)}
+    for number, section in elf.of_type(LOADED_IMAGE):
         module = stem.with_name(f"{stem.name}.{number}.cubin")
-        image = Elf(elf.data[section.offset : section.offset + section.size])
-        module.write_bytes(image.data)
+        module.write_bytes(elf.bytes_of(originals.get((section.link, section.info), section)))
+        image = Elf(elf.bytes_of(section))
         for code in image.sections:
             name = image.name_of(code)
             if name.startswith(".text.") and code.address:

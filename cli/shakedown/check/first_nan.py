@@ -67,11 +67,13 @@ class Search:
         flow, instruction = found
         word = store.word if store.seen is not Seen.FIRST_STORE else 0
         real_bytes = flow.real_bytes(instruction, word)
+        if not sighting.is_nan_as(real_bytes or sighting.evident_bytes):
+            return None
         origins = flow.origins(instruction, word)
         # Its arithmetic may lie behind shared memory, which has no types either.
         if not real_bytes and any(each.real_bytes == sighting.evident_bytes for each in origins):
             real_bytes = sighting.evident_bytes
-        return Nan(sighting, real_bytes, store, origins) if sighting.is_nan_as(real_bytes) else None
+        return Nan(sighting, real_bytes, store, origins) if real_bytes else None
 
     def _stores_to(self, sighting: Sighting) -> list[Sighting]:
         """The surest come first."""

@@ -45,9 +45,7 @@ class Function:
     labels: dict[str, int] = field(default_factory=dict)
 
     def target_of(self, branch: Instruction) -> int:
-        """A dump's code may have addresses in place of labels."""
-        target = branch.operands[-1].strip("`()")
-        return int(target, 16) if target.startswith("0x") else self.labels.get(target, 0)
+        return self.labels.get(branch.operands[-1].strip("`()"), 0)
 
 
 def parse(listing: str) -> dict[str, Function]:

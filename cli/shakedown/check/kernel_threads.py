@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from ..base.text import counted
@@ -69,11 +69,11 @@ class Group:
         return f"{who} {WORDS[self.doing]}", self.call
 
 
-def _loop_around(code: Function, address: int) -> list[Instruction]:
+def _loop_around(code: Function, offset: int) -> list[Instruction]:
     loops = [
         range(target, each.offset + 1, INSTRUCTION_BYTES)
         for each in code.instructions.values()
-        if each.name == "BRA" and (target := code.target_of(each)) <= address <= each.offset
+        if each.name == "BRA" and (target := code.target_of(each)) <= offset <= each.offset
     ]
     innermost = min(loops, key=len, default=range(0))
     return [code.instructions[at] for at in innermost if at in code.instructions]
@@ -88,22 +88,22 @@ def _polling_load(loop: list[Instruction]) -> Instruction | None:
     return next((each for each in loads if any(word in each.opcode for word in is_fresh)), None)
 
 
-def _activity(code: Function, address: int) -> tuple[Doing, int]:
+def _activity(code: Function, offset: int) -> tuple[Doing, int]:
     """With the instruction that stands for it. A thread at a barrier points past it."""
-    previous = code.instructions.get(address - INSTRUCTION_BYTES)
+    previous = code.instructions.get(offset - INSTRUCTION_BYTES)
     if previous and previous.name == "BAR":
         return Doing.AT_BARRIER, previous.offset
-    ahead = address
+    ahead = offset
     while (each := code.instructions.get(ahead)) and each.name in BEFORE_A_BARRIER:
         ahead += INSTRUCTION_BYTES
     if each and each.name == "BAR":
         return Doing.AT_BARRIER, ahead
-    loop = _loop_around(code, address)
+    loop = _loop_around(code, offset)
     if load := _polling_load(loop):
         return Doing.POLLING, load.offset
-    if ahead != address or (previous and previous.name in ("WARPSYNC", "BSYNC")):
-        return Doing.RECONVERGING, address
-    return (Doing.LOOPING, loop[-1].offset) if loop else (Doing.RUNNING, address)
+    if ahead != offset or (previous and previous.name in ("WARPSYNC", "BSYNC")):
+        return Doing.RECONVERGING, offset
+    return (Doing.LOOPING, loop[-1].offset) if loop else (Doing.RUNNING, offset)
 
 
 def _call(places: list[KernelPlace], stacks: Stacks) -> Call:
@@ -117,8 +117,10 @@ def _places(dump: Dump, stack: Stack) -> list[KernelPlace]:
 
 def _describe(dump: Dump, stack: Stack, stacks: Stacks) -> tuple[Doing, Call]:
     place = dump.place_of(stack[0])
-    doing, address = _activity(stacks.code_at(place), stack[0]) if place else (Doing.RUNNING, 0)
-    return doing, _call(_places(dump, (address, *stack[1:])), stacks)
+    if place is None:
+        return Doing.RUNNING, _call(_places(dump, stack), stacks)
+    doing, offset = _activity(stacks.code_at(place), place.offset)
+    return doing, _call([replace(place, offset=offset), *_places(dump, stack[1:])], stacks)
 
 
 def groups(dump: Dump, stacks: Stacks) -> list[Group]:

@@ -55,6 +55,7 @@ class ValueFlow:
         self.code = code
         self.before: dict[int, list[Instruction]] = defaultdict(list)
         listed = list(code.instructions.values())
+        self.sets = {each.offset: _sets(each) for each in listed}
         for each, following in zip(listed, listed[1:]):
             is_sure = not each.condition and len(each.operands) == 1
             if not (each.name == "RET" or (is_sure and each.name in ("BRA", "EXIT"))):
@@ -70,9 +71,9 @@ class ValueFlow:
             if each.offset in seen:
                 continue
             seen.add(each.offset)
-            if register in _sets(each):
+            if register in self.sets[each.offset]:
                 yield each
-            if register not in _sets(each) or each.condition:
+            if register not in self.sets[each.offset] or each.condition:
                 waiting += self.before[each.offset]
 
     def _stored_by(self, store: Instruction, word: int) -> list[Use]:

@@ -38,14 +38,15 @@ class PostMortem:
 
 def variables(folder: Path) -> dict[str, str]:
     armed = launch.variables_for_stacks(folder)
-    if ARMING not in os.environ:
-        armed[ARMING] = armed["CUDA_ENABLE_USER_TRIGGERED_COREDUMP"] = "1"
+    if armed and ARMING not in os.environ:
         escaped = str(folder).replace("%", "%%")
+        armed[ARMING] = "1"
         armed["CUDA_COREDUMP_FILE"] = f"{escaped}/%p.core"
+        armed["CUDA_COREDUMP_GENERATION_FLAGS"] = ",".join(f"skip_{part}" for part in LEFT_OUT)
         armed["CUDA_COREDUMP_PIPE"] = f"{escaped}/%p.pipe"
-        armed["CUDA_COREDUMP_GENERATION_FLAGS"] = ",".join(
-            f"skip_{part}" for part in ("nonrelocated_elf_images", *LEFT_OUT)
-        )
+        with contextlib.suppress(OSError):  # CUDA doesn't start where it can't make its pipe
+            os.mkfifo(folder / "trial")
+            armed["CUDA_ENABLE_USER_TRIGGERED_COREDUMP"] = "1"
     return armed
 
 
