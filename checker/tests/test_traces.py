@@ -51,6 +51,11 @@ class RunAgainstRun(Tracing):
         self.trace("b", *command("root_of_a_negative"))
         self.assertIn("The host's code, a file or a message", self.diff(1, "a", "b"))
 
+    def test_a_regions_own_upload_is_not_its_output(self):
+        self.trace("a", *command("maps_in_a_loop"))
+        self.trace("cpu", *ON_CPU, *command("maps_in_a_loop"))
+        self.assertIn("in 10 operations", self.diff(0, "--tolerance", "a", "cpu"))
+
     def test_a_fault_that_tracing_hides_is_told(self):
         text = self.twice(1, *command("nan_is_in_unset_memory"))
         self.assertIn("hides this fault: a kernel reads memory that nothing wrote", text)

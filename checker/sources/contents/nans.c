@@ -206,14 +206,14 @@ void ck_nans_after(const ck_operands *operands) {
 
 uint64_t ck_nans_look(const ck_operands *operands) {
     static int64_t bytes_looked_at;
-    uint64_t key = sd_random_bits(0, ck_site_line(operands->site));
     int64_t bytes = CK_LEAST_BYTES_OF_A_LOOK;
+    uint64_t key = sd_random_bits(0, ck_site_line(operands->site));
+    const bool is_new = is_first_time(key);
     for (int i = 0; i < operands->arrays.count; i++) {
         const ck_block *block = ck_block_at(operands->arrays.items[i].span.start);
         key = sd_random_bits(key, block != NULL ? key_of_block(block) : 0);
         bytes += operands->arrays.items[i].span.width;
     }
-    const bool is_new = is_first_time(key);
     const int64_t watched = ck_nan_log_take_watch(operands->site);
     const bool is_early = bytes_looked_at + bytes <= CK_BYTES_LOOKED_AT_FOR_NAN;
     const ck_inspector *own = ck_inspector_of(operands->stream->context->handle);
@@ -224,5 +224,7 @@ uint64_t ck_nans_look(const ck_operands *operands) {
     if (watched != 0) {
         ck_inspector_watch(own, operands->stream, watched);
     }
-    return operands->number << CK_NUMBER_SHIFT | own->table | (is_new ? CK_TELLS_TOUCHES : 0);
+    const bool has_new_buffers = is_first_time(sd_random_bits(key, 1));
+    return operands->number << CK_NUMBER_SHIFT | own->table |
+           (has_new_buffers ? CK_TELLS_TOUCHES : 0);
 }

@@ -30,10 +30,6 @@ class Nan:
     is_from_infinity: bool = False
     is_certain: bool = True
 
-    @property
-    def ways(self) -> list[Instruction]:
-        return list(filter(value_flow.way_to_nan, self.origins))
-
 
 class Search:
     def __init__(self, process: Process, stacks: Stacks) -> None:
@@ -50,7 +46,7 @@ class Search:
     def place_of(self, access: Sighting) -> KernelPlace | None:
         return self.process.sites[access.site].instruction
 
-    def _code_of(self, access: Sighting) -> tuple[ValueFlow, Instruction] | None:
+    def code_of(self, access: Sighting) -> tuple[ValueFlow, Instruction] | None:
         place = self.place_of(access)
         if place is None:
             return None
@@ -61,7 +57,7 @@ class Search:
         return (self.flows[place.module, place.function], instruction) if instruction else None
 
     def _through_store(self, sighting: Sighting, store: Sighting) -> Nan | None:
-        found = self._code_of(store)
+        found = self.code_of(store)
         if found is None:
             return None
         flow, instruction = found
@@ -83,12 +79,17 @@ class Search:
             for each in self.accesses[Seen.WATCHED, line]
             if (each.buffer, each.offset // 8) == (sighting.buffer, sighting.offset // 8)
         ]
-        firsts = [e for e in self.accesses[Seen.FIRST_STORE, line] if e.buffer == sighting.buffer]
-        return watched + firsts
+        firsts = self.accesses[Seen.FIRST_STORE, line]
+        to_buffer = watched + [each for each in firsts if each.buffer == sighting.buffer]
+        if to_buffer or sighting.evident_bytes:
+            return to_buffer or firsts
+        # No look has seen this buffer, so it has INT_MAX unless the kernel stores only numbers.
+        codes = filter(None, map(self.code_of, firsts))
+        return firsts if all(flow.real_bytes(store, 0) for flow, store in codes) else []
 
     def _has_readable_code(self, line: int) -> bool:
         accesses = self.accesses[Seen.FIRST_STORE, line] + self.accesses[Seen.FIRST_LOAD, line]
-        return any(map(self._code_of, accesses[:1]))
+        return any(map(self.code_of, accesses[:1]))
 
     def _as_nan(self, sighting: Sighting) -> Nan | None:
         operation = sighting.operation
@@ -121,7 +122,7 @@ class Search:
         return self.process.nans.inputs[nan.sighting.operation.line]
 
     def _is_update(self, store: Sighting) -> bool:
-        found = self._code_of(store)
+        found = self.code_of(store)
         return found is not None and found[1].name in value_flow.ATOMICS
 
     def _loads_before(self, nan: Nan) -> list[Sighting]:

@@ -8,22 +8,44 @@ from dataclasses import replace
 from . import value_flow, wording
 from .finding import Buffer, Bytes, Finding, with_thread
 from .first_nan import Nan, Search
+from .kernel_code import Instruction
 from .logs import Process
 from .nan_log import Seen
-from .stacks import Call, Stacks
+from .stacks import DEVICE_HEADER, Call, Stacks
 
 MOST_OTHER_WAYS = 3
+
+
+def _is_users(instruction: Instruction) -> bool:
+    return any(not DEVICE_HEADER.search(file) for file, _ in instruction.lines)
+
+
+def _around(way: Instruction, inputs: list[Instruction], nan: Nan) -> list[Instruction]:
+    """Clang doesn't record who called a header's function. The call lies between these two."""
+    if _is_users(way) or not way.lines:
+        return [way]
+    giving = [each for each in inputs if each.offset < way.offset and _is_users(each)][-1:]
+    taking = [each for each in nan.origins if each.offset > way.offset and _is_users(each)][:1]
+    return giving + taking or [way]
 
 
 def _ways(nan: Nan, search: Search) -> list[Call]:
     """One for each line whose arithmetic can make a NaN."""
     place = search.place_of(nan.store) if nan.store else None
-    found: dict[tuple[str, str], Call] = {}
-    for way in nan.ways if place else []:
-        assert place is not None
-        frames = search.stacks.kernel_frames(replace(place, offset=way.offset))
-        call = Call(value_flow.way_to_nan(way), (), inside=search.stacks.own_frames(frames))
-        found.setdefault((call.operation, call.inside[0].place), call)
+    code = search.code_of(nan.store) if nan.store else None
+    if place is None or code is None:
+        return []
+    found: dict[str, Call] = {}
+    for words, way in value_flow.ways_to_nan(nan.origins):
+        inputs = code[0].inputs(way)
+        places = [replace(place, offset=each.offset) for each in _around(way, inputs, nan)]
+        frames = dict.fromkeys(f for each in places for f in search.stacks.kernel_frames(each))
+        is_between = len(places) > 1 and len(frames) > 1
+        words += ", called in or between these lines," if is_between else ""
+        call = Call(words, (), inside=search.stacks.own_frames(list(frames)))
+        found.setdefault(call.inside[0].place, call)
+        if len(found) > MOST_OTHER_WAYS:
+            break
     return list(found.values())
 
 
@@ -56,8 +78,8 @@ def _finding(nan: Nan, search: Search) -> Finding:
     earlier, did = _earlier(nan, search, ways)
     repair = wording.repair(_cause(nan), "", "", is_region=False)
     if nan.source is None and ways[1:]:
-        others = [f"{way.operation} at {way.inside[0].place}" for way in ways[1:]]
-        repair += f" It may also have come from {', or '.join(others[:MOST_OTHER_WAYS])}."
+        others = [f"{way.operation.partition(',')[0]} at {way.inside[0].place}" for way in ways[1:]]
+        repair += f" It may also have come from {', or '.join(others)}."
     operation, buffer = sighting.operation, sighting.buffer
     element = sighting.offset // nan.real_bytes
     when = f"its call {operation.repeat:,} from here"

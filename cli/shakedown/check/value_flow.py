@@ -13,11 +13,12 @@ MOVES = re.compile(r"MOV|IMAD\.MOV.*|SEL|FSEL|SHFL.*")
 ATOMICS = ("RED", "REDG", "ATOM", "ATOMG", "ATOMS")
 SCRATCH_STORES = {"LDS": "STS", "LDL": "STL"}
 ENDS_A_VALUE = re.compile(r"(LDG?|ATOM\w*|I2FP?|LDC|S2R)(\..*)?")
+# The likeliest come first: a division makes a NaN only of two zeros or two infinities.
 OPERATIONS = {
     "RSQ": "a square root",
     "SQRT": "a square root",
-    "RCP": "a division",
     "LG2": "a logarithm",
+    "RCP": "a division",
 }
 
 Use = tuple[int, int]  # an instruction's offset, and a register that it reads
@@ -92,30 +93,39 @@ class ValueFlow:
         ]
         return [use for store in stores for use in self._stored_by(store, 0)]
 
-    def _behind(self, store: Instruction, word: int, follows_all: bool) -> list[Instruction]:
-        waiting = self._stored_by(store, word)
+    def _behind(self, uses: list[Use], follows_all: bool) -> list[Instruction]:
+        waiting = list(uses)
         seen = set(waiting)
         found: dict[int, Instruction] = {}
         while waiting:
             for setter in self._setters(waiting.pop()):
                 found[setter.offset] = setter
-                uses = set(self._uses_of(setter, follows_all)) - seen
-                seen |= uses
-                waiting += uses
+                further = set(self._uses_of(setter, follows_all)) - seen
+                seen |= further
+                waiting += further
         return [found[offset] for offset in sorted(found)]
 
     def real_bytes(self, store: Instruction, word: int) -> int:
         """The size of the number that arithmetic has made for that word of a store, or else 0."""
         if store.name in ATOMICS and ".CAS" not in store.opcode:
             return 8 if ".F64" in store.opcode else 4 if ".F32" in store.opcode else 0
-        return max((each.real_bytes for each in self._behind(store, word, False)), default=0)
+        makers = self._behind(self._stored_by(store, word), follows_all=False)
+        return max((each.real_bytes for each in makers), default=0)
 
     def origins(self, store: Instruction, word: int) -> list[Instruction]:
         """All that the value may depend on, back to loads from global memory."""
-        return self._behind(store, word, True)
+        return self._behind(self._stored_by(store, word), follows_all=True)
+
+    def inputs(self, instruction: Instruction) -> list[Instruction]:
+        """The same for its operands."""
+        return self._behind(self._uses_of(instruction, follows_all=True), follows_all=True)
 
 
-def way_to_nan(instruction: Instruction) -> str:
+def ways_to_nan(origins: list[Instruction]) -> list[tuple[str, Instruction]]:
     """Other arithmetic needs an infinity to make a NaN."""
-    match = re.fullmatch(r"MUFU\.(RSQ|SQRT|RCP|LG2)(64H)?", instruction.opcode)
-    return OPERATIONS[match[1]] if match else ""
+    return [
+        (words, each)
+        for name, words in OPERATIONS.items()
+        for each in origins
+        if each.opcode in (f"MUFU.{name}", f"MUFU.{name}64H")
+    ]

@@ -25,6 +25,7 @@ SLOW_SECONDS = 10  # a run that takes this long may be waiting for a kernel that
 LEAST_CPU_SECONDS = 30
 CPU_SLOWDOWN = 20
 SUDDEN_GROWTH = 1000  # rounding that is amplified grows by less in one operation
+NO_DEVICE = {"OMP_TARGET_OFFLOAD": "disabled"}
 SAME_SEED = {"SHAKEDOWN_SEED": "1"}
 
 
@@ -110,7 +111,10 @@ class Symptoms:
         return check["offloaded"]
 
     def _trace(self, experiment: Experiment, path: Path, call: int = 0) -> Trace:
-        checker = dataclasses.replace(self.checker, trace=path, values_of_call=call)
+        has_device = experiment.settings != NO_DEVICE  # or else there is nothing to check
+        checker = dataclasses.replace(
+            self.checker, order_only=not has_device, trace=path, values_of_call=call
+        )
         settings = {**SAME_SEED, **experiment.settings}
         self.runs.once(Experiment(experiment.target, settings, checker), judge=False)
         try:
@@ -133,7 +137,7 @@ class Symptoms:
         self._report(explanation, is_cause=has_reason and not has_failed)
 
     def _on_cpu(self, own: Trace, seconds: float) -> Experiment | None:
-        kinds = {repeats.kind for repeats in own.places.values()}
+        kinds = {place.kind for place in own.places}
         if "region" not in kinds:
             return None
         limit = max(LEAST_CPU_SECONDS, CPU_SLOWDOWN * seconds)
@@ -141,7 +145,7 @@ class Symptoms:
             return Experiment(built.target.with_limit(limit))
         if kinds & {"kernel", "node", "library"}:
             raise CannotRun("it calls CUDA itself; name a build for the host with --host-dir")
-        return Experiment(self.target.with_limit(limit), {"OMP_TARGET_OFFLOAD": "disabled"})
+        return Experiment(self.target.with_limit(limit), NO_DEVICE)
 
     def _compare_with_cpu(self, own: Trace, folder: Path, seconds: float) -> None:
         experiment = self._on_cpu(own, seconds)

@@ -74,7 +74,9 @@ def diff(paths: list[Path], allowed: float | None, page: Path | None) -> int:
         raise BadUsage(f"{page}: --html would overwrite a trace")
     needs_values = allowed is not None or page is not None
     own, other = (reading.read(path, needs_values) for path in paths)
-    comparison = tolerance.compare(own, other, allowed or 0) if needs_values else None
+    comparison = (
+        tolerance.compare(own, other, allowed or 0, to_the_end=bool(page)) if needs_values else None
+    )
     if comparison is None or allowed is None:
         lines, status = _exactly(own, other)
     else:

@@ -41,7 +41,7 @@ def first_unmatched(own: Trace, other: Trace) -> Step | None:
 
 def _had_same_input(step: Step, own: Trace, other: Trace) -> bool:
     """A reduction's input is that of all ranks. An upload's is the host's, and unseen."""
-    kind = own.places[step.place].kind
+    kind = step.place.kind
     ranks = own.lengths if kind == "reduction" else [step.place.rank]
     for place in (step.place._replace(rank=rank) for rank in ranks):
         one, two = own.places.get(place, Repeats()), other.places.get(place, Repeats())
@@ -62,14 +62,14 @@ def _origin(steps: list[Step], own: Trace, other: Trace) -> Step | None:
         for rank in {s.place.rank for s in steps}
     ]
     first = min((step for step in firsts if _had_same_input(step, own, other)), default=None)
-    if first is None or own.places[first.place].kind != "node":
+    if first is None or first.place.kind != "node":
         return first
     # A graph's arrays are seen only at its end, when a later node may have written them too.
     alike = [
         step
         for step in sorted(steps)
         if (step.place.rank, step.repeat) == (first.place.rank, first.repeat)
-        and own.places[step.place].kind == "node"
+        and step.place.kind == "node"
         and own.places[step.place].causes
         and _had_same_input(step, own, other)
     ]
@@ -87,20 +87,22 @@ def _explained(step: Step, own: Trace, other: Trace) -> Parting:
     outputs = _outputs(step, own, other)
     parting = Parting(HEADING, step, is_explained=True)
     parting.remarks.append((f"It had the same input, and left other values in {outputs}.", []))
-    if repeats.kind == "node":
+    if step.place.kind == "node":
         parting.remarks.append(("That was seen at the end of its graph.", []))
     parting.remarks += [(f"Why: {cause['words']}", cause["stack"]) for cause in causes]
-    if repeats.kind == "reduction":
+    if step.place.kind == "reduction":
         parting.remarks.append(("Why: MPI may combine the ranks' terms in any order.", []))
     parting.repair = (
-        REPAIRS.get(causes[0]["kind"], BY_CHECKER) if causes else REPAIRS.get(repeats.kind, UNKNOWN)
+        REPAIRS.get(causes[0]["kind"], BY_CHECKER)
+        if causes
+        else REPAIRS.get(step.place.kind, UNKNOWN)
     )
     return parting
 
 
 def _unexplained(step: Step, own: Trace, other: Trace) -> Parting:
     one, two = own.places[step.place], other.places[step.place]
-    if one.kind == "upload":
+    if step.place.kind == "upload":
         words = "The host's code, a file or a message has given it other values."
     elif one.inputs[step.repeat] != two.inputs[step.repeat]:
         words = "Its input differed already, through work that is not in the traces."
@@ -108,7 +110,7 @@ def _unexplained(step: Step, own: Trace, other: Trace) -> Parting:
         words = "The host's code has given it another argument."
     else:
         words = "Not all of its input is in the traces."
-    return Parting(HEADING, step, [(words, [])] if one.kind else [])
+    return Parting(HEADING, step, [(words, [])] if step.place.kind else [])
 
 
 def parting(own: Trace, other: Trace) -> Parting | None:

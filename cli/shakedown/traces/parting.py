@@ -20,6 +20,7 @@ class Parting:
     def operation(self) -> str:
         number, place, repeat = self.step
         name = f"the kernel {place.kernel}" if place.kernel else place.name
+        name = f"an upload for {name}" if place.kind == "upload" and name[:2] == "a " else name
         return f"{name} (operation {number:,} of rank {place.rank}, call {repeat + 1:,} from here)"
 
     def lines(self) -> list[str]:

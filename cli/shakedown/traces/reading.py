@@ -24,6 +24,7 @@ class Place(NamedTuple):
     name: str
     stack: tuple[str, ...]
     kernel: str
+    kind: str  # version 1 has none
 
 
 class Step(NamedTuple):
@@ -62,7 +63,6 @@ def _numbers() -> array[int]:
 class Repeats:
     """A place's operations. A trace may have millions, so they are kept as columns of numbers."""
 
-    kind: str = ""  # version 1 has none
     causes: list[Cause] = field(default_factory=list)
     numbers: array[int] = field(default_factory=_numbers)
     outputs: array[int] = field(default_factory=_numbers)  # hashes, as are the next two
@@ -126,11 +126,11 @@ class Trace:
     def _add(self, event: dict[str, Any]) -> None:
         details = event["args"]
         stack = tuple(map(str, details["stack"]))
-        place = Place(int(event["pid"]), str(event["name"]), stack, str(details.get("kernel", "")))
+        kernel, kind = str(details.get("kernel", "")), str(details.get("kind", ""))
+        place = Place(int(event["pid"]), str(event["name"]), stack, kernel, kind)
         repeats = self.places[place]
         self.lengths[place.rank] += 1
         step = Step(self.lengths[place.rank], place, len(repeats.numbers))
-        repeats.kind = str(details.get("kind", ""))
         repeats.causes = repeats.causes or list(map(_cause, details.get("causes", [])))
         repeats.numbers.append(step.number)
         repeats.outputs.append(hash(details["checksum"]))

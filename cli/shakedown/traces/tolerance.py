@@ -51,10 +51,10 @@ def _by_line(trace: Trace) -> dict[Line, list[Step]]:
     """Two builds differ in their folders, their inlining and their kernels' names."""
     lines: dict[Line, list[Step]] = defaultdict(list)
     for place, repeats in trace.places.items():
-        if repeats.kind not in NOT_COMPUTED:
+        if place.kind not in NOT_COMPUTED:
             line = PurePath(place.stack[0].partition(" in ")[0]).name if place.stack else place.name
             steps = (Step(number, place, repeat) for repeat, number in enumerate(repeats.numbers))
-            lines[place.rank, line + (place.kernel if repeats.kind == "node" else "")] += steps
+            lines[place.rank, line + (place.kernel if place.kind == "node" else "")] += steps
     return {line: sorted(steps) for line, steps in lines.items()}
 
 
@@ -128,7 +128,7 @@ class Comparer:
         return parting
 
 
-def compare(own: Trace, other: Trace, tolerance: float) -> Comparison:
+def compare(own: Trace, other: Trace, tolerance: float, to_the_end: bool = False) -> Comparison:
     """A tolerance of 0 stands for each type's rounding."""
     for trace in (own, other):
         if trace.version == 1:
@@ -154,4 +154,6 @@ def compare(own: Trace, other: Trace, tolerance: float) -> Comparison:
                 result.parting.remarks.append((FOR_THE_ELEMENT.format(call), []))
             result.growth = point.difference.error / largest if largest else math.inf
         largest = max(largest, point.difference.error)
+        if result.parting and not to_the_end:
+            break
     return result
