@@ -73,7 +73,8 @@ CK_INLINE void ck_tally_word(ck_tally *tally, ck_word bits, ck_word index, bool 
     ck_word mixed = (bits ^ bits >> 29) * 0xbf58476d1ce4e5b9ULL + index * 0x9e3779b97f4a7c15ULL;
     mixed = (mixed ^ mixed >> 32) * 0x94d049bb133111ebULL;
     tally->checksum += mixed ^ mixed >> 31;
-    const int vote = ck_vote_of(bits);
+    const bool is_zero = (bits & 0x7fffffff7fffffff) == 0; // with a sign
+    const int vote = is_zero ? -1 : ck_vote_of(bits);
     tally->votes[CK_AS_DOUBLES] += vote == CK_AS_DOUBLES;
     tally->votes[CK_AS_FLOATS] += vote == CK_AS_FLOATS;
     tally->votes[CK_AS_NEITHER] += vote == CK_AS_NEITHER;

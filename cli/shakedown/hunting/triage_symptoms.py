@@ -24,7 +24,6 @@ from .triage_steps import Experiment
 SLOW_SECONDS = 10  # a run that takes this long may be waiting for a kernel that gives up at last
 LEAST_CPU_SECONDS = 30
 CPU_SLOWDOWN = 20
-SUDDEN_GROWTH = 1000  # rounding that is amplified grows by less in one operation
 NO_DEVICE = {"OMP_TARGET_OFFLOAD": "disabled"}
 SAME_SEED = {"SHAKEDOWN_SEED": "1"}
 
@@ -159,12 +158,11 @@ class Symptoms:
             )
             return
         say("against the CPU", "differs")
-        is_sudden = comparison.growth >= SUDDEN_GROWTH
-        parting = comparison.parting
+        parting, is_sudden = comparison.parting, comparison.is_sudden
         if call := comparison.call_without_values:
             again = self._trace(Experiment(self.target), folder / "first", call)
             closer = tolerance.compare(again, self._trace(experiment, folder / "cpu", call), 0)
-            parting = closer.parting or parting
+            parting, is_sudden = closer.parting or parting, closer.is_sudden
         title = "the device's result and the CPU's differ by more than rounding"
         self._report(_explanation(parting, "cpu-differs", title, is_sudden), is_sudden)
 

@@ -91,6 +91,7 @@ def render(names: list[str], comparison: Comparison, report: list[str]) -> str:
 <h1>{_text(" against ".join(names))}</h1>
 <pre>{text}</pre>
 {_chart(comparison.points) if comparison.points else ""}
-<p>Each dot is an operation's worst array. Point at one for its line and its values.</p>
+<p>Each dot is an operation's worst array. Point at one for its line and its values. Late
+operations are compared by sums, in which one element counts for less.</p>
 </html>
 """

@@ -20,6 +20,10 @@ REPAIR = (
 )
 REPAIR_OF_INPUT = "Look for a missing `target update`, or a wrong map type, before it."
 FOR_THE_ELEMENT = "For the element, trace both runs again with --values-of-call {}."
+# A difference of large doubles keeps their rounding. This allows for 64 units in their last place.
+CANCELLATION = 2.0**-20
+SUDDEN_GROWTH = 1000  # in one operation
+FAR_BEYOND = 100  # the tolerance
 NOT_COMPUTED = ("upload", "copy")  # a run with no device has none of these
 
 Line = tuple[int, str]
@@ -43,7 +47,7 @@ class Comparison:
     left_out: list[Step] = field(default_factory=list)  # of the first trace
     only_second: int = 0
     parting: Parting | None = None
-    growth: float = 0  # of the difference, in that operation
+    is_sudden: bool = False  # so that it is no rounding which has grown
     call_without_values: int = 0  # its number on its line, if only its sums are known
 
 
@@ -68,7 +72,7 @@ class Comparer:
     def _allowed(self, difference: Difference) -> float:
         return self.tolerance or differences.ROUNDING[difference.real_bytes]
 
-    def _between(self, rank: int, one: Array, two: Array) -> Difference | None:
+    def _between(self, rank: int, one: Array, two: Array, noise: float) -> Difference | None:
         if one.after == two.after:
             return Difference(0)
         first, second = Version.of(one, self.own), Version.of(two, self.other)
@@ -76,7 +80,13 @@ class Comparer:
             return None
         key = (rank, one.label, one.bytes)
         self.sizes[key] = max(self.sizes[key], differences.usual_size((first, second)))
-        return differences.between((first, second), self.sizes[key])
+        least = noise if first.after.real_bytes == 8 else 0
+        return differences.between((first, second), max(self.sizes[key], least))
+
+    def _largest_size(self, step: Step) -> float:
+        arrays = self.own.places[step.place].arrays(step.repeat)
+        versions = filter(None, (Version.of(each, self.own) for each in arrays))
+        return max((differences.usual_size([each]) for each in versions), default=0)
 
     def _pairs(self, step: Step, twin: Step) -> list[tuple[Array, list[Array]]]:
         """Compilers order a region's arrays differently, and only Clang names them."""
@@ -92,6 +102,7 @@ class Comparer:
     def worst(self, step: Step, twin: Step, of_inputs: bool = False) -> Point | None:
         """None unless all of its outputs can be compared, or one is too far off."""
         points, is_whole = [Point(step, "", Difference(0), self._allowed(Difference(0)))], True
+        noise = 0 if self.tolerance else CANCELLATION * self._largest_size(step)
         for one, candidates in self._pairs(step, twin):
             is_input = one.before == one.after and (
                 not candidates or any(two.before == two.after for two in candidates)
@@ -103,7 +114,9 @@ class Comparer:
             if is_input != of_inputs or (is_input and is_judged):
                 continue
             one, *candidates = (e._replace(before=0) if is_input else e for e in (one, *candidates))
-            found = list(filter(None, (self._between(step.place.rank, one, c) for c in candidates)))
+            found = list(
+                filter(None, (self._between(step.place.rank, one, c, noise) for c in candidates))
+            )
             is_whole &= bool(found)
             if found:
                 least = min(found, key=lambda difference: difference.error)
@@ -114,9 +127,10 @@ class Comparer:
     def explain(self, point: Point, twin: Step, before: float) -> Parting:
         error = point.difference.error
         size = f", which is a relative error of {error:.2g}" if math.isfinite(error) else ""
+        bound = f" by more than {before:.2g}" if before else ""
         parting = Parting(HEADING, point.step, repair=REPAIR, is_explained=True)
         parting.remarks.append((f"In {point.array}, {point.difference.words}{size}.", []))
-        parting.remarks.append((f"No earlier output differs by more than {before:.2g}.", []))
+        parting.remarks.append((f"No earlier output differs{bound}.", []))
         source = self.worst(point.step, twin, of_inputs=True)
         if source and source.is_too_far:
             words = f"Its input may be the cause: in {source.array}, {source.difference.words}."
@@ -152,7 +166,8 @@ def compare(own: Trace, other: Trace, tolerance: float, to_the_end: bool = False
                 call = next(steps.index(step) for steps in ours.values() if step in steps) + 1
                 result.call_without_values = call
                 result.parting.remarks.append((FOR_THE_ELEMENT.format(call), []))
-            result.growth = point.difference.error / largest if largest else math.inf
+            usual = max(SUDDEN_GROWTH * largest, FAR_BEYOND * point.allowed)
+            result.is_sudden = point.difference.error >= usual
         largest = max(largest, point.difference.error)
         if result.parting and not to_the_end:
             break
