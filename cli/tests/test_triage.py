@@ -12,7 +12,7 @@ from support import HUNTED, ROOT, TWO_CARDS, CommandTest
 class Triage(CommandTest):
     def test_starts_with_the_checker(self):
         output = self.shakedown(1, "triage", "--", HUNTED, "racy")
-        self.assertRegex(output, r"checker found: nowait-unfinished at\s+\S*hunted.c:13\s+and\s")
+        self.assertRegex(output, r"was found: nowait-unfinished at\s+\S*hunted.c:13\s+and\s")
         self.assertNotIn("shaken", output)
 
     def test_shakes_any_program(self):
@@ -27,10 +27,10 @@ class Triage(CommandTest):
         self.pretend_gpus("")
         self.script("counts", 'echo "$LIBOMP_USE_HIDDEN_HELPER_TASK" >>log; false')
         self.shakedown(1, "triage", "-n", 2, "--", "counts", LIBOMP_USE_HIDDEN_HELPER_TASK="0")
-        self.assertEqual(self.read("log"), "0\n" * 3)  # the checker's run, and one step
+        self.assertEqual(self.read("log"), "0\n" * 4)  # the first run, the checker's, and one step
 
     def test_points_at_a_missing_wait(self):
-        others = ("--host-dir", ROOT, "--unoptimised-dir", ROOT)
+        others = ("--all-steps", "--host-dir", ROOT, "--unoptimised-dir", ROOT)
         output = self.shakedown(1, "triage", "-n", 4, *others, "gemm_result_read_early.faulty")
         self.assertRegex(output, r"\n  shaken +4 of 4 failed")
         self.assertRegex(output, r"launches serialised +0 of 4 failed")
