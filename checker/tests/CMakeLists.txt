@@ -39,6 +39,7 @@ add_compile_options(-fno-optimize-sibling-calls)
 shakedown_add_test_program(replay check_analyses ../analyses/replay.c)
 add_checker_test(replay NO_DEVICE)
 add_checker_test(lines NO_DEVICE)
+add_checker_test(recorded_symptoms NO_DEVICE)
 
 shakedown_add_test_program(print_ledger "" ../ledger/print_ledger.c)
 add_checker_test(ledger NO_DEVICE)

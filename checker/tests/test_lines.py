@@ -1,40 +1,20 @@
 """Findings inside kernels, as an H200 logged them, lead to their source lines with no GPU."""
 
 import json
-import sys
-import tarfile
-from pathlib import Path
 from unittest import mock
 
-from checking import HERE, ROOT, CheckTest
+from checking import HERE
 from marks import scenarios
-from test_inside import assert_is_named
-
-sys.path.insert(0, str(ROOT / "bin/shakedown"))
-
-from shakedown.check import kernel_code, launch, report, suppressions
+from recordings import RecordedTest
+from shakedown.check import launch, report, suppressions
 from shakedown.node import sanitizer_api
 from shakedown.runs import checking
+from test_inside import assert_is_named
 
 
-class Lines(CheckTest):
-    def setUp(self):
-        super().setUp()
-        if sanitizer_api.disassembler(ROOT) is None:
-            self.skipTest("this needs nvdisasm")
-        home = mock.patch.object(kernel_code, "home", return_value=ROOT)
-        home.start()
-        self.addCleanup(home.stop)
-
+class Lines(RecordedTest):
     def read(self, name, silenced=()):
-        folder = self.folder / name
-        folder.mkdir(exist_ok=True)
-        with tarfile.open(HERE / "inside.tar.xz") as archive:
-            for member in archive:
-                if member.isfile() and Path(member.name).parent.name == f"{name}.faulty":
-                    (folder / Path(member.name).name).write_bytes(
-                        archive.extractfile(member).read()
-                    )
+        folder = self.unpack("inside.tar.xz", f"{name}.faulty")
         outcome, _, stacks = launch.read_logs(folder, 0, list(silenced))
         return outcome, stacks
 

@@ -67,6 +67,11 @@ class RunAgainstRun(Tracing):
         self.assertIn("Not compared in full: 1 operation", self.diff(3, "a", "partial"))
         self.assertIn("cut ends before its run did", self.diff(3, "a", "cut"))
 
+    def test_an_unknown_kind_is_refused(self):
+        self.trace("a", *command(OTHERWISE))
+        self.edit("odd", lambda trace: trace["traceEvents"][-1]["args"].update(kind="Upload"))
+        self.assertIn("of the kind 'Upload'", self.diff(2, "a", "odd"))
+
     def test_version_1_opens_beside_version_2(self):
         self.trace("a", *command(OTHERWISE))
         old = HERE / "trace-v1.json"

@@ -15,6 +15,7 @@ from ..check.traces import FORMAT_VERSION
 
 MOST_BYTES = 1 << 30
 PIECE_BYTES = 1 << 20
+KINDS = ("kernel", "node", "region", "library", "upload", "copy", "reduction")
 
 
 class Place(NamedTuple):
@@ -127,6 +128,8 @@ class Trace:
         details = event["args"]
         stack = tuple(map(str, details["stack"]))
         kernel, kind = str(details.get("kernel", "")), str(details.get("kind", ""))
+        if kind and kind not in KINDS:
+            raise BadUsage(f"{self.path}: no operation is of the kind {kind!r}")
         place = Place(int(event["pid"]), str(event["name"]), stack, kernel, kind)
         repeats = self.places[place]
         self.lengths[place.rank] += 1
