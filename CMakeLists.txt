@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 
-if(NOT CMAKE_C_COMPILER AND NOT DEFINED ENV{CC})
+if(SKBUILD)
+  include(cmake/wheel/Tools.cmake)
+elseif(NOT CMAKE_C_COMPILER AND NOT DEFINED ENV{CC})
   find_program(CMAKE_C_COMPILER NAMES clang-19 clang NAMES_PER_DIR REQUIRED)
 endif()
 project(Shakedown VERSION 0.1.0 LANGUAGES C)
@@ -19,6 +21,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${SHAKEDOWN_WERROR}>:-Werror>)
 # Messages name files from the top of the source tree.
 add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+
+if(SKBUILD)
+  include(cmake/wheel/Wheel.cmake)
+  return()
+endif()
 
 include(cmake/Offload.cmake)
 if(compiler_is_clang AND compiler_major GREATER_EQUAL 19)

@@ -6,7 +6,6 @@ if sys.version_info < (3, 9):  # noqa: UP036
     sys.stderr.write("shakedown: Python 3.9 or later is needed; load a newer module.\n")
     sys.exit(3)
 
-from shakedown.cli import main
-from shakedown.exiting import exit_after
+from shakedown.cli import start
 
-exit_after(main)
+start()

@@ -24,27 +24,36 @@ else()
 endif()
 
 # The command looks here too. Packages and bundles leave it out, as the licence asks.
-if(SHAKEDOWN_SANITIZER_ROOT)
+if(SHAKEDOWN_SANITIZER_ROOT AND NOT SKBUILD)
   file(CREATE_LINK "${SHAKEDOWN_SANITIZER_ROOT}" "${PROJECT_BINARY_DIR}/sanitizer-api" SYMBOLIC)
+endif()
+
+if(NOT device_compiler)
+  set(device_compiler "${CMAKE_C_COMPILER}" "--cuda-path=${cuda_tools}")
 endif()
 
 # shakedown_add_device_code(NAME SOURCE [PTXAS OPTIONS]): the target NAME_code makes
 # libexec/probes/NAME.sm_NN.cubin for each GPU. Clang needs no CUDA header for these sources.
+# GPUs from sm_100 on take the ptxas in newer_cuda_tools, if that is set.
 function(shakedown_add_device_code name source)
   set(folder "${PROJECT_BINARY_DIR}/libexec/probes")
   set(assembly "${CMAKE_CURRENT_BINARY_DIR}/${name}.ptx")
   file(MAKE_DIRECTORY "${folder}")
   add_custom_command(OUTPUT "${assembly}" DEPENDS "${source}" DEPFILE "${assembly}.d"
-    COMMAND "${CMAKE_C_COMPILER}" -x cuda --cuda-device-only -nocudainc -nocudalib -S -O3
+    COMMAND ${device_compiler} -x cuda --cuda-device-only -nocudainc -nocudalib -S -O3
       -fno-unroll-loops -Wall -Wextra $<$<BOOL:${SHAKEDOWN_WERROR}>:-Werror> --cuda-gpu-arch=sm_70
-      "--cuda-path=${cuda_tools}" -Wno-unknown-cuda-version "-I${PROJECT_SOURCE_DIR}"
+      -Wno-unknown-cuda-version "-I${PROJECT_SOURCE_DIR}"
       -MD -MF "${assembly}.d" "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${assembly}"
     COMMAND_EXPAND_LISTS VERBATIM)
   foreach(architecture IN LISTS SHAKEDOWN_GPU_ARCHITECTURES)
     string(REGEX REPLACE "a$" "" architecture "${architecture}")
+    set(tools "${cuda_tools}")
+    if(newer_cuda_tools AND architecture MATCHES "^sm_1..$")
+      set(tools "${newer_cuda_tools}")
+    endif()
     set(cubin "${folder}/${name}.${architecture}.cubin")
     add_custom_command(OUTPUT "${cubin}" DEPENDS "${assembly}"
-      COMMAND "${cuda_tools}/bin/ptxas" ${ARGN} -arch ${architecture} "${assembly}" -o "${cubin}"
+      COMMAND "${tools}/bin/ptxas" ${ARGN} -arch ${architecture} "${assembly}" -o "${cubin}"
       VERBATIM)
     list(APPEND cubins "${cubin}")
   endforeach()

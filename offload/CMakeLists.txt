@@ -6,6 +6,9 @@ target_include_directories(shakedown_shake PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" $<INSTALL_INTERFACE:include/shakedown>)
 target_compile_definitions(shakedown_shake PUBLIC _GNU_SOURCE)
 target_link_libraries(shakedown_shake PUBLIC Threads::Threads)
+if(SKBUILD)
+  return()
+endif()
 
 # Apart from the rest, for cases that don't use MPI.
 shakedown_add_library(shakedown_deferred deferred.c)

@@ -128,8 +128,8 @@ void sd_gate_pass(void *argument) {
     sd_gate *gate = argument;
     pthread_mutex_lock(&gate->lock);
     while (sd_seconds() < gate->deadline) {
-        const struct timespec deadline = sd_timespec(gate->deadline);
-        pthread_cond_clockwait(&gate->opened, &gate->lock, CLOCK_MONOTONIC, &deadline);
+        const struct timespec deadline = sd_deadline(gate->deadline);
+        pthread_cond_timedwait(&gate->opened, &gate->lock, &deadline);
     }
     gates_queued--;
     gate->queued = false;

@@ -44,15 +44,21 @@ typedef struct {
     void *argument;
 } visitor;
 
-static void visit_node(const void *node, VISIT time, void *argument) {
-    const visitor *caller = argument;
+// glibc has twalk_r only from 2.30 on.
+static _Thread_local visitor walking;
+
+static void visit_node(const void *node, VISIT time, int depth) {
+    (void)depth;
     if (time == postorder || time == leaf) {
-        caller->visit(*(void *const *)node, caller->argument);
+        walking.visit(*(void *const *)node, walking.argument);
     }
 }
 
 void ck_index_each(const ck_index *index, void (*visit)(void *, void *), void *argument) {
-    twalk_r(index->root, visit_node, &(visitor){visit, argument});
+    const visitor outer = walking;
+    walking = (visitor){visit, argument};
+    twalk(index->root, visit_node);
+    walking = outer;
 }
 
 void ck_index_clear(ck_index *index) {

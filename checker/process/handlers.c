@@ -9,6 +9,10 @@ static _Thread_local const void *volatile handler;
 static _Thread_local volatile int deferrals;
 static _Thread_local _Atomic uint64_t waiting; // as the kernel's set of signals
 
+int ck_thread_id(void) {
+    return (int)syscall(SYS_gettid);
+}
+
 const void *ck_handler_now(void) {
     return handler;
 }
@@ -40,7 +44,7 @@ bool ck_signal_must_wait(int number, siginfo_t *info, ucontext_t *context) {
     }
     const uint64_t set = (uint64_t)1 << (number - 1);
     syscall(SYS_rt_sigprocmask, SIG_BLOCK, &set, NULL, sizeof set);
-    if (syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), number, info) != 0) {
+    if (syscall(SYS_rt_tgsigqueueinfo, getpid(), ck_thread_id(), number, info) != 0) {
         return false;
     }
     sigaddset(&context->uc_sigmask, number);

@@ -8,6 +8,9 @@
 #include <signal.h>
 #include <stdbool.h>
 
+// The system's number for this thread. glibc has gettid only from 2.30 on.
+int ck_thread_id(void);
+
 // The frame of the innermost handler that this thread is running, or NULL.
 const void *ck_handler_now(void);
 void ck_handler_set(const void *frame);

@@ -1,3 +1,4 @@
+#include "checker/process/handlers.h"
 #include "checker/process/last_stack.h"
 
 #include "checker/interpose/modules.h"
@@ -78,7 +79,7 @@ void ck_last_stack_log(int number, const ucontext_t *context) {
     void *frames[CK_MOST_FRAMES];
     const int count = backtrace(frames, CK_MOST_FRAMES);
     const char *routine = routine_in(frames, count);
-    const int site = -gettid(); // other sites count up from 1
+    const int site = -ck_thread_id(); // other sites count up from 1
     ck_log("site\t%d\t%s\t", site, routine != NULL ? routine : "host code");
     // Another library's handler may have raised the signal again, so there may be two such frames.
     const void *handlers_return = NULL;
@@ -87,7 +88,7 @@ void ck_last_stack_log(int number, const ucontext_t *context) {
         log_frame(site, frames[i], frames[i - 1] != handlers_return);
     }
     if (number == CK_STACK_REQUEST) {
-        ck_log("stuck\t%d\t%d\t%d", site, routine != NULL, gettid() == getpid());
+        ck_log("stuck\t%d\t%d\t%d", site, routine != NULL, ck_thread_id() == getpid());
     } else {
         ck_log("crashed\t%d\t%d", site, number);
     }

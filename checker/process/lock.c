@@ -56,10 +56,7 @@ bool ck_may_lock(void) {
 }
 
 bool ck_lock_within(double seconds) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now); // ThreadSanitizer knows no wait by another clock
-    const struct timespec deadline =
-        sd_timespec((double)now.tv_sec + 1e-9 * (double)now.tv_nsec + seconds);
+    const struct timespec deadline = sd_deadline(sd_seconds() + seconds);
     begin_taking();
     return end_taking(pthread_mutex_timedlock(&lock, &deadline));
 }

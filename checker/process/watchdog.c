@@ -1,3 +1,4 @@
+#include "checker/process/handlers.h"
 #include "checker/process/watchdog.h"
 
 #include "checker/analyses/analyses.h"
@@ -58,7 +59,7 @@ static void sample_stack(int signal) {
 
 static void report_thread(const thread_record *thread) {
     sampled_count = 0;
-    if (thread->id == 0 || tgkill(getpid(), thread->id, SIGRTMAX) != 0) {
+    if (thread->id == 0 || syscall(SYS_tgkill, getpid(), thread->id, SIGRTMAX) != 0) {
         return;
     }
     const double deadline = sd_seconds() + tick_seconds;
@@ -202,7 +203,7 @@ static int number_this_thread(void) {
         CK_APPEND(threads, (thread_record){0});
     }
     const int number = free_numbers.items[--free_numbers.count];
-    threads.items[number].id = gettid();
+    threads.items[number].id = ck_thread_id();
     return number;
 }
 

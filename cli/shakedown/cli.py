@@ -12,9 +12,11 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 from .base.errors import BadUsage, Stop
 from .base.home import home
+from .exiting import exit_after
 from .base.run_options import (
     DEFAULT_CHECKED_RUNS,
     DEFAULT_FUZZ_PROGRAMS,
@@ -272,7 +274,7 @@ def _doctor(options: argparse.Namespace, _: list[str]) -> int:
 
     root = options.test_dir or home()
     if root is None:
-        raise BadUsage("name a build folder of Shakedown with --test-dir")
+        return doctor.without_suite(options.program)
     return doctor.doctor(root.resolve(), options.program)
 
 
@@ -322,3 +324,7 @@ def main() -> int:
     except KeyboardInterrupt:
         print("shakedown: interrupted", file=sys.stderr)
         return Stop.status
+
+
+def start() -> NoReturn:
+    exit_after(main)

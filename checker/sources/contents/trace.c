@@ -1,6 +1,7 @@
 #include "checker/sources/contents/trace.h"
 
 #include "checker/engine/index.h"
+#include "checker/process/handlers.h"
 #include "checker/process/log.h"
 #include "checker/process/settings.h"
 #include "checker/process/sites.h"
@@ -117,7 +118,7 @@ static int track_of(const ck_operands *operands) {
     static int lowest = MAIN_THREAD;
     static _Thread_local int own;
     if (own == 0) {
-        own = gettid() == getpid() ? MAIN_THREAD : --lowest;
+        own = ck_thread_id() == getpid() ? MAIN_THREAD : --lowest;
     }
     return operands->stream != NULL ? operands->stream->track : own;
 }

@@ -1,5 +1,6 @@
 #include "checker/sources/cuda/streams.h"
 
+#include "checker/process/handlers.h"
 #include "checker/engine/index.h"
 #include "checker/sources/cuda/calls.h"
 #include "offload/random.h"
@@ -131,7 +132,7 @@ static void leave_green(ck_stream *stream) {
 
 static uint64_t key_of(const ck_context *context, void *handle) {
     if (handle == CK_LEGACY_STREAM || handle == CK_THREADS_STREAM) {
-        return sd_random_bits(context->key, handle == CK_THREADS_STREAM ? gettid() : 0);
+        return sd_random_bits(context->key, handle == CK_THREADS_STREAM ? ck_thread_id() : 0);
     }
     return (uintptr_t)handle;
 }

@@ -7,12 +7,9 @@ list(TRANSFORM entries REPLACE "define SYS_(.+)" "[SYS_\\1] = \"\\1\",")
 list(JOIN entries "\n" entries)
 file(CONFIGURE OUTPUT "${generated}/system_call_names.inc" CONTENT "${entries}\n")
 
-shakedown_add_test_program(signatures_test shakedown_shake sources/libc/signatures_test.c
-  sources/libc/signatures.c)
-shakedown_add_test(checker.signatures COMMAND signatures_test NO_DEVICE)
-foreach(target IN ITEMS shakedown_check signatures_test)
-  target_include_directories(${target} PRIVATE "${generated}")
-endforeach()
+add_library(system_call_names INTERFACE)
+target_include_directories(system_call_names INTERFACE "${generated}")
+target_link_libraries(shakedown_check PRIVATE system_call_names)
 
 # The default way to a thread's own variables may call malloc, which a signal handler must not.
 include(CheckCCompilerFlag)

@@ -14,8 +14,8 @@ void ck_turn_begin(void) {
     threads_in_line++;
     has_turn = pthread_mutex_trylock(&turn) == 0;
     if (!has_turn) {
-        const struct timespec deadline = sd_timespec(sd_seconds() + CK_LONGEST_TURN_SECONDS);
-        has_turn = CK_UNLOCKED(pthread_mutex_clocklock(&turn, CLOCK_MONOTONIC, &deadline)) == 0;
+        const struct timespec deadline = sd_deadline(sd_seconds() + CK_LONGEST_TURN_SECONDS);
+        has_turn = CK_UNLOCKED(pthread_mutex_timedlock(&turn, &deadline)) == 0;
     }
 }
 

@@ -10,6 +10,15 @@
 
 typedef const struct timespec *deadline;
 
+#if !__GLIBC_PREREQ(2, 30)
+// The program may be built with a newer C library than the checker is.
+int pthread_mutex_clocklock(pthread_mutex_t *, clockid_t, deadline);
+int pthread_rwlock_clockrdlock(pthread_rwlock_t *, clockid_t, deadline);
+int pthread_rwlock_clockwrlock(pthread_rwlock_t *, clockid_t, deadline);
+int pthread_cond_clockwait(pthread_cond_t *, pthread_mutex_t *, clockid_t, deadline);
+int sem_clockwait(sem_t *, clockid_t, deadline);
+#endif
+
 static ck_range allocator;
 
 void ck_thread_locks_start(void) {

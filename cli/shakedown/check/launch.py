@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..base import scratch
 from ..base.errors import CannotRun
-from ..base.home import home
+from ..base.home import checker_folder, home
 from ..node import sanitizer_api
 from . import logs, nan_findings, outcome, outputs, report, suppressions, traces
 from .logs import Process
@@ -47,8 +47,7 @@ def _prepended(name: str, entry: str) -> str:
 
 
 def _library() -> Path | None:
-    root = home()
-    return library if root and (library := root / "libexec" / LIBRARY).is_file() else None
+    return library if (library := checker_folder() / LIBRARY).is_file() else None
 
 
 def _preloading(library: Path, folder: Path) -> dict[str, str]:

@@ -2,19 +2,29 @@
 
 from __future__ import annotations
 
+import sys
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..base.errors import BadUsage
+from ..base.home import NO_SUITE
 from ..base.text import counted, plain
 from ..node import gpus, programs
+from ..node.gpus import Gpu
 from ..node.programs import Program
 from . import doctor_build, doctor_node
 from .findings import Finding, Level
 
 WIDTH = 100
 INDENT = " " * 20
+CUDA_PROGRAM = """
+from ctypes import CDLL, byref, c_size_t, c_void_p
+cuda, context, memory = CDLL("libcuda.so.1"), c_void_p(), c_void_p()
+assert cuda.cuInit(0) == cuda.cuDevicePrimaryCtxRetain(byref(context), 0) == 0
+assert cuda.cuCtxSetCurrent(context) == cuda.cuMemAlloc_v2(byref(memory), c_size_t(4096)) == 0
+assert cuda.cuMemsetD8_v2(memory, 0, c_size_t(4096)) == cuda.cuCtxSynchronize() == 0
+"""
 
 
 def _runtime(program: Program) -> str:
@@ -44,12 +54,16 @@ def _inspect(path: Path, otherwise: str) -> Program:
     return program
 
 
-def _findings(root: Path, probe: Program, users: Path | None) -> Iterator[Finding]:
+def _of_node(users: Path | None, visible: list[Gpu]) -> Iterator[Finding]:
     if users:
         yield from _describe("your program", users, _inspect(users, "name the executable itself"))
-    visible = gpus.visible()
     yield from doctor_node.check_gpus(visible)
     yield from doctor_node.check_environment()
+
+
+def _findings(root: Path, probe: Program, users: Path | None) -> Iterator[Finding]:
+    visible = gpus.visible()
+    yield from _of_node(users, visible)
     yield from _describe("this build", root, probe)
 
     offloading = list(doctor_build.check_offloading(root))
@@ -59,9 +73,9 @@ def _findings(root: Path, probe: Program, users: Path | None) -> Iterator[Findin
         yield from doctor_build.check_sanitizer(root)
     elif offloading[0].level is Level.FINE:
         yield Finding(Level.NOTE, "sanitizer", "compute-sanitizer has no GPU code to check here")
-    yield from doctor_build.check_checker(
-        root, offloading[0].level is Level.FINE and probe.has_gpu_code
-    )
+    on_gpu = offloading[0].level is Level.FINE and probe.has_gpu_code
+    probe_command = [str(root / "bin/shakedown"), "check", "--", str(root / "libexec/probe")]
+    yield from doctor_build.check_checker(root, probe_command if on_gpu else [])
     yield from doctor_build.check_launchers(root)
     yield from doctor_node.check_compiler(visible)
 
@@ -78,6 +92,20 @@ def _show(finding: Finding) -> None:
             break_on_hyphens=False,
         ):
             print(line, flush=True)
+
+
+def without_suite(users: Path | None) -> int:
+    visible = gpus.visible()
+    check = [sys.argv[0], "check", "--", sys.executable, "-c", CUDA_PROGRAM]
+    findings = [
+        *_of_node(users, visible),
+        *doctor_build.check_checker(None, check if visible else []),
+        *doctor_node.check_compiler(visible),
+        Finding(Level.NOTE, "offloading", "no region and no MPI job was tried", NO_SUITE),
+    ]
+    for finding in findings:
+        _show(finding)
+    return 3 if any(finding.level is Level.FAILURE for finding in findings) else 0
 
 
 def doctor(root: Path, users: Path | None) -> int:

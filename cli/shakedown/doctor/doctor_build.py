@@ -70,7 +70,9 @@ def _check_launcher(topic: str, name: str, command: list[str], remedy: str) -> F
     return Finding(Level.WARNING, topic, f"{name} failed: {_complaint(finished)}", remedy)
 
 
-def check_checker(root: Path, on_gpu: bool) -> Iterator[Finding]:
+def check_checker(root: Path | None, trial: list[str]) -> Iterator[Finding]:
+    """`trial` checks a program on the GPU, and is empty where none can run."""
+    on_gpu = bool(trial)
     found = sanitizer_api.libraries(root)
     library = found.recent or found.older
     if library is None or not library.is_file():
@@ -88,14 +90,7 @@ def check_checker(root: Path, on_gpu: bool) -> Iterator[Finding]:
     if not on_gpu:
         yield Finding(Level.FINE, "checker", f"NVIDIA's Sanitizer API is there: {library}")
         return
-    command = [
-        sys.executable,
-        str(root / "bin/shakedown"),
-        "check",
-        "--",
-        str(root / "libexec/probe"),
-    ]
-    finished = processes.run(command, SECONDS, UNSHAKEN)
+    finished = processes.run([sys.executable, *trial], SECONDS, UNSHAKEN)
     used_older = "older than 13.5" in " ".join(finished.output.split())
     if finished.status == 0 and found.recent and used_older:
         fact = f"{found.recent} refuses this driver, so the slower {found.older} serves"

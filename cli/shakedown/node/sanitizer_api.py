@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +33,10 @@ class Libraries(NamedTuple):
         return f"{self.recent or ''}:{self.older or ''}"
 
 
+def _wheels() -> list[Path]:
+    return [Path(folder, "nvidia/cu13") for folder in sys.path]
+
+
 def _toolkits() -> Iterator[Path]:
     for name in ("CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"):
         if os.environ.get(name):
@@ -43,7 +48,7 @@ def _toolkits() -> Iterator[Path]:
 
 def _candidates(home: Path | None) -> Iterator[Path]:
     downloaded = [home / "sanitizer-api"] if home else []  # by ci/bootstrap
-    for toolkit in (*_toolkits(), *downloaded):
+    for toolkit in (*_toolkits(), *downloaded, *_wheels()):
         yield from (toolkit / folder / FILE for folder in ("compute-sanitizer", "lib"))
     for folder in filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(":")):
         yield Path(folder, FILE)
@@ -67,8 +72,9 @@ def libraries(home: Path | None) -> Libraries:
 
 
 def disassembler(home: Path | None) -> Path | None:
-    """ci/bootstrap's comes first, as an old one can't read a newer compiler's code."""
-    downloaded = [str(home / "sanitizer-api/bin")] if home else []
-    folders = [*downloaded, *os.get_exec_path(), *(str(kit / "bin") for kit in _toolkits())]
+    """Those of wheels come first, as an old one can't read a newer compiler's code."""
+    downloaded = [home / "sanitizer-api"] if home else []
+    newest = [str(wheel / "bin") for wheel in (*downloaded, *_wheels())]
+    folders = [*newest, *os.get_exec_path(), *(str(kit / "bin") for kit in _toolkits())]
     found = shutil.which("nvdisasm", path=os.pathsep.join(folders))
     return Path(found) if found else None

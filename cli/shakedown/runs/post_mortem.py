@@ -27,6 +27,8 @@ MOST_DUMPS = 8
 STACK_SECONDS = 0.5
 DUMP_SECONDS = 60
 POLL_SECONDS = 0.05
+# glibc has a function for it only from 2.30 on.
+SYS_TGKILL = {"x86_64": 234, "ppc64le": 250}.get(os.uname().machine, 131)
 
 
 @dataclass
@@ -55,7 +57,7 @@ def _ask_for_stacks(pid: int) -> None:
     with contextlib.suppress(OSError):
         if launch.LIBRARY.encode() in Path(f"/proc/{pid}/maps").read_bytes():
             for thread in Path(f"/proc/{pid}/task").iterdir():
-                ctypes.CDLL(None).tgkill(pid, int(thread.name), signal.SIGRTMAX)
+                ctypes.CDLL(None).syscall(SYS_TGKILL, pid, int(thread.name), signal.SIGRTMAX)
 
 
 def _triggers_dump(pipe: Path) -> bool:

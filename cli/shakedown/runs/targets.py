@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..base import shell
 from ..base.errors import BadUsage
-from ..base.home import home
+from ..base.home import NO_SUITE, home
 from ..node import programs
 from ..node.programs import Program
 from . import ctest_folder
@@ -89,7 +89,7 @@ def default_build() -> Path:
         return Path.cwd()
     if root := home():
         return root
-    raise BadUsage("there are no tests in this folder; name a build folder with --test-dir")
+    raise BadUsage(f"there are no tests in this folder; name yours with --test-dir. {NO_SUITE}")
 
 
 def _name(build: Path, test: Test, folder: Path) -> str:
