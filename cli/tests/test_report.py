@@ -1,4 +1,6 @@
+import gzip
 import json
+import random
 import shutil
 from xml.etree import ElementTree
 
@@ -174,6 +176,69 @@ class Reporting(CommandTest):
         [later] = self.sarif(0, [found("t", *shifted, certain=False)])["results"]
         self.assertEqual(later["partialFingerprints"], result["partialFingerprints"])
         self.assertEqual(later["level"], "warning")
+
+    def notifications(self, run):
+        [invocation] = run["invocations"]
+        self.assertIs(invocation["executionSuccessful"], True)
+        notes = invocation["toolExecutionNotifications"]
+        self.assertEqual({note["level"] for note in notes}, {"warning"})
+        return [note["message"]["text"] for note in notes]
+
+    def test_sarif_gives_every_result_a_whole_location(self):
+        stackless = {"words": "a kernel writes the memory", "stack": []}
+        for record_, uri, line in (
+            (found("t"), "unknown-location", 1),
+            (found("t", stackless, side("", 0)), "unknown-location", 1),
+            (found("t", stackless, buffers=[side("a.c", 4)]), "a.c", 4),
+            (found("t", side("solver", 0), stackless), "solver", 1),
+        ):
+            with self.subTest(uri):
+                [result] = self.sarif(1, [record_])["results"]
+                [location] = result["locations"]
+                physical = location["physicalLocation"]
+                self.assertEqual(physical["artifactLocation"]["uri"], uri)
+                self.assertEqual(
+                    physical["region"],
+                    {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
+                )
+                self.assertEqual(result["relatedLocations"], [])
+                self.assertEqual("line is not known" in result["message"]["text"], line == 1)
+
+    def test_sarif_notes_gaps_without_calling_the_run_failed(self):
+        [note] = self.notifications(self.sarif(0, runs(0, 1)))
+        self.assertIn("No run was checked", note)
+        self.write("r/damaged.jsonl", "{\n")
+        run = self.sarif(1, [found("t", side("a.c", 1))])
+        [note] = self.notifications(run)
+        self.assertIn("Not read: r/damaged.jsonl:1", note)
+        self.assertEqual(len(run["results"]), 1)
+
+    def test_sarif_keeps_to_githubs_lengths(self):
+        sides = [side("a.c", line) for line in range(1, 1200)]
+        run = self.sarif(1, [found("t", *sides, kind="k" * 300, title="{" * 2000, repair="")])
+        [result], [rule] = run["results"], run["tool"]["driver"]["rules"]
+        self.assertEqual(len(result["locations"] + result["relatedLocations"]), 100)
+        self.assertEqual(len(rule["name"]), 255)
+        self.assertEqual(len(rule["shortDescription"]["text"]), 1024)
+        self.assertLessEqual(len(rule["fullDescription"]["text"]), 1024)
+        self.assertIn("In a run of the program", rule["help"]["text"])
+
+    def test_sarif_leaves_out_possible_findings_first(self):
+        possible = [found("t", side("a.c", line), certain=False) for line in range(1, 5002)]
+        run = self.sarif(1, [*possible, found("t", side("z.c", 1))])
+        levels = [result["level"] for result in run["results"]]
+        self.assertEqual(levels, ["error"] + ["warning"] * 4999)
+        self.assertIn("GitHub's limits: 2 findings.", self.notifications(run)[0])
+
+    def test_sarif_keeps_to_githubs_size(self):
+        noise = random.Random(1)
+        records = [found("t", side("a.c", line)) for line in range(1, 25)]
+        for each in records:
+            each["replay"] = noise.randbytes(450_000).hex()
+        run = self.sarif(1, records)
+        self.assertLess(len(gzip.compress(self.read("r.sarif").encode(), 1)), 10_000_000)
+        self.assertEqual(len(run["results"]), 12)
+        self.assertIn("GitHub's limits: 12 findings.", self.notifications(run)[0])
 
     def test_results_of_the_release_before_findings_open_whole(self):
         path = STORED.with_name("results-bdffe08.jsonl")

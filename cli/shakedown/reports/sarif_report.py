@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import hashlib
 import json
 from collections import Counter
@@ -10,8 +11,8 @@ from typing import Any
 from urllib.parse import quote
 
 from ..base import source_lines
-from ..base.results import FrameRecord, SideRecord
-from ..base.text import plain
+from ..base.results import FindingRecord, FrameRecord, SideRecord
+from ..base.text import counted, plain
 from ..check.wording import KINDS
 from .merged_findings import Merged, is_users, own_frame
 from .tally import Tally
@@ -19,7 +20,18 @@ from .tally import Tally
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 SOURCE_ROOT = "%SRCROOT%"
 
+# GitHub's limits. It keeps no more results or locations than these, and refuses a larger file.
+MOST_RESULTS = 5000
+MOST_RELATED_LOCATIONS = 99
+MOST_GZIPPED_BYTES = 7_000_000  # under 10 MB also in the base 64 of an upload
+LONGEST_NAME = 255
+LONGEST_DESCRIPTION = 512  # 1,024 once its braces are doubled
+
+# GitHub refuses the whole file if one result has no location.
+NOWHERE = FrameRecord(function="", file="unknown-location", line=0, source="", column=1)
+
 Json = dict[str, Any]
+Place = tuple[str, FrameRecord]  # what happens, and where
 
 
 def _message(text: str) -> Json:
@@ -47,21 +59,46 @@ def _uri(frame: FrameRecord) -> str:
 
 
 def _region(frame: FrameRecord) -> Json:
-    region: Json = {"startLine": frame["line"], "endLine": frame["line"]}
+    """GitHub requires all four bounds, so a frame without a line gets the start of its file."""
+    line, column = max(frame["line"], 1), max(frame["column"], 1)
+    region: Json = {
+        "startLine": line,
+        "startColumn": column,
+        "endLine": line,
+        "endColumn": column + max(len(frame["source"]), 1),
+    }
     if frame["source"]:
-        region["startColumn"] = frame["column"]
-        region["endColumn"] = frame["column"] + len(frame["source"])
         region["snippet"] = {"text": plain(frame["source"])}
     return region
 
 
-def _location(side: SideRecord, frame: FrameRecord) -> Json:
+def _location(words: str, frame: FrameRecord) -> Json:
     uri = _uri(frame)
     base = {} if uri.startswith("file:") else {"uriBaseId": SOURCE_ROOT}
-    physical: Json = {"artifactLocation": {"uri": uri, **base}}
-    if frame["line"] > 0:
-        physical["region"] = _region(frame)
-    return {"physicalLocation": physical, "message": _message(side["words"])}
+    physical = {"artifactLocation": {"uri": uri, **base}, "region": _region(frame)}
+    return {"physicalLocation": physical, "message": _message(words)}
+
+
+def _places(sides: list[SideRecord]) -> list[Place]:
+    places = []
+    for side in sides:
+        frame = own_frame(side)
+        if frame and frame["file"]:
+            places.append((side["words"], frame))
+    return places
+
+
+def _alert_and_others(finding: FindingRecord) -> tuple[Place, list[tuple[str, Place]]]:
+    """Where the alert goes, and the other places with their roles."""
+    sides, buffers = _places(finding["sides"]), _places(finding["buffers"])
+    # The alert goes on the later side, unless only the earlier is in the user's code.
+    if finding["kind"] == "hang":  # what holds the rest up comes first there
+        sides.reverse()
+    sides.sort(key=lambda place: is_users(place[1]))
+    alert = (sides or buffers or [("no stack was recorded", NOWHERE)]).pop()
+    others = [("The other side", place) for place in sides]
+    others += [("The buffer's origin", place) for place in buffers]
+    return alert, others[-MOST_RELATED_LOCATIONS:]
 
 
 def _rule(merged: Merged) -> Json:
@@ -70,12 +107,13 @@ def _rule(merged: Merged) -> Json:
     if kind in KINDS:  # a rule's words must not change with the finding
         title = KINDS[kind].title.format(number="N")
         repair = KINDS[kind].repair.format(name="the array")
+    description = f"In a run of the program, {title}."
     return {
         "id": kind,
-        "name": kind.title().replace("-", ""),
-        "shortDescription": _message(title),
-        "fullDescription": _message(f"In a run of the program, {title}."),
-        "help": _message(repair),
+        "name": kind.title().replace("-", "")[:LONGEST_NAME],
+        "shortDescription": _message(title[:LONGEST_DESCRIPTION]),
+        "fullDescription": _message(description[:LONGEST_DESCRIPTION]),
+        "help": _message(repair or description),  # it may not be empty
         "properties": {"tags": ["correctness"]},
     }
 
@@ -89,30 +127,27 @@ def _fingerprint(merged: Merged) -> str:
 
 def _result(merged: Merged, fingerprint: str) -> Json:
     finding = merged.example
-    sides = [(side, frame) for side in finding["sides"] if (frame := own_frame(side))]
-    buffers = [(side, frame) for side in finding["buffers"] if (frame := own_frame(side))]
-    # The alert goes on the later side, unless only the earlier is in the user's code.
-    if finding["kind"] == "hang":  # what holds the rest up comes first there
-        sides.reverse()
-    sides.sort(key=lambda pair: is_users(pair[1]))
-    related = [_location(*pair) for pair in [*sides[:-1], *buffers]]
-    roles = ["The other side"] * len(sides[:-1]) + ["The buffer's origin"] * len(buffers)
-    links = [f"[{role}]({number})." for number, role in enumerate(roles, start=1)]
+    (words, frame), others = _alert_and_others(finding)
+    related, links = [], []
+    for number, (role, place) in enumerate(others, start=1):
+        related.append({"id": number, **_location(*place)})
+        links.append(f"[{role}]({number}).")
     deeds = ", ".join(side["words"] for side in finding["sides"])
     sentences = [f"{finding['title']}: {deeds}.", finding["repair"], f"{merged.extent}.", *links]
+    if frame["line"] <= 0:
+        sentences.append("Its source line is not known.")
     return {
         "ruleId": finding["kind"],
         "level": "error" if merged.certain else "warning",
         "message": _message(" ".join(sentences)),
-        "locations": [_location(*pair) for pair in sides[-1:]],
-        "relatedLocations": [{"id": number, **each} for number, each in enumerate(related, 1)],
+        "locations": [_location(words, frame)],
+        "relatedLocations": related,
         "partialFingerprints": {"primaryLocationLineHash": fingerprint},
         "properties": {"replay": plain(merged.replay), "tests": sorted(map(plain, merged.runs))},
     }
 
 
-def render(tally: Tally) -> str:
-    findings = tally.findings.certain_first()
+def _document(findings: list[Merged], gaps: list[str]) -> str:
     alike: Counter[str] = Counter()
     results = []
     for merged in findings:
@@ -120,14 +155,12 @@ def render(tally: Tally) -> str:
         alike[fingerprint] += 1
         results.append(_result(merged, f"{fingerprint}:{alike[fingerprint]}"))
 
-    gaps = tally.gaps()
-    if not tally.checked_runs and not findings:
-        gaps.append("No run was checked. Use shakedown hunt --check.")
     rules = {merged.example["kind"]: _rule(merged) for merged in findings}
+    # GitHub takes no findings from a run that failed, and in SARIF an "error" here means that too.
     invocation = {
-        "executionSuccessful": not gaps,
+        "executionSuccessful": True,
         "toolExecutionNotifications": [
-            {"level": "error", "message": _message(gap)} for gap in gaps
+            {"level": "warning", "message": _message(gap)} for gap in gaps
         ],
     }
     run = {
@@ -138,3 +171,21 @@ def render(tally: Tally) -> str:
         "results": results,
     }
     return json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
+
+
+def render(tally: Tally) -> str:
+    findings = tally.findings.certain_first()
+    gaps = tally.gaps()
+    if not tally.checked_runs and not findings:
+        gaps.append("No run was checked. Use shakedown hunt --check.")
+
+    kept = min(len(findings), MOST_RESULTS)
+    while True:
+        notes = list(gaps)
+        if kept < len(findings):
+            left_out = counted(len(findings) - kept, "finding")
+            notes.append(f"Left out, for GitHub's limits: {left_out}. The other reports have all.")
+        document = _document(findings[:kept], notes)
+        if kept == 0 or len(gzip.compress(document.encode())) <= MOST_GZIPPED_BYTES:
+            return document
+        kept //= 2
