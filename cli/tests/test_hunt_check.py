@@ -1,6 +1,7 @@
 """hunt --check and --shake, on a program that knows nothing of Shakedown."""
 
 import json
+import math
 import shlex
 import signal
 from xml.etree import ElementTree
@@ -75,6 +76,22 @@ class Checking(CommandTest):
         self.assertEqual(run["verdict"], "hang")
         self.assertEqual([each["kind"] for each in run["check"]["findings"]], ["nowait-unfinished"])
 
+    def test_the_hang_limit_follows_the_tests_own(self):
+        self.script("note", f"echo $SHAKEDOWN_CHECK_HANG >$1; exec '{HUNTED}'")
+        self.write(
+            "CTestTestfile.cmake",
+            """
+            foreach(name short long unlimited)
+              add_test(${name} note ${name}.txt)
+            endforeach()
+            set_tests_properties(short PROPERTIES TIMEOUT 100)
+            set_tests_properties(long PROPERTIES TIMEOUT 5000)
+            """,
+        )
+        self.hunt(0, "--check", "-n", 1)
+        limits = [float(self.read(f"{name}.txt")) for name in ("short", "long", "unlimited")]
+        self.assertEqual(limits, [400, 4000, math.inf])
+
     def test_a_line_is_quoted_as_it_was_built(self):
         for name, blank_lines in (("first", 0), ("edited", 1), ("rebuilt", 2)):
             self.write(f"{name}.c", "\n" * blank_lines + NO_COPY_BACK.replace("NAME", name))
@@ -110,7 +127,9 @@ class Checking(CommandTest):
         self.shakedown(3, "report", "r", "--junit", "r.xml", "--sarif", "r.sarif")
         self.assertIsNotNone(ElementTree.parse(self.folder / "r.xml").find(".//error"))
         [invocation] = json.loads(self.read("r.sarif"))["runs"][0]["invocations"]
-        self.assertFalse(invocation["executionSuccessful"])
+        self.assertIs(invocation["executionSuccessful"], True)
+        [note] = invocation["toolExecutionNotifications"]
+        self.assertIn("static. The checker could not attach.", note["message"]["text"])
 
         output = self.hunt(3, "--check", "-n", 1, "-R", "sound", OMP_TARGET_OFFLOAD="disabled")
         self.assertIn("Not checked in full: sound. No offloading was seen.", output)

@@ -1,6 +1,12 @@
 """hunt must run and judge another project's tests as CTest does."""
 
+import re
+import shutil
+
+from shakedown.runs.attempt import POST_MORTEM_SECONDS
 from support import CommandTest
+
+NO_LIMIT = 10_000_000  # CTest's figure for a test that nothing limits
 
 
 class OtherProjects(CommandTest):
@@ -92,6 +98,50 @@ class OtherProjects(CommandTest):
         self.hunt(1, "-n", 1, "-R", "tight", NAP="100")
         self.hunt(0, "-n", 1, "-R", "tight", "--timeout", "1m", NAP="0.5")
         self.assertIn("hang", self.hunt(1, "-n", 1, "-R", "loose", "--timeout", "0.2s"))
+
+    def limits(self, test, *options):
+        """hunt's output, and the limits that CTest gave the test's fixture and then the test."""
+        self.script("ctest", f"'{shutil.which('ctest')}' \"$@\" | tee '{self.folder}/ctest.log'")
+        output = self.shakedown(0, "hunt", "-n", 1, "-o", test, "-R", test, *options)
+        shutil.rmtree(self.folder / test)
+        limits = re.findall(r"timeout computed to be: (\S+)", self.read("ctest.log"))
+        return output, [float(limit) or NO_LIMIT for limit in limits]
+
+    def test_there_is_a_limit_only_where_ctest_has_one(self):
+        self.write(
+            "CTestTestfile.cmake",
+            """
+            foreach(name prepare unset zero negative)
+              add_test(${name} true)
+            endforeach()
+            set_tests_properties(prepare PROPERTIES FIXTURES_SETUP f)
+            set_tests_properties(unset zero negative PROPERTIES FIXTURES_REQUIRED f)
+            set_tests_properties(zero PROPERTIES TIMEOUT 0)
+            set_tests_properties(negative PROPERTIES TIMEOUT -1)
+            """,
+        )
+        output, limits = self.limits("unset")
+        self.assertEqual(limits, [NO_LIMIT, NO_LIMIT])
+        self.assertIn("CTest sets no time limit for unset.", output)
+        output, limits = self.limits("unset", "--timeout", "100s")
+        self.assertEqual(limits, [NO_LIMIT, 100 + POST_MORTEM_SECONDS])
+        self.assertNotIn("no time limit", output)
+
+        self.write("DartConfiguration.tcl", "TimeOut: 1500\n")
+        self.assertEqual(self.limits("unset")[1], [1500, 1500 + POST_MORTEM_SECONDS])
+        self.assertEqual(self.limits("negative")[1], [1500, 1500 + POST_MORTEM_SECONDS])
+        self.assertEqual(self.limits("zero")[1], [1500, NO_LIMIT])
+
+    def test_a_limit_may_start_with_a_match(self):
+        self.write(
+            "CTestTestfile.cmake",
+            """
+            add_test(late sh -c "echo go; sleep 100")
+            set_tests_properties(late PROPERTIES TIMEOUT_AFTER_MATCH "0.2;go")
+            """,
+        )
+        self.hunt(1, "-n", 1)
+        self.assertEqual(self.verdicts(), {"late": "hang"})
 
     def test_tests_of_another_configuration_are_not_dropped(self):
         self.write(

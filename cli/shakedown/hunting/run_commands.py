@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import math
+import sys
 from pathlib import Path
 
 from ..base.errors import BadUsage
@@ -12,6 +14,7 @@ from ..base.run_options import (
     DEFAULT_TRIAGE_RUNS,
     SELECTORS,
 )
+from ..base.text import plain, some
 from ..runs import checking, ctest_folder, settings, targets
 from ..runs.pool import MOST_RUNS_AT_ONCE
 from ..runs.targets import Target
@@ -35,6 +38,16 @@ def _runs(options: argparse.Namespace) -> int | None:
     # The checker needs no luck, but a rate takes many runs.
     wants_rates = options.shake or options.vary or not options.check
     return DEFAULT_HUNT_RUNS if wants_rates else DEFAULT_CHECKED_RUNS
+
+
+def _name_the_unlimited(chosen: list[Target]) -> None:
+    """Otherwise a test that hangs would hold the command up without a word."""
+    names = [target.name for target in chosen if math.isinf(target.seconds)]
+    if names:
+        tests = plain(some(names, "test"))
+        print(
+            f"CTest sets no time limit for {tests}. To end a hang, give --timeout.", file=sys.stderr
+        )
 
 
 def start_hunt(options: argparse.Namespace, command: list[str]) -> int:
@@ -67,6 +80,7 @@ def start_hunt(options: argparse.Namespace, command: list[str]) -> int:
         checker=_checker(options),
         shake=options.shake,
     )
+    _name_the_unlimited(plan.targets)
     return hunt.hunt(plan)
 
 
@@ -96,6 +110,7 @@ def start_triage(options: argparse.Namespace, command: list[str]) -> int:
             ctest_folder.require(folder)
     target = target.with_limit(options.timeout)
     checker = checking.with_options(options.suppress)
+    _name_the_unlimited([target])
     runs = Runs(target, options.parallel, options.all_steps)
     triage = Triage(runs, options.runs or DEFAULT_TRIAGE_RUNS, checker)
     return triage.run(options.host_dir, options.unoptimised_dir)

@@ -175,13 +175,13 @@ def _through_ctest(
         f"{name}={'path_list_prepend' if name.startswith('LD_') else 'set'}:{value}"
         for name, value in checker.items()
     ]
+    seconds = target.seconds + (POST_MORTEM_SECONDS if alarm else 0)
     properties = {
-        "TIMEOUT": str(target.seconds + (POST_MORTEM_SECONDS if alarm else 0)),
+        "TIMEOUT": ctest_folder.limit_text(seconds),
         "ENVIRONMENT_MODIFICATION": ";".join(change.replace(";", r"\;") for change in changes),
     }
     ctest_folder.prepare_run(target.build, folder, target.test, properties)
-    for_fixtures = str(ctest_folder.default_seconds(target.build))
-    command = ["ctest", "-V", "--timeout", for_fixtures, *target.test.selector]
+    command = ["ctest", "-V", *target.test.selector]
     limit = target.seconds + CTEST_SPARE_SECONDS
     finished = processes.run(command, limit, {**variables, **PLAIN_CTEST}, folder, alarm)
     attempt = _by_ctest(target.test, finished)

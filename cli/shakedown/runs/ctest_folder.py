@@ -7,6 +7,7 @@ run beside itself, and on an installation that is read-only.
 from __future__ import annotations
 
 import json
+import math
 import re
 import shutil
 import subprocess
@@ -19,7 +20,7 @@ from typing import Any
 from ..base import scratch, shell
 from ..base.errors import BadUsage, CannotRun
 
-DEFAULT_SECONDS = 1500.0  # CTest's own default
+DEFAULT_SECONDS = 1500.0  # for a bare command; it is also what include(CTest) sets
 CUSTOM_COMMANDS = ("CTEST_CUSTOM_PRE_TEST", "CTEST_CUSTOM_POST_TEST")
 
 
@@ -48,11 +49,25 @@ def _first_file(build: Path, *names: str) -> Path | None:
 
 
 def default_seconds(build: Path) -> float:
-    """include(CTest) writes DART_TESTING_TIMEOUT to this file."""
+    """include(CTest) writes DART_TESTING_TIMEOUT to this file. Without that there is no limit."""
     file = _first_file(build, "CTestConfiguration.ini", "DartConfiguration.tcl")
     text = file.read_text(errors="replace") if file else ""
     limits = re.findall(r"^TimeOut: *(\d+)", text, re.MULTILINE)
-    return (float(limits[-1]) if limits else 0) or DEFAULT_SECONDS
+    seconds = float(limits[-1]) if limits else 0
+    return seconds or math.inf
+
+
+def seconds_of(test: Test, default: float) -> float:
+    """A TIMEOUT of 0 lifts the project's limit too. CTest ignores a negative one."""
+    seconds: float = test.properties.get("TIMEOUT", default)
+    if seconds == 0:
+        return math.inf
+    return seconds if seconds > 0 else default
+
+
+def limit_text(seconds: float) -> str:
+    """CTest knows no infinity, and takes 0 for no limit."""
+    return "0" if math.isinf(seconds) else str(seconds)
 
 
 def _literal(text: object) -> str:
@@ -87,6 +102,8 @@ def prepare_run(build: Path, folder: Path, test: Test, properties: dict[str, str
         for key, value in properties.items()
     ]
     _refer_to(build, folder, changes, with_commands=True)
+    # For the fixtures. CTest's --timeout would also override a TIMEOUT of 0.
+    _write(folder / "DartConfiguration.tcl", [f"TimeOut: {limit_text(default_seconds(build))}"])
 
 
 def _ask(build: Path, *options: str) -> str:

@@ -38,7 +38,7 @@ class Target:
     program: Program
     build: Path | None = None
     test: Test | None = None
-    seconds: float = DEFAULT_SECONDS
+    seconds: float = DEFAULT_SECONDS  # infinite where CTest sets no limit
     limit_is_chosen: bool = False  # by the user, in place of the test's own
     processors: int = 1
     variables: dict[str, str] = field(default_factory=dict)
@@ -123,7 +123,7 @@ def _target(build: Path, test: Test, default_seconds: float) -> Target:
         program=program,
         build=build,
         test=test,
-        seconds=properties.get("TIMEOUT") or default_seconds,
+        seconds=ctest_folder.seconds_of(test, default_seconds),
         processors=properties.get("PROCESSORS", 1),
         variables={variable: value for variable, _, value in settings},
         locks=frozenset(locks),
