@@ -55,7 +55,8 @@ choose_tests() {
 
 check_gpus() {
     local listing name capability
-    listing=$(srun --ntasks-per-node=1 "$list_gpus")
+    # Without --ntasks, a count of tasks that the job was submitted with would take precedence.
+    listing=$(srun --nodes "$nodes" --ntasks "$nodes" --ntasks-per-node 1 "$list_gpus")
     [[ -n $listing ]] || stop 3 "nvidia-smi shows no GPU; check --gres and the partition"
     while IFS=, read -r _ name _ capability _; do
         if [[ $name != *"$gpu_model"* || sm_${capability//[ .]/} != "$architecture" ]]; then
@@ -119,9 +120,11 @@ hunt() {
 
 # solve NODES RANKS: one verified run of pwmini, stored as a hunt's and in a JSON file.
 solve() {
+    # Otherwise srun would inherit the job's --ntasks-per-node, as a maximum.
+    local on_each_node=$((($2 + $1 - 1) / $1))
     hunt -n 1 --name "pwmini.$pwmini_case.ranks$2" -- slurm/pwmini-step "$build/bin/pwmini" \
         "$pwmini_case" "$2" "$results/$pwmini_case-$2-ranks.json" \
-        srun "${srun_options[@]}" --nodes "$1"
+        srun "${srun_options[@]}" --nodes "$1" --ntasks-per-node "$on_each_node"
 }
 
 # finish STATUS: a failure in the results counts for more than a job that didn't get through.
