@@ -1,0 +1,3 @@
+repo:
+  namespace: shakedown
+  api: v2.0
