@@ -11,6 +11,8 @@
 #include "checker/process/totals.h"
 #include "checker/process/unwinder.h"
 #include "checker/sources/driver/attach.h"
+#include "checker/sources/frameworks/kokkos.h"
+#include "checker/sources/frameworks/pools.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/traffic.h"
 #include "checker/sources/libc/allocators.h"
@@ -28,8 +30,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define EXPORTED __attribute__((visibility("default")))
-
 static pid_t process; // 0 where nothing is checked
 
 static void divert_new_modules(void);
@@ -38,6 +38,7 @@ static void finish(void *unused) {
     (void)unused;
     ck_constructs_finish();
     ck_unknown_runtime_finish();
+    ck_pools_finish();
     ck_driver_finish();
     ck_watch_finish();
     ck_analyses_finish();
@@ -254,7 +255,10 @@ __attribute__((constructor)) static void start(void) {
         pthread_atfork(NULL, NULL, ck_log_start_anew);
         return;
     }
-    setenv("CUDA_INJECTION64_PATH", ck_module_at((void *)start)->path, 0);
+    const char *own_path = ck_module_at((void *)start)->path;
+    setenv("CUDA_INJECTION64_PATH", own_path, 0);
+    setenv("NVTX_INJECTION64_PATH", own_path, 0);
+    ck_kokkos_start(own_path);
     start_shaking();
     ck_queue_start();
     ck_totals_start();
@@ -268,7 +272,7 @@ __attribute__((constructor)) static void start(void) {
 }
 
 // CUDA's driver calls this as it starts, since CUDA_INJECTION64_PATH names this library.
-EXPORTED int InitializeInjection(void);
+CK_EXPORTED int InitializeInjection(void);
 
 int InitializeInjection(void) {
     static atomic_flag has_attached = ATOMIC_FLAG_INIT;
@@ -287,7 +291,7 @@ int InitializeInjection(void) {
 }
 
 // Each module with target regions calls this as it is loaded, so a plug-in is seen in time.
-EXPORTED void register_module(void *images) __asm__("__tgt_register_lib");
+CK_EXPORTED void register_module(void *images) __asm__("__tgt_register_lib");
 
 void register_module(void *images) {
     start();

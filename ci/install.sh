@@ -19,8 +19,9 @@ cuda_library_packages=(cuda-nvcc-impl libcufft-dev libcublas-dev libcusolver-dev
 # conda-forge has no NVTX headers for that version.
 nvtx_wheel=nvidia-nvtx-cu12==12.6.77
 # The checker's view of the driver, the cuda.h that its headers include, and its lines inside kernels.
+# The tests hold it against NVTX's own headers.
 sanitizer_wheels=(nvidia-cuda-sanitizer-api==13.5.76 nvidia-cuda-runtime==13.5.76
-    nvidia-cuda-nvdisasm==13.5.76)
+    nvidia-cuda-nvdisasm==13.5.76 nvidia-nvtx==13.5.76)
 gpu_aware_mpi_packages=(openmpi=5.0 ucx)
 
 downloads=$root/build/downloads

@@ -15,6 +15,8 @@
 #include "checker/analyses/waste.h"
 #include "offload/random.h"
 
+#include <string.h>
+
 static uint64_t launches;
 
 static void judge_shifted(const ck_access *access, int64_t shift,
@@ -112,10 +114,16 @@ static void see_escape(ck_escape unseen) {
     }
 }
 
+static void forget_accesses(const ck_allocation *allocation) {
+    if (!(allocation->flags & CK_IN_POOL)) {
+        ck_order_forget(ck_engine(), allocation->range, allocation->site);
+    }
+}
+
 // With a host's address but not OpenMP's storage, it only ties memory that exists to the host's.
 static void see_allocation(const ck_allocation *allocation) {
     if (allocation->host == 0 || (allocation->flags & CK_OPENMPS)) {
-        ck_order_forget(ck_engine(), allocation->range, allocation->site);
+        forget_accesses(allocation);
         ck_mapped_end(allocation->range);
         ck_buffer_add(allocation);
         ck_waste_see_allocation(allocation);
@@ -136,8 +144,15 @@ static void see_free(const ck_allocation *allocation) {
         ck_waste_see_free(&buffer->allocation);
     }
     if (allocation->host == 0) {
-        ck_order_forget(ck_engine(), allocation->range, allocation->site);
+        forget_accesses(allocation);
         ck_buffer_remove(allocation->range.start, allocation->freed_by);
+    }
+}
+
+static void see_name(const ck_allocation *named) {
+    ck_buffer *buffer = ck_buffer_at(named->range.start);
+    if (buffer != NULL) {
+        memcpy(buffer->allocation.name, named->name, sizeof named->name);
     }
 }
 
@@ -199,6 +214,9 @@ void ck_analyse(const ck_event *event) {
         break;
     case CK_FREE:
         see_free(&event->allocation);
+        break;
+    case CK_NAME:
+        see_name(&event->allocation);
         break;
     case CK_ENDING:
         see_ending(event->ending);

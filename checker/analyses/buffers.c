@@ -35,9 +35,22 @@ static void remove_buffer(ck_buffer *buffer) {
     ck_ranges_remove(&buffers, buffer);
 }
 
+// A pool may hand out a part of what was a margin.
+static void end_margin_at(int64_t address) {
+    margin *found = ck_ranges_at(&margins, address);
+    ck_buffer *owner = found != NULL ? ck_buffer_at(found->owner) : NULL;
+    if (owner != NULL && found->range.start < address) {
+        found->range.end = address;
+        owner->allocation.margin = ck_range_size(found->range);
+    }
+}
+
 ck_buffer *ck_buffer_add(const ck_allocation *allocation) {
     for (ck_buffer *old = NULL; (old = ck_buffer_first_in(allocation->range)) != NULL;) {
         remove_buffer(old);
+    }
+    if (allocation->flags & CK_IN_POOL) {
+        end_margin_at(allocation->range.start);
     }
     remove_margins(allocation->range);
     if (allocation->margin > 0) {

@@ -35,6 +35,7 @@ typedef enum {
     CK_FOOTPRINT, // an access that may reach over several buffers, and into a runtime's own memory
     CK_ALLOCATE,
     CK_FREE,
+    CK_NAME, // of the buffer at an allocation's start
     CK_ENDING,
     CK_ESCAPE,
     CK_FACT,
@@ -80,9 +81,10 @@ enum {
     CK_TRANSIENT = 1 << 3, // a region's own map
     CK_OPENMPS = 1 << 4,   // a mapping's storage, or from omp_target_alloc
     CK_ON_HOST = 1 << 5,   // the host's own code can use it too
+    CK_IN_POOL = 1 << 6,   // work on an earlier block there may still be pending
 };
 
-// A free needs only the range and the site.
+// A free needs only the range, the site and CK_IN_POOL.
 typedef struct {
     ck_range range;
     int site;

@@ -37,6 +37,7 @@ static const layout layouts[CK_EVENT_KINDS] = {
     [CK_FOOTPRINT] = {"footprint", ACCESS},
     [CK_ALLOCATE] = {"allocate", ALLOCATION},
     [CK_FREE] = {"free", ALLOCATION},
+    [CK_NAME] = {"name", ALLOCATION},
     [CK_ENDING] = {"ending", .numbers = {AT(ending.address), AT(ending.is_ending)}},
     [CK_ESCAPE] = {"escape", .numbers = {AT(escape.address), AT(escape.lasting)}},
     [CK_FACT] = {"fact", .numbers = {AT(fact.what), AT(fact.site), AT(fact.mode), AT(fact.doubtful),

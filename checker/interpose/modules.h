@@ -10,6 +10,9 @@
 
 #include <link.h>
 
+// For what other modules may find in this one.
+#define CK_EXPORTED __attribute__((visibility("default")))
+
 typedef enum {
     CK_OF_PROGRAM,
     CK_OF_SYSTEM,  // the C library, allocators, sanitizers, OpenMP's host runtimes, the checker

@@ -45,10 +45,12 @@ TUNABLE(MOST_SEARCH_STEPS, 100000,
         "in the search for a byte that two strided spans share; past them, a race is possible")
 TUNABLE(LONGEST_UNDERRUN, 2048,
         "bytes before a buffer within which an access belongs to it; half of the least margin")
-TUNABLE(MOST_FRAMES, 96,
-        "of a call stack that are read")
-TUNABLE(MOST_KEPT_FRAMES, 32,
-        "of those that are the program's own, and are reported")
+TUNABLE(MOST_FRAMES, 256,
+        "of a call stack that are kept")
+TUNABLE(MOST_LABELS_OF_A_SITE, 8,
+        "different labels and ranges that one call stack is told with; a step's number makes many")
+TUNABLE(LONGEST_LABELS, 512,
+        "bytes of the names of a thread's open ranges")
 TUNABLE(RUNS_PER_LEAF, 64,
         "runs of equal states that the shadow keeps side by side")
 
@@ -182,6 +184,17 @@ TUNABLE(DELAYS_OF_A_THREAD, 16,
         "accesses before which `--shake` may delay a warp")
 TUNABLE(LONGEST_DELAY_MICROSECONDS, 64,
         "of one such delay")
+
+// Frameworks.
+NOTE(POOL_OF_PYTORCH, 0,
+     "a pool's blocks look like one buffer",
+     "overruns and unset reads within PyTorch's pool. PYTORCH_NO_CUDA_MEMORY_CACHING=1 switches it off, unless the program captures graphs")
+NOTE(POOL_OF_CUPY, 0,
+     "the same",
+     "overruns and unset reads within CuPy's pool. `cupy.cuda.set_allocator(None)` switches it off")
+NOTE(POOL_OF_JAX, 0,
+     "the same",
+     "overruns and unset reads within JAX's pool. XLA_PYTHON_CLIENT_ALLOCATOR=platform switches it off")
 
 // Crashes.
 TUNABLE(MOST_BUSY_STREAMS, 256,
@@ -353,7 +366,7 @@ TUNABLE(HANDOVER_SPINS, 1000,
         "turns for which either side of that spins, before it sleeps")
 TUNABLE(LARGEST_FRAME, 1 << 24,
         "bytes around the stack pointer that are taken for the stack, where a fault is an overflow")
-TUNABLE(LONGEST_TRACEBACK, 4096,
+TUNABLE(LONGEST_TRACEBACK, 65536,
         "bytes that are kept of a Python script's stack")
 TUNABLE(LAST_WAIT_SECONDS, 2,
         "for which a process that exits waits for the checker's lock")

@@ -1,5 +1,5 @@
-#include "checker/process/handlers.h"
 #include "checker/process/last_stack.h"
+#include "checker/process/handlers.h"
 
 #include "checker/interpose/modules.h"
 #include "checker/ledger/ledger.h"

@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 enum {
-    CK_REQUEST_BYTES = 1024
+    CK_REQUEST_BYTES = 4096
 };
 
 // A thread that is stopped inside CUDA may hold a lock of the driver's. So it must not queue behind

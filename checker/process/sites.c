@@ -3,6 +3,7 @@
 #include "checker/engine/index.h"
 #include "checker/engine/memory.h"
 #include "checker/ledger/ledger.h"
+#include "checker/process/labels.h"
 #include "checker/process/log.h"
 #include "checker/process/python_stack.h"
 #include "offload/random.h"
@@ -26,6 +27,8 @@ typedef struct {
     const char *construct;
     const char *kernel;
     const char *script;
+    const char *labels;
+    int labelled_twins;      // that differ from it only in their labels
     const char *instruction; // as the log has it
     CK_LIST(frame) frames;
     int creator;
@@ -40,7 +43,7 @@ void ck_stack_sift(ck_stack *stack) {
     const int all = stack->count;
     stack->count = 0;
     stack->called = CK_OF_PROGRAM;
-    for (int i = 0; i < all && stack->count < CK_MOST_KEPT_FRAMES; i++) {
+    for (int i = 0; i < all; i++) {
         const ck_module *module = ck_module_at(stack->frames[i]);
         if (module != NULL && module->owner == CK_OF_PROGRAM) {
             stack->frames[stack->count++] = stack->frames[i];
@@ -55,6 +58,7 @@ void ck_stack_capture(ck_stack *stack) {
     stack->count = backtrace(stack->frames, CK_MOST_FRAMES);
     ck_stack_sift(stack);
     stack->script = ck_python_stack();
+    stack->labels = ck_labels_now();
 }
 
 static const char *copy_of(const char *text) {
@@ -66,7 +70,8 @@ static void enter(site_record *site) {
     site->number = by_number.count;
 }
 
-int ck_site_from(const char *routine, const char *construct, const ck_stack *stack) {
+static site_record *site_of_stack(const char *routine, const char *construct,
+                                  const ck_stack *stack) {
     uint64_t key = sd_random_bits((uintptr_t)routine, (uintptr_t)construct);
     for (int i = 0; i < stack->count; i++) {
         key = sd_random_bits(key, (uintptr_t)stack->frames[i]);
@@ -74,7 +79,7 @@ int ck_site_from(const char *routine, const char *construct, const ck_stack *sta
     key = ck_key_of_text(key, stack->script != NULL ? stack->script : "");
     site_record *site = ck_index_get(&by_key, key, sizeof *site);
     if (site->number != 0) {
-        return site->number;
+        return site;
     }
     enter(site);
     const void *innermost = stack->count > 0 ? stack->frames[0] : routine;
@@ -91,7 +96,32 @@ int ck_site_from(const char *routine, const char *construct, const ck_stack *sta
             CK_APPEND(site->frames, ((frame){module->path, address - module->base}));
         }
     }
-    return site->number;
+    return site;
+}
+
+// It is like `original`, until the caller says how it differs.
+static site_record *twin_of(const site_record *original, uint64_t key) {
+    site_record *twin = ck_index_get(&by_key, key, sizeof *twin);
+    *twin = *original;
+    twin->key = key;
+    twin->logged = false;
+    enter(twin);
+    return twin;
+}
+
+int ck_site_from(const char *routine, const char *construct, const ck_stack *stack) {
+    site_record *plain = site_of_stack(routine, construct, stack);
+    if (stack->labels == NULL || stack->labels[0] == '\0') {
+        return plain->number;
+    }
+    const uint64_t key = ck_key_of_text(plain->key + 1, stack->labels);
+    site_record *labelled = ck_index_find(&by_key, key);
+    if (labelled == NULL && plain->labelled_twins < CK_MOST_LABELS_OF_A_SITE) {
+        plain->labelled_twins++;
+        labelled = twin_of(plain, key);
+        labelled->labels = copy_of(stack->labels);
+    }
+    return (labelled ?: plain)->number;
 }
 
 void ck_sites_set_creator(int site) {
@@ -101,14 +131,11 @@ void ck_sites_set_creator(int site) {
 int ck_site_of_kernel(int site, const char *kernel) {
     const site_record *caller = by_number.items[site - 1];
     const uint64_t key = ck_key_of_text(caller->key, kernel);
-    site_record *launch = ck_index_get(&by_key, key, sizeof *launch);
-    if (launch->number == 0) {
-        *launch = *caller;
-        launch->key = key;
+    site_record *launch = ck_index_find(&by_key, key);
+    if (launch == NULL) {
+        launch = twin_of(caller, key);
         launch->kernel = copy_of(kernel);
         launch->line = ck_key_of_text(caller->line, kernel);
-        launch->logged = false;
-        enter(launch);
     }
     return launch->number;
 }
@@ -119,13 +146,10 @@ int ck_site_in_kernel(int site, const char *module, const char *function, int64_
     const int length = asprintf(&instruction, "%s\t%" PRId64 "\t%s", module, offset, function);
     const uint64_t key =
         ck_key_of_text(launch->key, ck_allocated(length >= 0 ? instruction : NULL));
-    site_record *inside = ck_index_get(&by_key, key, sizeof *inside);
-    if (inside->number == 0) {
-        *inside = *launch;
-        inside->key = key;
+    site_record *inside = ck_index_find(&by_key, key);
+    if (inside == NULL) {
+        inside = twin_of(launch, key);
         inside->instruction = copy_of(instruction);
-        inside->logged = false;
-        enter(inside);
     }
     free(instruction);
     return inside->number;
@@ -149,9 +173,9 @@ static void log_frame(int site, frame place) {
     ck_log("frame\t%d\t%" PRId64 "\t%s", site, place.offset, found ? path : place.path);
 }
 
-static void log_script(int site, const char *script) {
-    for (const char *end = NULL; (end = strchr(script, '\n')) != NULL; script = end + 1) {
-        ck_log("script\t%d\t%.*s", site, (int)(end - script), script);
+static void log_lines(const char *record, int site, const char *text) {
+    for (const char *end = NULL; text && (end = strchr(text, '\n')) != NULL; text = end + 1) {
+        ck_log("%s\t%d\t%.*s", record, site, (int)(end - text), text);
     }
 }
 
@@ -171,9 +195,8 @@ int ck_site_logged(int site) {
     if (record->creator != 0) {
         ck_log("creator\t%d\t%d", site, ck_site_logged(record->creator));
     }
-    if (record->script != NULL) {
-        log_script(site, record->script);
-    }
+    log_lines("script", site, record->script);
+    log_lines("label", site, record->labels);
     for (int i = 0; i < record->frames.count; i++) {
         log_frame(site, record->frames.items[i]);
     }

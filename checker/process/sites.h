@@ -12,6 +12,7 @@ typedef struct {
     ck_owner called;         // the library or runtime that the program is in, if any
     const char *called_name; // its module's
     const char *script;      // Python's traceback, or NULL
+    const char *labels;      // as from ck_labels_now, or NULL
 } ck_stack;
 
 // This thread's. Its script lasts until the next call.

@@ -1,5 +1,5 @@
-#include "checker/process/handlers.h"
 #include "checker/process/watchdog.h"
+#include "checker/process/handlers.h"
 
 #include "checker/analyses/analyses.h"
 #include "checker/engine/memory.h"

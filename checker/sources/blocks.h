@@ -9,6 +9,7 @@ typedef enum {
     CK_PINNED,
     CK_MANAGED,
     CK_OF_OPENMP, // a mapping's storage, or from omp_target_alloc; it may lie in one of CUDA's
+    CK_OF_POOL,   // the program's own allocator has made it, within one of CUDA's
 } ck_block_kind;
 
 typedef struct {
@@ -48,11 +49,15 @@ void ck_block_set_ending(int64_t address, bool is_ending);
 bool ck_block_is_live_in(ck_range storage);
 
 void ck_blocks_remove_of_context(void *context);
+void ck_blocks_remove_of_pool(ck_range range);
+
+// The first byte there of a block of OpenMP's or of a pool. Or else the range's end.
+int64_t ck_first_inner_byte(ck_range range);
 
 // All blocks that there have been lie within it.
 ck_range ck_blocks_hull(void);
 
-// NULL where there is none. The first prefers OpenMP's. Valid while the lock is held.
+// NULL where there is none. The first prefers OpenMP's and a pool's. Valid while the lock is held.
 ck_block *ck_block_at(int64_t address);
 ck_block *ck_cuda_block_at(int64_t address);
 

@@ -16,7 +16,6 @@ from typing import NoReturn
 
 from .base.errors import BadUsage, Stop
 from .base.home import home
-from .exiting import exit_after
 from .base.run_options import (
     DEFAULT_CHECKED_RUNS,
     DEFAULT_FUZZ_PROGRAMS,
@@ -25,6 +24,7 @@ from .base.run_options import (
     FAMILIES,
     SELECTORS,
 )
+from .exiting import exit_after
 
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 

@@ -1,7 +1,7 @@
 #include "checker/sources/cuda/streams.h"
 
-#include "checker/process/handlers.h"
 #include "checker/engine/index.h"
+#include "checker/process/handlers.h"
 #include "checker/sources/cuda/calls.h"
 #include "offload/random.h"
 

@@ -45,8 +45,7 @@ static void see_requirements(int64_t clauses) {
 }
 
 // Each module of an earlier Clang calls this as it is loaded.
-__attribute__((visibility("default"))) void
-register_requirements(int64_t clauses) __asm__("__tgt_register_requires");
+CK_EXPORTED void register_requirements(int64_t clauses) __asm__("__tgt_register_requires");
 
 void register_requirements(int64_t clauses) {
     ck_lock();

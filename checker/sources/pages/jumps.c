@@ -1,5 +1,6 @@
 #include "checker/sources/pages/jumps.h"
 
+#include "checker/interpose/modules.h"
 #include "checker/process/handlers.h"
 #include "checker/sources/pages/holds.h"
 
@@ -32,7 +33,7 @@ static void jump_by(int index, void *place, int value) {
 }
 
 #define DEFINE(index, name)                                                                        \
-    __attribute__((visibility("default"))) jump own_jump_##index __asm__(name);                    \
+    CK_EXPORTED jump own_jump_##index __asm__(name);                                               \
     void own_jump_##index(void *place, int value) {                                                \
         jump_by(index, place, value);                                                              \
     }

@@ -1,5 +1,6 @@
 #include "checker/sources/pages/signals.h"
 
+#include "checker/interpose/modules.h"
 #include "checker/process/handlers.h"
 #include "checker/process/last_stack.h"
 #include "checker/process/lock.h"
@@ -13,8 +14,6 @@
 #include <stdint.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-#define EXPORTED __attribute__((visibility("default")))
 
 typedef void detailed_handler(int, siginfo_t *, void *);
 
@@ -221,7 +220,7 @@ static int stand_in_for(int number) {
 
 // The C library's headers give the parameters reserved names.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+CK_EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
     ck_signals_start();
     was_called = true;
     if (number <= 0 || number >= NSIG || ck_lock_is_mine()) {
@@ -258,13 +257,13 @@ static sighandler_t set_handler(int number, sighandler_t handler, __typeof__(&si
     return old.sa_handler;
 }
 
-EXPORTED sighandler_t signal(int number, sighandler_t handler) {
+CK_EXPORTED sighandler_t signal(int number, sighandler_t handler) {
     ck_signals_start();
     return set_handler(number, handler, real.signal, SA_RESTART);
 }
 
 // This is signal() in a program that is built for strict ISO C.
-EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler) {
+CK_EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler) {
     ck_signals_start();
     return set_handler(number, handler, real.iso_signal, (int)(SA_RESETHAND | SA_NODEFER));
 }
@@ -278,13 +277,13 @@ static const sigset_t *without_ours(int how, const sigset_t *set, sigset_t *copy
     return copy;
 }
 
-EXPORTED int pthread_sigmask(int how, const sigset_t *set, sigset_t *old) {
+CK_EXPORTED int pthread_sigmask(int how, const sigset_t *set, sigset_t *old) {
     sigset_t copy;
     ck_signals_start();
     return real.pthread_sigmask(how, without_ours(how, set, &copy), old);
 }
 
-EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
+CK_EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
     sigset_t copy;
     ck_signals_start();
     return real.sigprocmask(how, without_ours(how, set, &copy), old);

@@ -26,6 +26,16 @@ class Site:
     script: list[str] = field(default_factory=list)  # the lines of Python's traceback
     creator: Site | None = None  # where its thread or task was started
     instruction: KernelPlace | None = None  # inside the kernel that it launches
+    label: str = ""
+    ranges: list[str] = field(default_factory=list)
+
+    def add_label(self, line: str) -> None:
+        """As in checker/process/labels.h."""
+        kind, name = line[:1], line[1:]
+        if kind == "k":
+            self.label = name
+        elif name:
+            self.ranges.append(name)
 
 
 @dataclass
@@ -147,6 +157,10 @@ class Process:
         """Whether a region ran on the host."""
         return "REGION_ON_HOST" in self.ledger
 
+    @property
+    def uses_openmp(self) -> bool:
+        return self.totals["regions"] + self.totals["maps"] > 0 or self.fell_back
+
     def site(self, number: str) -> Site:
         return self.sites[int(number)]
 
@@ -195,6 +209,8 @@ class Process:
             self.sites[int(fields[0])] = Site(fields[1], fields[2])
         elif record == "script":
             self.site(fields[0]).script.append("\t".join(fields[1:]))
+        elif record == "label":
+            self.site(fields[0]).add_label("\t".join(fields[1:]))
         elif record == "construct":
             self.site(fields[0]).construct = "\t".join(fields[1:])
         elif record == "creator":

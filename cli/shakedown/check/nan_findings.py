@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from . import value_flow, wording
+from . import frameworks, models, value_flow, wording
 from .finding import Buffer, Bytes, Finding, with_thread
 from .first_nan import Nan, Search
 from .kernel_code import Instruction
 from .logs import Process
 from .nan_log import Seen
-from .stacks import DEVICE_HEADER, Call, Stacks
+from .stacks import Call, Stacks
 
 MOST_OTHER_WAYS = 3
 
 
 def _is_users(instruction: Instruction) -> bool:
-    return any(not DEVICE_HEADER.search(file) for file, _ in instruction.lines)
+    return any(not frameworks.of_file(file) for file, _ in instruction.lines)
 
 
 def _around(way: Instruction, inputs: list[Instruction], nan: Nan) -> list[Instruction]:
@@ -76,7 +76,8 @@ def _finding(nan: Nan, search: Search) -> Finding:
         call = with_thread(call, nan.store.thread)
     ways = _ways(nan, search)
     earlier, did = _earlier(nan, search, ways)
-    repair = wording.repair(_cause(nan), "", "", is_region=False)
+    own_words = models.repair(_cause(nan), models.of([call], search.process.uses_openmp))
+    repair = wording.repair(_cause(nan), "", "", is_region=False, in_own_model=own_words)
     if nan.source is None and ways[1:]:
         others = [f"{way.operation.partition(',')[0]} at {way.inside[0].place}" for way in ways[1:]]
         repair += f" It may also have come from {', or '.join(others)}."

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
-from . import coverage, data_flow, host_threads, runtime_races, waste, wording
+from . import coverage, data_flow, host_threads, models, runtime_races, waste, wording
 from .finding import REGION_KERNEL, Buffer, Bytes, Finding, with_thread
 from .host_threads import Crash, Hang
 from .logs import Occurrence, Party, Process
@@ -31,6 +31,7 @@ class Outcome:
     obstacles: list[str]  # reasons why no finding doesn't mean clean
     crashes: list[Crash]  # of the host's code
     transfers: list[Waste]
+    known: list[Finding] = field(default_factory=list)  # of frameworks, and fail no run
     suppressed: int = 0
     unused_suppressions: list[str] = field(default_factory=list)
 
@@ -64,12 +65,13 @@ def _is_race_in_shared(occurrence: Occurrence) -> bool:
     return occurrence.kind.startswith("kernel-race") and occurrence.number == 1
 
 
-def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
+def _finding(occurrence: Occurrence, stacks: Stacks, uses_openmp: bool) -> Finding:
     later, earlier = _in_order_of_lines(occurrence, stacks)
     place = occurrence.place
     call = _call(later, stacks)
     earlier_call = _call(earlier, stacks) if earlier else None
     kind = occurrence.kind.partition(":")[0]
+    own_models = models.of([call, *filter(None, [earlier_call])], uses_openmp)
     return Finding(
         kind=kind,
         certain=False,
@@ -86,6 +88,7 @@ def _finding(occurrence: Occurrence, stacks: Stacks) -> Finding:
             earlier_call.operation if earlier_call else "",
             place.name if place else "",
             is_region=bool(REGION_KERNEL.search(call.kernel)),
+            in_own_model=models.repair(occurrence.kind, own_models),
         ),
         operand=later.operand,
         earlier_operand=earlier.operand if earlier else "",
@@ -109,12 +112,13 @@ def _place(call: Call | None) -> Call | None:
     """A region is the same one, whether a finding is about its kernel or about its maps."""
     if call is None:
         return None
-    return replace(call, kernel="" if REGION_KERNEL.search(call.kernel) else call.kernel, inside=())
+    kernel = "" if REGION_KERNEL.search(call.kernel) else call.kernel
+    return replace(call, kernel=kernel, inside=(), inside_through=())
 
 
 def _line_inside(call: Call) -> str:
     """With no line tables, an unrolled loop's instructions can't be told from different lines."""
-    frame = call.inside[0] if call.inside else None
+    frame = next(iter(call.frames if call.inside else ()), None)
     return frame.place if frame and frame.line else call.kernel
 
 
@@ -156,7 +160,7 @@ def _merge(processes: list[Process], stacks: Stacks, order: UnseenOrder) -> list
             handled = _is_handled(occurrence, process)
             if occurrence.kind == "handled" or (handled and occurrence.kind == "info-unread"):
                 continue
-            new = _finding(occurrence, stacks)
+            new = _finding(occurrence, stacks, process.uses_openmp)
             finding = merged.setdefault(_identity(new), new)
             if occurrence.certain and not handled and not finding.certain:
                 doubt = _doubt(occurrence, stacks, order)

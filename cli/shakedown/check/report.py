@@ -6,8 +6,9 @@ import json
 import re
 from dataclasses import asdict
 
+from ..base.names import shortened
 from ..base.text import counted, plain, wrapped
-from . import coverage, host_threads, suppressions
+from . import coverage, host_threads, known, suppressions
 from .explanation import Explanation
 from .finding import Buffer, Finding
 from .host_threads import Hang
@@ -16,7 +17,8 @@ from .stacks import Call, Frame
 from .waste import Waste
 
 FORMAT_VERSION = 1
-LONGEST_KERNEL_NAME = 200
+MOST_FRAMES = 4
+MOST_RANGES = 3
 MOST_UNUSED_SHOWN = 10
 NEVER_CHECKED = "races between the host's own loads and stores"
 NO_LINES_INSIDE = (
@@ -25,31 +27,39 @@ NO_LINES_INSIDE = (
 )
 
 
-def _frame_lines(frames: tuple[Frame, ...]) -> list[str]:
-    return [f"      {frame.place} in {_shortened(frame.function)}" for frame in frames]
+def _frame_lines(frames: tuple[Frame, ...], most: int = MOST_FRAMES) -> list[str]:
+    return [f"      {frame.place} in {shortened(frame.function)}" for frame in frames[:most]]
 
 
 def stack_lines(call: Call) -> list[str]:
-    launch = ["    launched at"] if call.inside and call.stack else []
-    return [*_frame_lines(call.inside), *launch, *_frame_lines(call.stack)]
-
-
-def _shortened(name: str) -> str:
-    return name[:LONGEST_KERNEL_NAME] + ("..." if name[LONGEST_KERNEL_NAME:] else "")
+    inside = _frame_lines(call.users_inside, MOST_FRAMES - 1)
+    outside = _frame_lines(
+        call.frames[len(call.users_inside) :], MOST_FRAMES + 1 - max(len(inside), 1)
+    )
+    return [*inside, *(["    launched at"] if inside and outside else []), *outside]
 
 
 def _actor(call: Call) -> str:
-    if call.thread or not call.kernel:
-        return call.thread or call.operation
-    name = _shortened(call.kernel)
+    name = f'"{call.label}"' if call.label else shortened(call.kernel)
+    if call.thread:
+        return f"{call.thread} of {name}" if call.label else call.thread
+    if not call.kernel:
+        return f"{call.operation} of {name}" if call.label else call.operation
     is_launch = re.match(r"cu(da)?(Launch|GraphAdd)", call.operation)
     return f"the kernel {name}" if is_launch else f"{call.operation} (kernel {name})"
+
+
+def _setting(call: Call) -> str:
+    parts = [f"through {call.framework}"] if call.framework else []
+    if call.ranges:
+        parts.append("in " + " > ".join(f'"{name}"' for name in call.ranges[-MOST_RANGES:]))
+    return "".join(f", {part}" for part in parts)
 
 
 def _deed(call: Call, verb: str, operand: str, subject: str) -> str:
     action = f" {verb} {subject}".rstrip() if verb else ""
     role = f", as its {operand}" if operand else ""
-    return f"{_actor(call)}{action}{role}"
+    return f"{_actor(call)}{action}{role}{_setting(call)}"
 
 
 def deeds(finding: Finding) -> list[tuple[str, Call]]:
@@ -82,7 +92,7 @@ def _by_lines(findings: list[Finding]) -> list[list[Finding]]:
     groups: dict[object, list[Finding]] = {}
     for finding in sorted(findings, key=lambda finding: not finding.certain):
         lines = tuple(
-            (call.operation, call.inside[:1], call.stack[:1]) for _, call in deeds(finding)
+            (call.operation, call.users_inside[:1], call.stack[:1]) for _, call in deeds(finding)
         )
         groups.setdefault((finding.kind, finding.certain, lines), []).append(finding)
     return list(groups.values())
@@ -98,11 +108,9 @@ def _finding(finding: Finding, others: int, with_ranks: bool) -> list[str]:
     lines = [f"{label}: {finding.title} [{', '.join(notes)}]"]
 
     for words, call in deeds(finding):
-        shares_launch = call.thread and call is finding.earlier
-        lines += [
-            f"  {words}",
-            *(_frame_lines(call.inside) if shares_launch else stack_lines(call)),
-        ]
+        shares_launch = call.thread and call is finding.earlier and call.users_inside
+        lines += [f"  {words}"]
+        lines += _frame_lines(call.inside, MOST_FRAMES - 1) if shares_launch else stack_lines(call)
     if buffer := finding.buffer:
         lines += [f"  {buffer_words(finding, buffer)}", *stack_lines(buffer.origin)[:2]]
     shared = finding.bytes if finding.address is None and finding.element is None else None
@@ -111,6 +119,8 @@ def _finding(finding: Finding, others: int, with_ranks: bool) -> list[str]:
     elif shared:
         verb = "meet" if finding.certain else "may meet"
         lines += [f"  They {verb} within its bytes {shared.start:,} to {shared.end - 1:,}"]
+    if owner := known.owner_of_both_sides(finding):
+        lines += [f"  Both sides are {owner}'s own code."]
     if others:
         lines += [f"  Other callers give {counted(others, 'more finding')} here, as --json lists"]
     lines += wrapped(f"Repair: {finding.repair}")
@@ -153,6 +163,14 @@ def _wasted(wastes: list[Waste]) -> list[str]:
     return lines
 
 
+def _known(findings: list[Finding]) -> list[str]:
+    lines = []
+    for finding in {finding.repair: finding for finding in findings}.values():
+        lines += [f"known: {finding.title} [{finding.kind}]", *stack_lines(finding.call)[:1]]
+        lines += [*wrapped(finding.repair), ""]
+    return lines
+
+
 def _unused(entries: list[str]) -> list[str]:
     lines = [f"This suppression matched nothing: {entry}" for entry in entries]
     if rest := lines[MOST_UNUSED_SHOWN:]:
@@ -170,6 +188,8 @@ def _summary(outcome: Outcome) -> str:
         parts.append(f"{possible:,} possible")
     if outcome.transfers:
         parts.append(f"waste in {counted(len({each.call for each in outcome.transfers}), 'line')}")
+    if outcome.known:
+        parts.append(f"{len(outcome.known):,} known of frameworks")
     if outcome.suppressed:
         parts.append(f"{outcome.suppressed:,} suppressed")
     if not any(outcome.checked.values()):
@@ -191,11 +211,14 @@ def as_text(outcome: Outcome, several_ranks: bool) -> str:
         explanation.title += f", on rank {crash.rank}" if several_ranks else ""
         lines += explanation_lines(explanation)
     lines += _wasted(outcome.transfers)
+    lines += _known(outcome.known)
 
     frames = [frame for finding in outcome.findings for frame in finding.call.stack[:1]]
     if any(frame.line is None for frame in frames):
         lines.append("For source lines, build with -g and have binutils' addr2line on the path.")
-    if any(frame.line is None for finding in outcome.findings for frame in finding.call.inside):
+    if any(
+        frame.line is None for finding in outcome.findings for frame in finding.call.users_inside
+    ):
         lines += wrapped(NO_LINES_INSIDE, first_indent="")
     lines += _unused(outcome.unused_suppressions)
     lines.append(f"Checked: {coverage.in_words(outcome.checked)}")

@@ -8,24 +8,15 @@ import shutil
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import data_flow
+from . import data_flow, frameworks
 from .kernel_code import Function, Instruction, Modules
 from .logs import KernelPlace, Site
 
-MOST_FRAMES = 5
 HOST_CODE = "host code"  # the routine of a site that is a load or a store
 NEARBY = range(0, 48, 3)
-# What is linked into a program, or generated for it, on the way to CUDA.
-CUDA_FUNCTION = re.compile(r"_*(libcudart|cuda|cu(blas|fft|solver|sparse|rand))[A-Z_r].*")
-CUDA_FILE = re.compile(
-    r".*/(cuda_runtime\.h|crt/\w+\.h|include/(cccl/)?(thrust|cub)/.*)|.*\.cudafe1\.stub\.c"
-)
-DEVICE_HEADER = re.compile(
-    r"/(cuda[^/]*|cu1\d|targets/[^/]+)/include/|^/usr/(include|lib)/|/src-nvptx/"
-)
 # What the compilers call a region's code, around the name of its function.
 REGION_FUNCTION = re.compile(r"__omp_offloading_\w+?_\w+?_(\w+)_l\d+.*|(.+?)\$_omp_fn\$.*")
 SCRIPT_FRAME = re.compile(r'  File "(.*)", line (\d+) in (.*)')
@@ -56,21 +47,52 @@ class Frame:
     def place(self) -> str:
         return self.file if self.line is None else f"{self.file}:{self.line}"
 
+    @property
+    def owner(self) -> str:
+        if "__device_stub__" in self.function:
+            return frameworks.SYSTEM
+        by_name = frameworks.of_function(self.function) if self.line is None else ""
+        return by_name or frameworks.of_file(self.file)
+
 
 @dataclass(frozen=True)
 class Call:
     operation: str
-    stack: tuple[Frame, ...]
+    stack: tuple[Frame, ...]  # from the user's innermost frame outwards
     kernel: str = ""
     inside: tuple[Frame, ...] = ()  # the kernel, where the instruction is known
     thread: str = ""  # of the kernel, for a fault among its own
+    through: tuple[Frame, ...] = ()  # others' frames, between the operation and the stack
+    inside_through: tuple[Frame, ...] = ()  # others' frames in the kernel
+    framework: str = field(default="", compare=False)  # that the user's line calls
+    label: str = field(default="", compare=False)  # the program's name for the kernel
+    ranges: tuple[str, ...] = field(default=(), compare=False)  # the outermost first
+
+    @property
+    def is_users(self) -> bool:
+        return any(not frame.owner for frame in self.inside + self.stack)
+
+    @property
+    def users_inside(self) -> tuple[Frame, ...]:
+        """A framework's kernel has no line that says more than the user's call of it."""
+        is_users = any(not frame.owner for frame in self.inside)
+        return self.inside if is_users or not self.is_users else ()
 
     @property
     def frames(self) -> tuple[Frame, ...]:
-        return self.inside + self.stack
+        """Those that are worth showing."""
+        own = tuple(frame for frame in self.stack if not frame.owner)
+        return self.users_inside + (own or self.stack)
+
+    @property
+    def all_frames(self) -> tuple[Frame, ...]:
+        return self.inside_through + self.inside + self.through + self.stack
 
 
 def _short(file: str) -> str:
+    """Others' files keep the folders that tell whose they are."""
+    if frameworks.of_file(file):
+        return file
     path = Path(file)
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
@@ -138,23 +160,23 @@ def _demangled(names: set[str]) -> dict[str, str]:
     return dict(zip(mangled, done.stdout.splitlines()))
 
 
-def _is_cudas(frame: Frame) -> bool:
-    if frame.line is None:
-        return bool(CUDA_FUNCTION.fullmatch(frame.function))
-    return "__device_stub__" in frame.function or bool(CUDA_FILE.fullmatch(frame.file))
+def _first_own(stack: list[Frame], kernel: str) -> int:
+    """A kernel's name on the host is a function that only launches it.
 
-
-def _without_cuda(stack: list[Frame], kernel: str) -> list[Frame]:
-    """A kernel's name on the host is a function that only launches it."""
-    inside = [i for i, frame in enumerate(stack) if _is_cudas(frame) or frame.function == kernel]
-    return stack[max(inside, default=-1) + 1 :] or stack
+    The user's code may be an installed package too.
+    """
+    stubs = [i for i, frame in enumerate(stack) if frame.function == kernel]
+    outside = list(enumerate(stack))[max(stubs, default=-1) + 1 :]
+    for owner in (frameworks.OWN, frameworks.PACKAGE):
+        for i, frame in outside:
+            if frame.owner == owner:
+                return i
+    return 0
 
 
 def _script_frames(lines: list[str]) -> list[Frame]:
     matches = filter(None, map(SCRIPT_FRAME.fullmatch, lines))
-    frames = [Frame(match[3], _short(match[1]), int(match[2])) for match in matches]
-    own = [frame for frame in frames if not re.search(r"/(site|dist)-packages/", frame.file)]
-    return own or frames
+    return [Frame(match[3], _short(match[1]), int(match[2])) for match in matches]
 
 
 def _source_function(name: str) -> str:
@@ -228,8 +250,7 @@ class Stacks:
     @staticmethod
     def own_frames(frames: list[Frame]) -> tuple[Frame, ...]:
         """Of a kernel's, those that are not a runtime's or a header's, if there are any."""
-        own = [frame for frame in frames if frame.line and not DEVICE_HEADER.search(frame.file)]
-        return tuple((own or frames)[:MOST_FRAMES])
+        return tuple([frame for frame in frames if frame.line and not frame.owner] or frames)
 
     def call(self, site: Site) -> Call:
         if id(site) not in self.calls:
@@ -238,9 +259,19 @@ class Stacks:
 
     def _call(self, site: Site) -> Call:
         kernel = self.kernels.get(site.kernel, site.kernel)
-        stack = _script_frames(site.script) or _without_cuda(self._native_frames(site), kernel)
-        stack = _with_construct(stack, site.construct)
-        inside = self.kernel_frames(site.instruction) if site.instruction else []
+        stack = _script_frames(site.script) or self._native_frames(site)
+        first = _first_own(stack, kernel)
+        in_kernel = self.kernel_frames(site.instruction) if site.instruction else []
+        inside = self.own_frames(in_kernel)
+        called = stack[:first] if any(not frame.owner for frame in stack) else stack
         return Call(
-            _operation(site.routine), tuple(stack[:MOST_FRAMES]), kernel, self.own_frames(inside)
+            _operation(site.routine),
+            tuple(_with_construct(stack[first:], site.construct)),
+            kernel,
+            inside,
+            through=tuple(stack[:first]),
+            inside_through=tuple(frame for frame in in_kernel if frame not in inside),
+            framework=frameworks.first_named([frame.owner for frame in reversed(called)]),
+            label=site.label,
+            ranges=tuple(site.ranges),
         )

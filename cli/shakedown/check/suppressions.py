@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ..base.errors import BadUsage
+from ..base.names import without_arguments
 from .finding import Finding
 from .outcome import Outcome
 from .wording import KINDS
@@ -25,8 +26,10 @@ class Suppression:
         names: list[str] = []
         for call in filter(None, (finding.call, finding.earlier)):
             names += filter(None, (call.operation, call.kernel, call.kernel.partition("(")[0]))
-            for frame in call.frames:
-                names += [frame.function, frame.file, frame.place]
+            names += filter(None, (call.label, *call.ranges, without_arguments(call.kernel)))
+            for frame in call.all_frames:
+                names += [frame.function, without_arguments(frame.function)]
+                names += [frame.file, frame.place]
         return self.kind in ("*", finding.kind) and any(map(self._matches, names))
 
     def _matches(self, name: str) -> bool:

@@ -12,6 +12,7 @@ from .logs import KernelPlace
 from .stacks import Call, Frame, Stacks
 from .value_flow import ATOMICS, ValueFlow
 
+MOST_FRAMES = 5  # as each event of a trace has its stack
 MOST_CAUSES = 4
 CALLED = re.compile(r"`\(([^.$].*)\)")
 
@@ -35,7 +36,7 @@ class Cause(TypedDict):
 
 
 def spelt(frames: tuple[Frame, ...]) -> list[str]:
-    return [f"{frame.place} in {frame.function}" for frame in frames]
+    return [f"{frame.place} in {frame.function}" for frame in frames[:MOST_FRAMES]]
 
 
 def _kind_of(atomic: Instruction, flow: ValueFlow) -> str:

@@ -14,12 +14,12 @@ from typing import Any, TextIO
 from . import trace_causes
 from .logs import Array, Operation, Process
 from .outcome import Outcome
-from .report import LONGEST_KERNEL_NAME
 from .stacks import Call, Stacks
 from .trace_causes import Cause
 
 MOST = sys.float_info.max  # JSON has no infinity
 FORMAT_VERSION = 2
+LONGEST_KERNEL_NAME = 200
 THREAD_TRACKS = 1_000_000  # past those of the streams
 
 

@@ -340,11 +340,13 @@ def title(cause: str, operation: str, number: int) -> str:
     return text
 
 
-def repair(cause: str, earlier_operation: str, name: str, is_region: bool) -> str:
+def repair(
+    cause: str, earlier_operation: str, name: str, is_region: bool, in_own_model: str = ""
+) -> str:
     kind = cause.partition(":")[0]
     own = CAUSES.get(cause, NO_CAUSE)
     words = own if own.repair else KINDS[kind]
-    text = (is_region and words.in_region) or words.repair
+    text = in_own_model or (is_region and words.in_region) or words.repair
     after_copy = kind in ("streams-unordered", "missing-wait") and PLAIN_COPY.fullmatch(
         earlier_operation
     )

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 from ..base.results import FindingRecord, FrameRecord, SideRecord
 from ..base.text import counted, some, wrapped
 
+MOST_FRAMES = 5
 NOT_THE_USERS = ("/usr/include/", "/usr/lib/", "/include/c++/")
 
 # Checkouts on different machines differ in their folders, so a line is known by less than its path.
@@ -78,7 +79,7 @@ class Merged:
         lines = [self.heading]
         for side in self.sides:
             lines.append(f"  {side['words']}")
-            for frame in side["stack"]:
+            for frame in side["stack"][:MOST_FRAMES]:
                 lines.append(f"      {place(frame)} in {frame['function']}")
                 if frame is own_frame(side) and frame["source"]:
                     lines.append(f"        | {frame['source']}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from ..base import source_lines
+from ..base.names import shortened
 from ..base.results import FindingRecord, FrameRecord, SideRecord
 from ..check import report
 from ..check.explanation import Explanation
@@ -14,6 +15,7 @@ from ..check.stacks import Call, Frame, Stacks
 LONGEST_TEXT = 200
 MOST_EXPLANATIONS = 8
 MOST_SIDES = 24
+MOST_FRAMES = 16
 
 
 def _frame(frame: Frame, stacks: Stacks) -> FrameRecord:
@@ -22,7 +24,7 @@ def _frame(frame: Frame, stacks: Stacks) -> FrameRecord:
     if frame.line and (line := source_lines.read(Path(file), frame.line, binaries)) is not None:
         file, source = str(Path(file).resolve()), line
     return FrameRecord(
-        function=frame.function[:LONGEST_TEXT],
+        function=shortened(frame.function),
         file=file,
         line=frame.line or 0,
         source=source.strip()[:LONGEST_TEXT],
@@ -31,7 +33,8 @@ def _frame(frame: Frame, stacks: Stacks) -> FrameRecord:
 
 
 def _side(words: str, call: Call, stacks: Stacks) -> SideRecord:
-    return SideRecord(words=words, stack=[_frame(frame, stacks) for frame in call.frames])
+    frames = call.frames[:MOST_FRAMES]
+    return SideRecord(words=words, stack=[_frame(frame, stacks) for frame in frames])
 
 
 def of_finding(finding: Finding, stacks: Stacks) -> FindingRecord:
