@@ -96,8 +96,8 @@ static void *look_up(void *handle, const char *name) {
 }
 
 static bool may_want(const char *name) {
-    static const char *const starts[] = {"cu",      "nccl",  "__cufft", "omp_",  "__tgt_",
-                                         "__kmpc_", "GOMP_", "dlsym",   "_exit", "_Exit"};
+    static const char *const starts[] = {"cu",    "nccl", "__cufft", "omp_",  "__tgt_", "__kmpc_",
+                                         "GOMP_", "acc_", "dlsym",   "_exit", "_Exit"};
     bool found =
         ck_mpi_may_want(name) || ck_threads_may_want(name) || ck_unknown_runtime_may_want(name);
     for (size_t i = 0; i < sizeof starts / sizeof *starts && !found; i++) {
@@ -116,9 +116,9 @@ static void *replacement(const char *name, void *real) {
     if (ck_threads_may_want(name)) {
         return ck_threads_replacement(name, real);
     }
-    bool (*const claims[])(ck_routine *) = {ck_libraries_claim, ck_mpi_claim,
-                                            ck_tasks_claim,     ck_gnu_claim,
-                                            ck_llvm_claim,      ck_unknown_runtime_claim};
+    bool (*const claims[])(ck_routine *) = {
+        ck_libraries_claim, ck_mpi_claim,     ck_tasks_claim,          ck_gnu_claim,
+        ck_llvm_claim,      ck_openacc_claim, ck_unknown_runtime_claim};
     for (size_t i = 0; may_want(name) && i < sizeof claims / sizeof *claims; i++) {
         ck_routine routine = {.activity.name = name, .real = real};
         if (claims[i](&routine)) {

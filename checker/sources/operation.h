@@ -22,6 +22,8 @@ typedef struct ck_operation {
     const char *construct; // Clang's record of its place, or NULL
     bool is_deliberate;    // it copies because the program says so, as an update does
     bool is_mpi;           // its copies carry messages, whose buffers are known already
+    bool is_openacc;  // mappings are made and ended at once, and nothing else orders their copies
+    bool is_in_queue; // of OpenACC's
     const ck_range *named; // the buffers that a region names
     int named_count;
     ck_range workspace; // for uses_workspace

@@ -7,6 +7,7 @@
 
 bool ck_llvm_claim(ck_routine *routine);
 bool ck_gnu_claim(ck_routine *routine);
+bool ck_openacc_claim(ck_routine *routine);
 bool ck_libraries_claim(ck_routine *routine);
 bool ck_tasks_claim(ck_routine *routine);
 bool ck_mpi_claim(ck_routine *routine);

@@ -67,6 +67,7 @@ endforeach()
 include(Calls.cmake)
 include(Mpi.cmake)
 include(Tasks.cmake)
+include(OpenAcc.cmake)
 include(Harm.cmake)
 
 if(SHAKEDOWN_BACKEND STREQUAL "cuda")

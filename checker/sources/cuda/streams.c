@@ -172,6 +172,14 @@ static void put_ahead(ck_stream *stream, int which) {
     }
 }
 
+// OpenACC doesn't promise that its own blocking constructs do.
+static void follow_queues(const ck_stream *legacy) {
+    const ck_operation *operation = ck_operation_now();
+    if (legacy->context->queues != 0 && (operation == NULL || !operation->is_openacc)) {
+        ck_emit_join(legacy->context->queues, legacy->timeline);
+    }
+}
+
 // The legacy stream waits for the blocking streams of its context, and they wait for it.
 static ck_timeline couple(ck_stream *stream) {
     if (stream->waits_seen != stream->context->waits) {
@@ -183,6 +191,7 @@ static ck_timeline couple(ck_stream *stream) {
     }
     if (stream->handle == CK_LEGACY_STREAM) {
         ck_emit_join(gather(stream->context, CK_BLOCKING_STREAMS), stream->timeline);
+        follow_queues(stream);
     } else if (!stream->is_non_blocking) {
         ck_emit_join(ck_stream_of(stream->context, NULL)->timeline, stream->timeline);
         put_ahead(stream, CK_BLOCKING_STREAMS);
@@ -228,13 +237,27 @@ ck_timeline ck_stream_queue(ck_stream *stream) {
 }
 
 bool ck_stream_is_borrowed(const ck_operation *operation, const ck_stream *stream) {
+    if (operation->is_in_queue) {
+        return stream->handle != CK_LEGACY_STREAM;
+    }
     return operation->author == CK_FROM_LLVM && stream->is_non_blocking;
+}
+
+void ck_streams_follow_queue(ck_timeline queue, void *shared) {
+    ck_context *context = ck_context_now();
+    context->queues = context->queues ?: ck_new_numbers(1);
+    ck_emit_join(queue, context->queues);
+    ck_emit_join(queue, context->marks[CK_ALL_STREAMS]);
+    if (shared != NULL) {
+        ck_emit_join(queue, ck_stream_queue(ck_stream_of(context, shared)));
+    }
 }
 
 ck_timeline ck_stream_queue_for(ck_operation *operation, ck_stream *stream) {
     operation->queued_work = true;
     operation->ends_waiting = false;
-    if (operation->author == CK_FROM_RUNTIME && stream->handle == CK_LEGACY_STREAM) {
+    if (operation->author == CK_FROM_RUNTIME &&
+        (stream->handle == CK_LEGACY_STREAM || operation->is_in_queue)) {
         ck_emit_join(couple(stream), ck_task_now().timeline);
         return ck_task_now().timeline;
     }

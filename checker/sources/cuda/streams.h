@@ -48,9 +48,10 @@ struct ck_context {
     uint64_t turns;       // that work and waits have taken on its streams
     ck_timeline marks[2]; // for the work on all its streams, and on the blocking ones
     CK_LIST(ck_stream *) ahead[2];
-    ck_timeline start; // all its work follows this mark
-    uint64_t waits;    // how often that mark or a green context's has been added to
-    void *own_stream;  // the checker's
+    ck_timeline queues; // a mark for the work of OpenACC's, or 0
+    ck_timeline start;  // all its work follows this mark
+    uint64_t waits;     // how often that mark or a green context's has been added to
+    void *own_stream;   // the checker's
     ck_pinned progress;
 };
 
@@ -101,6 +102,10 @@ ck_timeline ck_stream_queue(ck_stream *stream);
 // So does GCC's, which follows the legacy stream, but must not order two constructs through it.
 ck_timeline ck_stream_queue_for(ck_operation *operation, ck_stream *stream);
 bool ck_stream_is_borrowed(const ck_operation *operation, const ck_stream *stream);
+
+// OpenACC's queue has new work. GCC runs that on a blocking stream, so CUDA's waits and the legacy
+// stream follow it. So does `shared`, if the program has got that stream.
+void ck_streams_follow_queue(ck_timeline queue, void *shared);
 
 // An access of `operation` that is queued on the stream.
 ck_access ck_stream_access(ck_operation *operation, ck_stream *stream);

@@ -30,7 +30,7 @@ static void wait_for_named_context(ck_api_call *call) {
 
 static void call_back(ck_api_call *call) {
     call->is_capturing = ck_stream_is_capturing(call->stream);
-    if (!call->is_capturing) {
+    if (!call->is_capturing && !call->operation->is_in_queue) {
         ck_host_function_precede(call->stream);
     }
 }

@@ -60,15 +60,6 @@ static void move_alone(ck_call *call, const ck_map_list *list, int i, int kind, 
     ck_operation_leave(&call->operation);
 }
 
-static bool overlaps_another(const ck_map_list *list, int i) {
-    bool found = false;
-    for (int other = 0; other < list->count; other++) {
-        const ck_range both = ck_range_within(ck_item_range(list, i), ck_item_range(list, other));
-        found |= other != i && ck_range_size(both) > 0;
-    }
-    return found;
-}
-
 static bool is_mapped_in_full(const ck_map_list *list, int i) {
     const ck_mapping *mapping = ck_mapping_of_item(list, i);
     return mapping != NULL && mapping->owns_block &&
@@ -83,8 +74,8 @@ static void map_apart(ck_call *call, const ck_map_list *list, bool is_region) {
     ck_gnu_note *notes = list->notes;
     for (int i = 0; !ck_options.order_only && ck_items_are_plain(list) && i < list->count; i++) {
         const bool is_new = list->items.sizes[i] >= CK_SMALLEST_OWN_MAP && ck_item_is_new(list, i);
-        notes[i].is_apart = notes[i].stands_alone && !overlaps_another(list, i) &&
-                            (is_new || (is_region && is_mapped_in_full(list, i)));
+        notes[i].is_apart =
+            ck_gnu_can_be_apart(list, i) && (is_new || (is_region && is_mapped_in_full(list, i)));
         if (notes[i].is_apart) {
             move_alone(call, list, i, (int)(list->items.types[i] & CK_MAP_TO), 0);
         }
@@ -114,7 +105,8 @@ static bool take(ck_step step, ck_call *call, const ck_map_list *list) {
     return call->operation.launched;
 }
 
-static const ck_runtime gnu = {device_of, is_present, device_address, load_program, take};
+static const ck_runtime gnu = {device_of,    is_present, device_address,
+                               load_program, take,       .is_gnus = true};
 
 // The second argument of GOMP_offload_register_ver. A link's size has its top bit set.
 typedef struct {

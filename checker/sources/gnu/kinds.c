@@ -5,7 +5,9 @@ enum {
     DIRECTIONS = CK_GNU_TO | CK_GNU_FROM, // these are LLVM's bits too
     POINTER = 4,
     DESCRIPTOR = 5,
-    DELETE = 7,
+    PRESENT = 6,
+    DEVICE_POINTER = 8, // the address of one
+    IF_PRESENT = 11,
     FIRSTPRIVATE = 12,
     FIRSTPRIVATE_VALUE = 13,
     USE_DEVICE_POINTER = 14,
@@ -14,7 +16,6 @@ enum {
     STRUCTURE = 0x1c,
     ALWAYS_POINTER = 0x1d,
     DELETE_EMPTY_SECTION = 0x1f,
-    ATTACH = 0x50,
     DETACH = 0x51,
     ATTACH_EMPTY_SECTION = 0x52,
     POINTER_TO_EMPTY_SECTION = 0x53,
@@ -23,16 +24,24 @@ enum {
 
 // One that is not known is taken to copy what can't be told.
 static int64_t type_of(int kind) {
+    if (kind == (CK_GNU_FORCE | CK_GNU_FROM)) {
+        return CK_MAP_FROM | CK_MAP_DELETE;
+    }
+    kind &= ~CK_GNU_FORCE;
     switch (kind) {
+    case PRESENT:
+        return CK_MAP_PRESENT;
     case DESCRIPTOR:
         return CK_MAP_TO | CK_MAP_OPAQUE;
-    case DELETE:
+    case CK_GNU_DELETE:
     case DELETE_EMPTY_SECTION:
         return CK_MAP_DELETE;
     case CK_GNU_RELEASE:
     case EMPTY_SECTION:
+    case IF_PRESENT:
         return 0;
     case FIRSTPRIVATE:
+    case DEVICE_POINTER:
         return CK_MAP_PRIVATE | CK_MAP_TO;
     case FIRSTPRIVATE_VALUE:
     case USE_DEVICE_POINTER:
@@ -42,7 +51,7 @@ static int64_t type_of(int kind) {
         return CK_MAP_LITERAL | CK_MAP_IMPLICIT;
     case POINTER:
     case ALWAYS_POINTER:
-    case ATTACH:
+    case CK_GNU_ATTACH:
     case ATTACH_EMPTY_SECTION:
     case POINTER_TO_EMPTY_SECTION:
         return CK_MAP_ATTACH;
@@ -70,7 +79,7 @@ ck_map_list ck_gnu_list_of(ck_gnu_items given) {
         bases[i] = starts[i] = given.addresses[i];
         types[i] = type_of(kind);
         const bool has_size = !(types[i] & (CK_MAP_LITERAL | CK_MAP_ATTACH)) && starts[i] != 0;
-        sizes[i] = has_size ? given.sizes[i] : 0;
+        sizes[i] = has_size && kind != IF_PRESENT ? given.sizes[i] : 0;
         // A pointer's size is the offset of the section in what it points to.
         if ((types[i] & CK_MAP_ATTACH) && bases[i] != 0) {
             starts[i] = *(const int64_t *)ck_address(bases[i]) + given.sizes[i];
@@ -84,4 +93,17 @@ ck_map_list ck_gnu_list_of(ck_gnu_items given) {
 void ck_gnu_list_free(ck_map_list list) {
     free((void *)list.items.bases);
     free(list.notes);
+}
+
+static bool overlaps_another(const ck_map_list *list, int i) {
+    bool found = false;
+    for (int other = 0; other < list->count; other++) {
+        const ck_range both = ck_range_within(ck_item_range(list, i), ck_item_range(list, other));
+        found |= other != i && ck_range_size(both) > 0;
+    }
+    return found;
+}
+
+bool ck_gnu_can_be_apart(const ck_map_list *list, int i) {
+    return ((const ck_gnu_note *)list->notes)[i].stands_alone && !overlaps_another(list, i);
 }

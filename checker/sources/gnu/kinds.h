@@ -9,8 +9,11 @@ enum {
     CK_GNU_ALLOC = 0,
     CK_GNU_TO = 1,
     CK_GNU_FROM = 2,
+    CK_GNU_DELETE = 7,
     CK_GNU_DEVICE_ADDRESS = 0x10,
     CK_GNU_RELEASE = 0x17,
+    CK_GNU_ATTACH = 0x50,
+    CK_GNU_FORCE = 0x80, // OpenACC's `finalize`, in `exit data`
 };
 
 typedef struct {
@@ -30,5 +33,8 @@ typedef struct {
 // It has no runtime or device yet, and its notes are as above.
 ck_map_list ck_gnu_list_of(ck_gnu_items given);
 void ck_gnu_list_free(ck_map_list list);
+
+// Whether mapping the item by itself beforehand would change nothing for the program.
+bool ck_gnu_can_be_apart(const ck_map_list *list, int i);
 
 #endif

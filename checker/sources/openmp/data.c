@@ -121,7 +121,8 @@ static void create(construct own, int i) {
     }
     char name[sizeof((ck_block){0}.name)];
     ck_item_name(list, i, name, sizeof name);
-    const int flags = (is_unset(list, i) ? CK_UNSET : 0) | (own.is_region ? CK_TRANSIENT : 0);
+    const bool is_transient = own.is_region && !own.call->operation.is_openacc;
+    const int flags = (is_unset(list, i) ? CK_UNSET : 0) | (is_transient ? CK_TRANSIENT : 0);
     const bool is_paired = !ck_item_has_mapper(list, i) && !(list->items.types[i] & CK_MAP_OPAQUE);
     ck_item_create(item, start, flags, name, is_paired);
 }

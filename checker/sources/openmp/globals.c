@@ -62,8 +62,9 @@ static void map_all(ck_operation *operation, const ck_map_list *list) {
     (void)CK_UNLOCKED(ck_modules_refresh());
     ck_operation_leave(operation);
     for (int i = 0; i < variables.count; i++) {
-        const variable own = variables.items[i];
-        if (own.runtime == list->runtime) {
+        variable own = variables.items[i];
+        if (own.runtime->is_gnus == list->runtime->is_gnus) {
+            own.runtime = list->runtime;
             map((ck_item){operation, list->device, own.host}, own);
         }
     }

@@ -38,7 +38,8 @@ typedef struct {
     int device; // -1 where the construct runs on the host
     int count;
     ck_map_arrays items;
-    void *notes; // the runtime's own source's
+    void *notes; // these two are the runtime's own source's
+    const void *construct;
 } ck_map_list;
 
 typedef enum {
@@ -62,6 +63,9 @@ struct ck_runtime {
 
     // The last three steps call the real routine. Returns whether a region ran on the device.
     bool (*take)(ck_step step, ck_call *call, const ck_map_list *list);
+
+    // GCC's runtimes for OpenMP and OpenACC have the same global variables.
+    bool is_gnus;
 };
 
 bool ck_item_is_storage(const ck_map_list *list, int i);

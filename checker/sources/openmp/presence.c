@@ -14,7 +14,7 @@ bool ck_may_meet_construct(ck_range host) {
 }
 
 static void emit_presence(ck_item item, ck_mode mode, int flags, ck_range host) {
-    if (ck_may_meet_construct(host)) {
+    if (!item.operation->is_openacc && ck_may_meet_construct(host)) {
         ck_emit_access(access_of(item, mode, flags),
                        ck_span_of_range(ck_range_shifted(host, CK_PRESENCE)));
     }
@@ -65,7 +65,7 @@ void ck_presence_mark_ends(ck_item item) {
 }
 
 void ck_presence_end_in_mirror(ck_item item, const ck_mapping *mapping, int flags) {
-    if (ck_range_size(ck_watchable_around(mapping->host)) > 0) {
+    if (!item.operation->is_openacc && ck_range_size(ck_watchable_around(mapping->host)) > 0) {
         ck_emit_access(access_of(item, CK_WRITE, CK_FREES | flags),
                        ck_span_of_range(ck_range_shifted(mapping->host, CK_MIRROR)));
     }

@@ -114,7 +114,8 @@ void ck_item_create(ck_item item, int64_t device_start, int flags, const char *n
     ck_block_add((ck_block){storage, CK_OF_OPENMP, .device = item.device, .host = item.host.start,
                             .is_paired = is_paired, .margin = ck_margin_after(storage)},
                  site, flags | CK_WHOLE | CK_OPENMPS, name);
-    mapping->is_deferred = !item.is_of_region && ck_task_now().site != 0;
+    mapping->is_deferred =
+        !item.is_of_region && ck_task_now().site != 0 && !item.operation->is_openacc;
     if (mapping->is_deferred) {
         ck_emit_access(access_by(item.operation, CK_WRITE, CK_ALLOCATES),
                        ck_span_of_range(storage));
@@ -180,7 +181,7 @@ void ck_item_enter(ck_item item, ck_if_absent if_absent) {
         return;
     }
     ck_item_refer(item);
-    if (mapping->creator != ck_task_now().timeline) {
+    if (mapping->creator != ck_task_now().timeline && !item.operation->is_openacc) {
         mapping->is_shared |= !item.is_of_region;
         mapping->is_replaceable |= item.is_of_region && if_absent == CK_WOULD_UPLOAD;
         follow_creator(item, mapping, if_absent);
@@ -188,6 +189,9 @@ void ck_item_enter(ck_item item, ck_if_absent if_absent) {
 }
 
 static int flags_for_count(const ck_mapping *mapping, ck_item item) {
+    if (item.operation->is_openacc) {
+        return 0;
+    }
     return CK_COUNTED | (mapping->is_shared || item.is_of_region ? CK_SERIALISED : 0);
 }
 

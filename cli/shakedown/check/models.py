@@ -5,6 +5,7 @@ from __future__ import annotations
 from .stacks import Call
 
 CUDA = "CUDA"
+OPENACC = "OpenACC"
 
 FILL = "Fill it first, with a copy, a memset or a kernel."
 BOUND = "Bound the index, or allocate all that the kernel uses."
@@ -12,6 +13,17 @@ KOKKOS_FENCE = (
     "Call Kokkos::fence() between the two, or fence() of the first one's execution space instance. "
     "A parallel_for, and a deep_copy that is given an instance, return before they are done."
 )
+UPDATE_SELF = "Put `#pragma acc update self` for {name} before the read."
+UPDATE_DEVICE = "Put `#pragma acc update device` for {name} after the change."
+WAS_PRESENT = "The array was present, so an inner data clause copied nothing. "
+COPY_IN = "Change the clause of {name} from `create` to `copyin`, or from `copyout` to `copy`."
+ATOMIC = "Add a `reduction` clause for it, or put `#pragma acc atomic` before the update."
+PRIVATE = "If it is a temporary, make it `private`, or declare it inside the loop."
+INDEPENDENT = (
+    "A loop's iterations must not depend on each other: write to a second array, or mark the loop "
+    "`seq`."
+)
+SECTION = "Bound the index, or lengthen the section in the data clause."
 
 # By cause, as in wording.py.
 REPAIRS = {
@@ -30,6 +42,38 @@ REPAIRS = {
         "out-of-bounds": BOUND,
         "out-of-bounds:before": BOUND,
         "out-of-bounds:stray": BOUND,
+    },
+    OPENACC: {
+        "nowait-unfinished": "Put `#pragma acc wait` for that queue between the two, or give both "
+        "the same `async` queue.",
+        "missing-wait": "Wait for the call's stream between the two, with cudaStreamSynchronize, "
+        "or run it on the stream from acc_get_cuda_stream.",
+        "tasks-unordered": "Put a lock, a barrier or a join between the two.",
+        "host-pointer": "Take the device's address with `host_data use_device`.",
+        "stale-host-copy": UPDATE_SELF,
+        "stale-host-copy:present": WAS_PRESENT + UPDATE_SELF,
+        "stale-host-copy:part": "Only a part was copied. Lengthen that `update self` or `copyout`.",
+        "stale-host-copy:ended": "The data left the device with no copy back. Change its clause "
+        "from `copyin` to `copy`, or from `create` or `delete` to `copyout`.",
+        "stale-host-copy:lost": "Copy {name} back before it is uploaded again: with `copy`, "
+        "`copyout` or `#pragma acc update self`.",
+        "stale-device-copy": UPDATE_DEVICE,
+        "stale-device-copy:present": WAS_PRESENT + UPDATE_DEVICE,
+        "stale-device-copy:part": "Only a part was copied. Lengthen that `update device`.",
+        "unwritten": COPY_IN,
+        "unwritten:map": COPY_IN,
+        "unwritten:copy": COPY_IN,
+        "unwritten:download": COPY_IN + " Or else copy back only the part that the device sets.",
+        "out-of-bounds": SECTION,
+        "out-of-bounds:before": SECTION,
+        "kernel-race": INDEPENDENT,
+        "kernel-race:lanes": INDEPENDENT,
+        "kernel-race:blocks": INDEPENDENT,
+        "kernel-race:sum": ATOMIC,
+        "kernel-race:update": ATOMIC,
+        "kernel-race:mixed": "Put `#pragma acc atomic` before both.",
+        "kernel-race:temporary": PRIVATE,
+        "kernel-race:overwrite": PRIVATE,
     },
     "Thrust": {
         "streams-unordered": "Give both the same stream, or call cudaStreamSynchronize or "
@@ -69,8 +113,14 @@ REPAIRS = {
 def of(calls: list[Call], uses_openmp: bool) -> list[str]:
     """The models whose words fit, the nearest first."""
     own = [call.framework for call in calls if call.framework in REPAIRS]
+    if any("OpenACC" in call.operation or call.operation.startswith("acc_") for call in calls):
+        own.append(OPENACC)
     return own + ([] if uses_openmp else [CUDA])
 
 
 def repair(cause: str, models: list[str]) -> str:
     return next((REPAIRS[model][cause] for model in models if cause in REPAIRS[model]), "")
+
+
+def in_own_words(title: str, models: list[str]) -> str:
+    return title.replace("nowait", "async") if OPENACC in models else title

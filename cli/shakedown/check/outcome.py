@@ -71,18 +71,18 @@ def _finding(occurrence: Occurrence, stacks: Stacks, uses_openmp: bool) -> Findi
     call = _call(later, stacks)
     earlier_call = _call(earlier, stacks) if earlier else None
     kind = occurrence.kind.partition(":")[0]
-    own_models = models.of([call, *filter(None, [earlier_call])], uses_openmp)
+    origin = stacks.call(place.site) if place and place.site else None
+    own_models = models.of([call, *filter(None, [earlier_call, origin])], uses_openmp)
+    title = wording.title(occurrence.kind, call.operation, occurrence.number)
     return Finding(
         kind=kind,
         certain=False,
-        title=wording.title(occurrence.kind, call.operation, occurrence.number),
+        title=models.in_own_words(title, own_models),
         call=call,
         does=later.verb,
         earlier=earlier_call,
         did=earlier.verb if earlier else "",
-        buffer=Buffer(place.name, place.size, stacks.call(place.site))
-        if place and place.site
-        else None,
+        buffer=Buffer(place.name, place.size, origin) if place and origin else None,
         repair=wording.repair(
             occurrence.kind,
             earlier_call.operation if earlier_call else "",

@@ -31,6 +31,13 @@ CONSTRUCTS = {
     r"GOMP_target_end_data": "the end of a map",
     r"GOMP_target_update.*": "a target update",
     r"GOMP_target.*": "a target region",
+    r"GOACC_parallel.*": "an OpenACC region",
+    r"GOACC_data_start": "an OpenACC data region",
+    r"GOACC_data_end": "the end of an OpenACC data region",
+    r"GOACC_enter_data": "an OpenACC enter data",
+    r"GOACC_exit_data": "an OpenACC exit data",
+    r"GOACC_update": "an OpenACC update",
+    r"GOACC_wait": "an OpenACC wait",
     r"__kmpc_omp_(taskwait.*|wait_deps)": "a wait for tasks",
     r"__kmpc_(cancel_)?barrier": "an OpenMP barrier",
     r"__kmpc_fork_call": "a parallel region",
@@ -139,7 +146,7 @@ def _operation(routine: str) -> str:
     for pattern, words in CONSTRUCTS.items():
         if re.fullmatch(pattern, routine):
             return words
-    return re.sub(r"^P(?=MPI_)|(_v\d+)?(_pt[sd][sz])?$", "", routine)
+    return re.sub(r"^P(?=MPI_)|(_32|_64|_array)?_h_$|(_v\d+)?(_pt[sd][sz])?$", "", routine)
 
 
 def _with_construct(stack: list[Frame], construct: str) -> list[Frame]:
