@@ -21,7 +21,7 @@ set_target_properties(mock_device_order PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
 shakedown_add_test_program(hunted shakedown_openmp tests/hunted.c)
 target_compile_options(hunted PRIVATE -gdwarf-4)
 foreach(part IN ITEMS chance data_flow doctor exiting generator gpus hunt hunt_check hunt_ctest
-    hunt_processes names own_tests polling report sanitizer scratch triage)
+    hunt_processes known names own_tests polling report sanitizer scratch triage)
   shakedown_add_test(command.${part} COMMAND python-test test_${part})
 endforeach()
 foreach(part IN ITEMS Running Reducing Scoring Comparing)

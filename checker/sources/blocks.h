@@ -49,7 +49,7 @@ void ck_block_set_ending(int64_t address, bool is_ending);
 bool ck_block_is_live_in(ck_range storage);
 
 void ck_blocks_remove_of_context(void *context);
-void ck_blocks_remove_of_pool(ck_range range);
+void ck_blocks_remove_of_pool(ck_range rest);
 
 // The first byte there of a block of OpenMP's or of a pool. Or else the range's end.
 int64_t ck_first_inner_byte(ck_range range);

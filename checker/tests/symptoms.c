@@ -46,8 +46,8 @@ static void double_all(double *x) {
 SCENARIO(host_crashes) {
     double *x = filled(1);
     double_all(x);
-    volatile double *place = faulty ? NULL : x;
-    *place = 1; // here
+    volatile double *place = faulty ? NULL : x; // NOLINTNEXTLINE(*.NullDereference)
+    *place = 1;                                 // here
     finish(x);
 }
 

@@ -85,7 +85,8 @@ static const operation *operation_at(ck_sighting sighting, int *site) {
         if (node->number != number || node->kind != CK_IS_NODE) {
             break;
         }
-        if ((*site = find_code(node->site, (int64_t)sighting.pc, true)) != 0) {
+        *site = find_code(node->site, (int64_t)sighting.pc, true);
+        if (*site != 0) {
             return node;
         }
     }

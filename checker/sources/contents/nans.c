@@ -67,7 +67,7 @@ static void screen_on_host(ck_screened array, ck_sighting sighting) {
         ck_give_up(CK_ROW_UNSCREENED);
         return;
     }
-    ck_word *pairs = ck_allocated(realloc(bytes, 8 * count));
+    ck_word *pairs = ck_allocated(realloc(bytes, 8 * (count + 1)));
     memset((char *)pairs + ck_range_size(range), 0, 8 * count - ck_range_size(range));
     for (int64_t half = 0; half < 2 * count; half++) {
         const unsigned pattern = ck_nan_pattern(pairs[half / 2], half % 2);

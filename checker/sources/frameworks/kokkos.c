@@ -40,7 +40,8 @@ CK_EXPORTED void kokkosp_end_parallel_for(uint64_t kernel) {
     ck_label_end();
 }
 
-#define SAME_AS(routine, name) CK_EXPORTED __typeof__(routine) name __attribute__((alias(#routine)))
+#define SAME_AS(routine, name)                                                                     \
+    CK_EXPORTED __typeof__(routine)(name) __attribute__((alias(#routine)))
 
 SAME_AS(kokkosp_begin_parallel_for, kokkosp_begin_parallel_reduce);
 SAME_AS(kokkosp_begin_parallel_for, kokkosp_begin_parallel_scan);

@@ -5,8 +5,6 @@
 
 #include <stdbool.h>
 
-#include <stdbool.h>
-
 typedef enum {
     CK_NO_BUFFER,
     CK_ONE_ELEMENT,

@@ -23,7 +23,7 @@ static void *kokkos_view(const char *label, size_t bytes) {
     if (tell != NULL) {
         tell((kokkos_space){"Cuda"}, label, start, bytes);
     }
-    return (void *)start;
+    return (void *)start; // NOLINT(performance-no-int-to-ptr)
 }
 
 __attribute__((noinline)) static void kokkos_dispatch(int depth, void *stream, void *view,

@@ -18,6 +18,7 @@ MOST_GROUPS = 8
 LANES = 32
 BEFORE_A_BARRIER = ("WARPSYNC", "BSYNC", "NOP", "YIELD")
 
+ASSERTION = 12
 # By CUDBGException_t in cudadebugger.h. The second is the finding that has the repair.
 STRAY = ("an address where there is no memory", "out-of-bounds:stray")
 EXCEPTIONS = {
@@ -28,7 +29,7 @@ EXCEPTIONS = {
     8: ("a jump to where there is no code", "kernel-crash"),
     9: ("a stack overflow", "kernel-crash"),
     10: STRAY,
-    12: ("a failed assertion", "kernel-crash"),
+    ASSERTION: ("a failed assertion", "kernel-crash"),
     14: STRAY,
     30: STRAY,
     35: ("a stack overflow", "kernel-crash"),
@@ -152,6 +153,9 @@ def repair_of_hang(found: list[Group]) -> str:
 
 def crash(dump: Dump, stacks: Stacks, rank: int) -> Explanation:
     what, cause = EXCEPTIONS.get(dump.exception, (f"exception {dump.exception}", "kernel-crash"))
-    call = _call(_places(dump, dump.fault), stacks)
+    fault = dump.fault
+    if dump.exception == ASSERTION and fault:  # its thread points past the call that reports it
+        fault = (fault[0] - INSTRUCTION_BYTES, *fault[1:])
+    call = _call(_places(dump, fault), stacks)
     repair = wording.repair(cause, "", "", is_region=False).removesuffix(wording.ASK_TRIAGE)
     return Explanation("crash", f"a kernel crashes on {what}", [("It is at", call)], repair, [rank])

@@ -15,7 +15,7 @@ from ..base import scratch
 from ..base.errors import CannotRun
 from ..base.home import checker_folder, home
 from ..node import sanitizer_api
-from . import logs, nan_findings, outcome, outputs, report, suppressions, traces
+from . import known, logs, nan_findings, outcome, outputs, report, suppressions, traces
 from .logs import Process
 from .outcome import Outcome
 from .relay import Relay
@@ -133,6 +133,7 @@ def read_logs(
             if finding.certain and not any(entry.silences(finding) for entry in silenced):
                 break
     suppressions.apply(silenced, result)
+    known.set_aside(result)
     return result, processes, stacks
 
 
