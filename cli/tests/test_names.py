@@ -41,6 +41,7 @@ class Owners(unittest.TestCase):
             "/opt/env/lib/python3.12/site-packages/solver/main.py": frameworks.PACKAGE,
             "/opt/env/lib/python3.12/contextlib.py": frameworks.SYSTEM,
             "/opt/gcc/include/c++/12/bits/invoke.h": frameworks.SYSTEM,
+            "/home/me/nvcc_internal_extended_lambda_implementation": frameworks.SYSTEM,
             "/home/me/thrust/nozzle.cu": frameworks.OWN,
             "/home/me/kokkos/solver.cpp": frameworks.OWN,
         }

@@ -15,6 +15,7 @@ PACKAGE = "a Python package"
 
 HEADER = r"\.(h|hpp|inl|cuh)$"
 CUDA_HEADERS = re.compile(r".*/(cuda[^/]*(/[\d.]+)?|cu1\d|targets/[^/]+)/include/", re.IGNORECASE)
+CUDA_FUNCTION = re.compile(r"_*(libcudart|cuda|cu(blas|fft|solver|sparse|rand))[A-Z_r].*")
 PACKAGES = r"/(site|dist)-packages/"
 # By the source file, or by the module of a frame that has no line. The first match counts.
 FILES = {
@@ -27,7 +28,8 @@ FILES = {
     "JAX": rf"{PACKAGES}jax\w*/|^(libjax|xla_cuda)",
     PACKAGE: PACKAGES,
     SYSTEM: r"/cuda_runtime\.h$|/crt/\w+\.h$"
-    r"|\.cudafe1\.stub\.c$|^/usr/(include|lib)/|/include/c\+\+/|/lib/clang/|/src-nvptx/"
+    r"|\.cudafe1\.stub\.c$|nvcc_internal_extended_lambda"
+    r"|^/usr/(include|lib)/|/include/c\+\+/|/lib/clang/|/src-nvptx/"
     r"|/lib(64)?/python3[.\d]*/|^<frozen |^lib(stdc\+\+|c\+\+|gfortran|python3)[.\d]|^python3",
 }
 # By the function, for code that was linked in with no lines.
@@ -37,7 +39,7 @@ FUNCTIONS = {
     "Thrust": r"thrust::.*",
     "CUB": r"cub::.*",
     "PyTorch": r"(at|c10|torch)::.*",
-    SYSTEM: r"(std|__gnu_cxx|cuda)::.*|_*(libcudart|cuda|cu(blas|fft|solver|sparse|rand))[A-Z_r].*",
+    SYSTEM: rf"(std|__gnu_cxx|cuda)::.*|{CUDA_FUNCTION.pattern}",
 }
 
 

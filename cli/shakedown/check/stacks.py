@@ -58,7 +58,9 @@ class Frame:
     def owner(self) -> str:
         if "__device_stub__" in self.function:
             return frameworks.SYSTEM
-        by_name = frameworks.of_function(self.function) if self.line is None else ""
+        # Some lines are given to nvcc's own temporary file.
+        has_no_file = self.line is None or self.file.endswith(".cudafe1.cpp")
+        by_name = frameworks.of_function(self.function) if has_no_file else ""
         return by_name or frameworks.of_file(self.file)
 
 
@@ -167,12 +169,15 @@ def _demangled(names: set[str]) -> dict[str, str]:
     return dict(zip(mangled, done.stdout.splitlines()))
 
 
-def _first_own(stack: list[Frame], kernel: str) -> int:
-    """A kernel's name on the host is a function that only launches it.
+def _leads_into_cuda(frame: Frame, kernel: str) -> bool:
+    """A kernel's name on the host is a function that only launches it."""
+    is_runtimes = frame.line is None and frameworks.CUDA_FUNCTION.fullmatch(frame.function)
+    return bool(is_runtimes) or frame.function == kernel
 
-    The user's code may be an installed package too.
-    """
-    stubs = [i for i, frame in enumerate(stack) if frame.function == kernel]
+
+def _first_own(stack: list[Frame], kernel: str) -> int:
+    """The user's code may be an installed package too."""
+    stubs = [i for i, frame in enumerate(stack) if _leads_into_cuda(frame, kernel)]
     outside = list(enumerate(stack))[max(stubs, default=-1) + 1 :]
     for owner in (frameworks.OWN, frameworks.PACKAGE):
         for i, frame in outside:
