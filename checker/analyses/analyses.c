@@ -128,7 +128,9 @@ static void see_allocation(const ck_allocation *allocation) {
         ck_buffer_add(allocation);
         ck_waste_see_allocation(allocation);
     }
-    if (allocation->host != 0) {
+    if (allocation->flags & CK_PAIRED) {
+        ck_validity_see_mirror(ck_mapped_add(allocation));
+    } else if (allocation->host != 0) {
         ck_mapped_array *array = ck_mapped_add(allocation);
         const ck_range mirror = ck_range_shifted(array->host, CK_MIRROR);
         array->is_mirrored = (allocation->flags & CK_TRANSIENT) ||

@@ -49,7 +49,7 @@ const ck_allocation *ck_buffer_of_finding(ck_finding *finding) {
     const int64_t plane = ck_greatest(finding->bytes.start, 0) & (CK_MIRROR | CK_PRESENCE);
     const ck_range host = ck_range_shifted(finding->bytes, -plane);
     const ck_mapped_array *array = ck_mapped_on_host((ck_range){host.start, host.start + 1});
-    if (array == NULL) {
+    if (array == NULL || ck_pairing_of(array) != 0) {
         return NULL;
     }
     finding->bytes = ck_range_shifted(ck_range_within(host, array->host), ck_mapped_offset(array));

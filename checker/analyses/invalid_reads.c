@@ -119,11 +119,17 @@ static bool is_stale_in_every_lane(ck_range load) {
     return is_stale;
 }
 
+static const ck_mapped_array *array_of(suspect own) {
+    return own.buffer != NULL ? ck_mapped_on_device(own.found.range)
+                              : ck_mapped_on_host(own.found.range);
+}
+
 static verdict verdict_on(suspect own) {
     verdict found = CERTAIN;
     if (is_unset(own.found.state)) {
         found = of_unset(own);
-    } else if ((own.read->flags & CK_WIDE) && !is_stale_in_every_lane(own.run)) {
+    } else if (ck_pairing_of(array_of(own)) == CK_PAIRED_BY_COPY ||
+               ((own.read->flags & CK_WIDE) && !is_stale_in_every_lane(own.run))) {
         found = POSSIBLE;
     }
     // CUDA's atomicExch may be meant only to store.
@@ -157,6 +163,12 @@ static const char *kind_of_stale(suspect own) {
         [CK_PART_COPIED] = "stale-device-copy:part",
         [CK_COPY_SKIPPED] = "stale-device-copy:present",
     };
+    if (ck_pairing_of(array_of(own)) == CK_PAIRED_BY_NAME) {
+        return own.buffer != NULL ? "stale-device-copy:mirror" : "stale-host-copy:mirror";
+    }
+    if (ck_pairing_of(array_of(own)) == CK_PAIRED_BY_COPY) {
+        return own.buffer != NULL ? "stale-device-copy:copied" : "stale-host-copy:copied";
+    }
     if (own.found.state.flags & CK_TRANSFERRED) {
         return "stale-host-copy:lost";
     }
@@ -185,7 +197,14 @@ static void report(suspect own, bool is_certain) {
         finding.kind = kind_of_stale(own);
         finding.earlier = (ck_party){usual != 0 ? usual : state.site, "changes"};
     }
-    ck_report_unless_raced(finding);
+    const ck_mapped_array *array = is_unset(state) ? NULL : array_of(own);
+    if (ck_pairing_of(array) != 0) {
+        const int64_t to_device = own.buffer != NULL ? 0 : ck_mapped_offset(array);
+        finding.bytes = ck_range_shifted(finding.bytes, to_device);
+        ck_report_in(finding, &array->allocation);
+    } else {
+        ck_report_unless_raced(finding);
+    }
 }
 
 typedef struct {

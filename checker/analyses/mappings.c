@@ -1,5 +1,6 @@
 #include "checker/analyses/mappings.h"
 
+#include "checker/analyses/shadow.h"
 #include "checker/engine/ranges.h"
 
 #include <stddef.h>
@@ -23,8 +24,14 @@ ck_mapped_array *ck_mapped_on_host(ck_range range) {
 
 void ck_mapped_end(ck_range device) {
     for (storage *found = NULL; (found = ck_ranges_first_in(&by_device, device)) != NULL;) {
-        found->array->is_mapped = false;
+        ck_mapped_array *array = found->array;
+        array->is_mapped = false;
         ck_ranges_remove(&by_device, found);
+        if (ck_pairing_of(array) != 0) {
+            ck_shadow_forget_stale(array->host);
+            ck_shadow_forget_stale(array->allocation.range);
+            ck_ranges_remove(&by_host, array);
+        }
     }
 }
 
@@ -32,8 +39,9 @@ void ck_mapped_remove(ck_range host) {
     for (ck_mapped_array *array = NULL; (array = ck_mapped_on_host(host)) != NULL;) {
         if (array->is_mapped) {
             ck_mapped_end(array->allocation.range);
+        } else {
+            ck_ranges_remove(&by_host, array);
         }
-        ck_ranges_remove(&by_host, array);
     }
 }
 

@@ -65,6 +65,18 @@ void ck_shadow_map(ck_range range, int64_t offset) {
     }
 }
 
+void ck_shadow_mirror(ck_range range, int site) {
+    ck_shadow_set(range, (ck_state){site, CK_IS_STALE, CK_PERHAPS});
+}
+
+void ck_shadow_forget_stale(ck_range range) {
+    for (ck_shadow_run run; next_run(&range, &run);) {
+        if (run.state.validity == CK_IS_STALE) {
+            ck_shadow_set(run.range, valid);
+        }
+    }
+}
+
 // Storage that was never set says more of a fault than that it is stale too.
 static void make_stale(ck_range range, int site) {
     for (ck_shadow_run run; next_run(&range, &run);) {

@@ -58,6 +58,12 @@ void ck_shadow_set(ck_range range, ck_state state);
 // Memory has become a copy of the host's `range`, and nothing has been transferred yet.
 void ck_shadow_map(ck_range range, int64_t offset);
 
+// The host's `range` has been made as a mirror, and lacks what the device may have from `site`.
+void ck_shadow_mirror(ck_range range, int site);
+
+// What is stale there is no longer held against any other copy.
+void ck_shadow_forget_stale(ck_range range);
+
 typedef enum {
     CK_SURELY_WRITES,
     CK_MAY_WRITE_ANYTHING,

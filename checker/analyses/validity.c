@@ -87,6 +87,20 @@ void ck_validity_write(const ck_access *access, ck_writing how) {
     }
 }
 
+static bool is_not_unset(ck_state state) {
+    return state.validity != CK_IS_UNSET;
+}
+
+void ck_validity_see_mirror(const ck_mapped_array *array) {
+    const ck_buffer *buffer = ck_buffer_at(array->allocation.range.start);
+    ck_shadow_set(array->host, (ck_state){0});
+    if (buffer != NULL && ck_pairing_of(array) == CK_PAIRED_BY_NAME &&
+        ck_shadow_first(array->allocation.range, is_not_unset).range.end != 0) {
+        ck_shadow_mirror(array->host, buffer->allocation.site);
+        tell_if_invalid(array->host);
+    }
+}
+
 // A copy's read comes just before its write.
 static void follow_copy(const ck_access *access) {
     static uint64_t operation;
@@ -99,6 +113,9 @@ static void follow_copy(const ck_access *access) {
     }
     const int64_t runs = ck_span_runs(&source);
     const ck_range hull = ck_range_of_span(&source);
+    if (access->operation == operation && ck_pairing_of(ck_mapped_on_device(hull)) != 0) {
+        ck_shadow_forget_stale(hull); // which would lose its tie to the mirror
+    }
     const bool is_followed = access->operation == operation && source.width == target->width &&
                              runs == ck_span_runs(target) && runs <= CK_MOST_RUNS_OF_A_WRITE &&
                              ck_span_overlap(&source, target) == CK_APART &&
@@ -152,6 +169,11 @@ static void see_transfer(const ck_access *copy, bool uploads) {
     }
     const int64_t offset = ck_mapped_offset(array);
     const ck_range host = ck_range_shifted(device, -offset);
+    if (ck_pairing_of(array) != 0) { // the copy's own accesses tell of what is unset
+        ck_shadow_forget_stale(device);
+        ck_shadow_set(host, (ck_state){0});
+        return;
+    }
     const ck_buffer *buffer = ck_buffer_at(device.start);
     if (buffer != NULL && buffer->is_exposed) {
         ck_shadow_write(device, 0, 0, CK_MAY_WRITE_THE_SAME);

@@ -82,6 +82,9 @@ enum {
     CK_OPENMPS = 1 << 4,   // a mapping's storage, or from omp_target_alloc
     CK_ON_HOST = 1 << 5,   // the host's own code can use it too
     CK_IN_POOL = 1 << 6,   // work on an earlier block there may still be pending
+    CK_PAIRED_BY_COPY = 1 << 7, // with the host's array, which may only be a staging buffer
+    CK_PAIRED_BY_NAME = 1 << 8, // the program has made the host's array as its mirror
+    CK_PAIRED = CK_PAIRED_BY_COPY | CK_PAIRED_BY_NAME,
 };
 
 // A free needs only the range, the site and CK_IN_POOL.

@@ -388,6 +388,8 @@ NOTE(IN_HANDLER, 0,
 NOTE(UNWATCHED_ARRAY, 0,
      "pages are protected only where all that lies in them is known",
      "the host's own reads after {count} map{s} of small, stack or mmap memory")
+TUNABLE(MOST_UNSENT_CHANGES, 4,
+        "times that the host changes an array with no upload, after which it is no longer held against the buffer that it was copied to or from")
 TUNABLE(MOST_UNWATCHED_BYTES, 1 << 20,
         "of such an array, that are compared before each use to find the host's changes")
 TUNABLE(MOST_TWINNED_PAGES, 1 << 16,

@@ -4,6 +4,7 @@
 #include "checker/analyses/history.h"
 #include "checker/analyses/mappings.h"
 #include "checker/analyses/samples.h"
+#include "checker/analyses/shadow.h"
 #include "checker/engine/index.h"
 #include "checker/ledger/ledger.h"
 #include "checker/process/queue.h"
@@ -132,6 +133,16 @@ static int64_t size_of(ck_reach reach) {
     return bytes;
 }
 
+static bool is_unset(ck_state state) {
+    return state.validity == CK_IS_UNSET;
+}
+
+// What differs from a staging buffer may stay so for good, and is no fault.
+static bool has_fault(ck_range range, const ck_mapped_array *array) {
+    const bool may_be_staged = ck_pairing_of(array) == CK_PAIRED_BY_COPY;
+    return ck_shadow_first(range, may_be_staged ? is_unset : ck_is_fault_to_read).range.end != 0;
+}
+
 static bool is_buffer_at_risk(const ck_buffer *buffer, ck_timeline timeline) {
     const ck_allocation *allocation = &buffer->allocation;
     const int64_t to_home =
@@ -143,7 +154,7 @@ static bool is_buffer_at_risk(const ck_buffer *buffer, ck_timeline timeline) {
         return true;
     }
     return ck_history_is_at_risk(buffer) || ck_policy_has_pending(timeline, range, true) ||
-           (ck_policy_first_fault(range).end != 0 && !buffer->is_exposed &&
+           (has_fault(range, array) && !buffer->is_exposed &&
             !(allocation->flags & CK_RECYCLED));
 }
 

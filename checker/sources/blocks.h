@@ -19,6 +19,7 @@ typedef struct {
     int device;          // by OpenMP's numbers for its own; -1 where any GPU may reach it
     int64_t host;        // the start of the item that it is mapped to
     bool is_paired;      // with that item, for the analyses
+    int64_t mirror;      // the start of the host array that it was last paired with otherwise
     int64_t margin;      // the bytes after it that belong to nothing
     int64_t alias_of;    // as in ck_allocation
     bool is_private;     // a library's own, which the analyses are not told of

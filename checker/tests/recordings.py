@@ -5,7 +5,7 @@ from pathlib import Path
 from unittest import mock
 
 from checking import HERE, ROOT, CheckTest
-from shakedown.check import kernel_code
+from shakedown.check import disassembly
 from shakedown.node import sanitizer_api
 
 
@@ -14,7 +14,7 @@ class RecordedTest(CheckTest):
         super().setUp()
         if sanitizer_api.disassembler(ROOT) is None:
             self.skipTest("this needs nvdisasm")
-        home = mock.patch.object(kernel_code, "home", return_value=ROOT)
+        home = mock.patch.object(disassembly, "home", return_value=ROOT)
         home.start()
         self.addCleanup(home.stop)
 

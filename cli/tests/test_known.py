@@ -2,9 +2,11 @@
 
 import tempfile
 import unittest
+from dataclasses import replace
 from pathlib import Path
 
-from shakedown.check import launch, logs, report
+from shakedown.check import known, launch, logs, report, wording
+from shakedown.check.stacks import Call, Frame
 
 TORCH = "/opt/env/lib/python3.12/site-packages/torch"
 FILL = "void at::native::vectorized_elementwise_kernel<2, at::native::FillFunctor<long> >(int)"
@@ -43,3 +45,19 @@ class Known(unittest.TestCase):
     def test_it_says_where_no_line_is_the_users(self):
         _, text = outcome_of_race(OWN_FILL[:1], REPLAY[:1])
         self.assertIn("Both sides are PyTorch's own code.", text)
+
+    def test_only_the_idle_lanes_of_kokkos_pass(self):
+        def status(kernel, *frames):
+            outcome, _ = outcome_of_race(OWN_FILL, REPLAY)
+            call, earlier = (Call("", (), kernel, (Frame("f", *each),)) for each in frames)
+            title = wording.title("kernel-race:lanes", "", 1)
+            race = replace(outcome.findings[0], kind="kernel-race", title=title)
+            outcome.findings = [replace(race, call=call, earlier=earlier, in_shared_memory=True)]
+            known.set_aside(outcome)
+            return outcome.status
+
+        of_range = "Kokkos::Impl::ParallelReduce<Sum, Kokkos::RangePolicy<>>"
+        of_team = "Kokkos::Impl::ParallelReduce<Sum, Kokkos::TeamPolicy<>>"
+        header, own, bare = ("/k/Kokkos_Cuda_ReduceScan.hpp", 324), ("sum.cpp", 9), ("f+0x10", None)
+        self.assertEqual([status(of_team, header, header), status(of_range, bare, bare)], [0, 0])
+        self.assertEqual([status(of_team, header, own), status(of_team, bare, bare)], [1, 1])

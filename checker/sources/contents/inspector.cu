@@ -3,6 +3,10 @@
 
 #define KERNEL extern "C" __attribute__((global)) void
 
+enum {
+    LOADS_IN_FLIGHT = 4
+};
+
 CK_INLINE ck_word own_place(void) {
     return (ck_word)__nvvm_read_ptx_sreg_ctaid_x() * CK_SCREEN_THREADS +
            __nvvm_read_ptx_sreg_tid_x();
@@ -43,13 +47,23 @@ KERNEL add_up(ck_inspection_table *table, const unsigned *halves, ck_word bytes,
 }
 
 // Returns the patterns that this thread need not tell of again.
-CK_OUTLINE unsigned look_at(ck_inspection_table *table, ck_screened array, ck_sighting sighting,
-                            unsigned told) {
+CK_OUTLINE unsigned look_at(ck_inspection_table *table, ck_screened array, ck_word address,
+                            unsigned number_and_kind, unsigned told) {
+    ck_sighting sighting = {};
+    sighting.address = address;
+    sighting.bits = *(const ck_word *)address;
+    sighting.number = (unsigned short)number_and_kind;
+    sighting.kind = (unsigned char)(number_and_kind >> 16);
+    const ck_word first = array.start & -8;
     for (unsigned place = 0; place < 2; place++, sighting.address += 4) {
         const bool is_inside = sighting.address >= array.start && sighting.address < array.end;
         const unsigned pattern = is_inside ? ck_nan_pattern(sighting.bits, place) & ~told : 0;
         if (pattern != 0 && ck_is_untold(table, array.key + pattern)) {
             sighting.word = place;
+            sighting.is_likely_chance =
+                place == 0 && pattern < CK_FIRST_PATTERN_OF_A_DOUBLE &&
+                ck_type_around((const ck_word *)first, (array.end - first) / 8,
+                               (address - first) / 8) == CK_AS_DOUBLES;
             ck_tell_sighting(table, sighting);
         }
         told |= pattern;
@@ -61,6 +75,19 @@ CK_INLINE bool may_have_nan(ck_word pair) {
     return (~pair & 0x7fc00000) == 0 || (~pair >> 32 & 0x7fc00000) == 0;
 }
 
+// An index, or a choice between addresses, has each thread copy the whole parameter.
+CK_INLINE ck_screened array_of_row(const ck_screen &work, unsigned row) {
+    ck_screened array = {};
+#pragma unroll
+    for (unsigned i = 0; i < CK_SCREENED_AT_ONCE; i++) {
+        const ck_word mask = -(ck_word)(i == row);
+        array.start |= work.arrays[i].start & mask;
+        array.end |= work.arrays[i].end & mask;
+        array.key |= work.arrays[i].key & mask;
+    }
+    return array;
+}
+
 // With one row of blocks for each array. No allocation ends within 16 aligned bytes.
 KERNEL screen(ck_inspection_table *table, ck_screen work) {
     typedef ck_word two_pairs __attribute__((ext_vector_type(2)));
@@ -69,31 +96,29 @@ KERNEL screen(ck_inspection_table *table, ck_screen work) {
         const unsigned earlier = __atomic_fetch_add(&table->screens_begun, 1, __ATOMIC_RELAXED);
         CK_FRESH(table->sightings->screens_begun) = earlier + 1;
     }
-    ck_screened array = work.arrays[0];
-#pragma unroll
-    for (unsigned i = 1; i < CK_SCREENED_AT_ONCE; i++) { // an index would copy the parameter
-        array = i == row ? work.arrays[i] : array;
-    }
+    const ck_screened array = array_of_row(work, row);
+    const unsigned number_and_kind = work.number % CK_NUMBERS | work.kind << 16;
+    const ck_word stride = sizeof(two_pairs) * all_threads();
     unsigned told = 0;
-    for (ck_word at = (array.start & -16) + 16 * own_place(); at < array.end;
-         at += 16 * all_threads()) {
-        const two_pairs pairs = *(const two_pairs *)at;
+    for (ck_word at = (array.start & -16) + sizeof(two_pairs) * own_place(); at < array.end;
+         at += LOADS_IN_FLIGHT * stride) {
+        two_pairs loaded[LOADS_IN_FLIGHT];
 #pragma unroll
-        for (int i = 0; i < 2; i++) {
-            if (may_have_nan(pairs[i]) &&
-                ((ck_nan_pattern(pairs[i], 0) | ck_nan_pattern(pairs[i], 1)) & ~told) != 0) {
-                const ck_sighting sighting = {at + 8 * i,
-                                              pairs[i],
-                                              0,
-                                              0,
-                                              0,
-                                              (unsigned short)work.number,
-                                              (unsigned char)work.kind,
-                                              0,
-                                              0,
-                                              0};
-                told = look_at(table, array, sighting, told);
+        for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
+            loaded[i] = at + i * stride < array.end ? *(const two_pairs *)(at + i * stride) : 0;
+        }
+        unsigned suspects = 0;
+#pragma unroll
+        for (int i = 0; i < 2 * LOADS_IN_FLIGHT; i++) {
+            const ck_word pair = loaded[i / 2][i % 2];
+            if (may_have_nan(pair) &&
+                ((ck_nan_pattern(pair, 0) | ck_nan_pattern(pair, 1)) & ~told) != 0) {
+                suspects |= 1 << i;
             }
+        }
+        for (; suspects != 0; suspects &= suspects - 1) {
+            const int i = __builtin_ctz(suspects);
+            told = look_at(table, array, at + i / 2 * stride + i % 2 * 8, number_and_kind, told);
         }
     }
 }

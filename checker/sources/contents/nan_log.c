@@ -102,7 +102,7 @@ void ck_nan_log_sighting(ck_sighting sighting) {
     if (block == NULL || block->is_private) {
         return;
     }
-    if (sighting.kind == CK_FOUND_AFTER && own->launch != 0) {
+    if (sighting.kind == CK_FOUND_AFTER && own->launch != 0 && !sighting.is_likely_chance) {
         record_of(own->site)->watched = address;
         record_of(own->site)->looks_left = CK_LOOKS_AFTER_A_NAN;
     }

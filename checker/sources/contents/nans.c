@@ -49,15 +49,6 @@ static void keep_pace(const ck_inspector *own) {
     }
 }
 
-// The lower half of a double, or an integer, may have a NaN's pattern by chance.
-static bool lies_among_floats(const ck_word *pairs, int64_t count, int64_t place) {
-    ck_tally tally = {0};
-    for (int64_t i = ck_greatest(place - 32, 0); i < ck_least(place + 32, count); i++) {
-        ck_tally_word(&tally, pairs[i], i, false);
-    }
-    return ck_type_by_votes(tally.votes) == CK_AS_FLOATS;
-}
-
 // A CPU's arithmetic never makes the pattern that INT_MAX has.
 static void screen_on_host(ck_screened array, ck_sighting sighting) {
     const ck_range range = {(int64_t)array.start, (int64_t)array.end};
@@ -72,7 +63,8 @@ static void screen_on_host(ck_screened array, ck_sighting sighting) {
     for (int64_t half = 0; half < 2 * count; half++) {
         const unsigned pattern = ck_nan_pattern(pairs[half / 2], half % 2);
         if (pattern > 1 && ck_index_find(&seen, array.key + pattern) == NULL &&
-            (pattern >= 8 || lies_among_floats(pairs, count, half / 2))) {
+            (pattern >= CK_FIRST_PATTERN_OF_A_DOUBLE ||
+             ck_type_around(pairs, count, half / 2) == CK_AS_FLOATS)) {
             is_first_time(array.key + pattern);
             sighting.address = array.start + 4 * half;
             sighting.bits = pairs[half / 2];
@@ -204,7 +196,7 @@ void ck_nans_after(const ck_operands *operands) {
     ck_nans_poll();
 }
 
-uint64_t ck_nans_look(const ck_operands *operands) {
+uint64_t ck_nans_look(const ck_operands *operands, bool *is_watching) {
     static int64_t bytes_looked_at;
     int64_t bytes = CK_LEAST_BYTES_OF_A_LOOK;
     uint64_t key = sd_random_bits(0, ck_site_line(operands->site));
@@ -221,7 +213,8 @@ uint64_t ck_nans_look(const ck_operands *operands) {
         return 0;
     }
     bytes_looked_at += bytes;
-    if (watched != 0) {
+    if (watched != 0 && !*is_watching) {
+        *is_watching = true;
         ck_inspector_watch(own, operands->stream, watched);
     }
     const bool has_new_buffers = is_first_time(sd_random_bits(key, 1));

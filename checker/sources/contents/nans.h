@@ -9,7 +9,8 @@ void ck_nans_before(ck_operands *operands);
 void ck_nans_after(const ck_operands *operands);
 
 // Between the two, for a kernel: the probe's argument, or 0 if the screen is enough.
-uint64_t ck_nans_look(const ck_operands *operands);
+// The kernels of a graph share `is_watching`.
+uint64_t ck_nans_look(const ck_operands *operands, bool *is_watching);
 
 // Logs what the GPUs have told of.
 void ck_nans_poll(void);

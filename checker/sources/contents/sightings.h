@@ -10,8 +10,9 @@
 #include "checker/sources/contents/tally.h"
 
 enum {
-    CK_SCREENED_AT_ONCE = 32,
+    CK_SCREENED_AT_ONCE = 8,
     CK_SCREEN_THREADS = 256,
+    CK_FIRST_PATTERN_OF_A_DOUBLE = 8, // of those that ck_nan_pattern() gives
 
     // The probe's argument is the table's address, with the operation's number above it.
     CK_NUMBER_SHIFT = 48,
@@ -37,8 +38,9 @@ typedef struct {
     unsigned short thread;
     unsigned short number;
     unsigned char kind;
-    unsigned char bytes; // of the number
-    unsigned char word;  // its place in the access
+    unsigned char bytes;   // of the number
+    unsigned char word;    // its place in the access
+    bool is_likely_chance; // the lower half of a double
     unsigned is_ready;
 } ck_sighting;
 
@@ -88,6 +90,18 @@ CK_INLINE unsigned ck_nan_pattern(ck_word pair, unsigned place) {
         return 64;
     }
     return word == CK_POISON ? 32 : 0;
+}
+
+// The lower half of a double, or an integer, may have the pattern of a float's NaN by chance.
+CK_INLINE int ck_type_around(const ck_word *pairs, long count, long place) {
+    ck_word votes[3] = {0};
+    for (long i = place < 32 ? 0 : place - 32; i < place + 32 && i < count; i++) {
+        const int vote = (pairs[i] & 0x7fffffff7fffffff) == 0 ? -1 : ck_vote_of(pairs[i]);
+        votes[CK_AS_DOUBLES] += vote == CK_AS_DOUBLES;
+        votes[CK_AS_FLOATS] += vote == CK_AS_FLOATS;
+        votes[CK_AS_NEITHER] += vote == CK_AS_NEITHER;
+    }
+    return votes[CK_AS_DOUBLES] + votes[CK_AS_FLOATS] > 0 ? ck_type_by_votes(votes) : CK_AS_NEITHER;
 }
 
 #ifdef __CUDA__

@@ -4,6 +4,7 @@
 #include "checker/sources/driver/aliases.h"
 #include "checker/sources/driver/margins.h"
 #include "checker/sources/host/host.h"
+#include "checker/sources/host/mirrors.h"
 #include "checker/sources/pages/extents.h"
 #include "checker/sources/pages/pages.h"
 
@@ -101,6 +102,7 @@ void ck_pool_free(int64_t address, ck_access access) {
         ck_emit_access(access, ck_span_of_range(block->range));
     }
     ck_margin_release(block);
+    ck_mirror_end_with(block);
     ck_block_remove(block, access.site);
     forget_pinned(ck_extent_at(address));
 }
@@ -121,6 +123,7 @@ static void release(ck_api_call *call, int64_t address) {
     }
     block->freed_by = block->is_private ? 0 : ck_site_of(call->operation);
     ck_margin_release(block);
+    ck_mirror_end_with(block);
     if (ck_runtime_copy_flags != 0) {
         ck_block_remove_in_construct(block);
     } else {

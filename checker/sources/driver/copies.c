@@ -11,6 +11,7 @@
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/host_reads.h"
+#include "checker/sources/host/mirrors.h"
 #include "checker/sources/host/staging.h"
 #include "checker/sources/host/traffic.h"
 #include "checker/sources/pages/pages.h"
@@ -75,8 +76,9 @@ static void see_pinned_side(ck_access access, const ck_span *span, bool is_block
     }
 }
 
-static void see_pageable_side(ck_operation *operation, const ck_span *span, ck_mode mode) {
-    const bool is_transfer = ck_runtime_copy_flags & CK_TRANSFER;
+static void see_pageable_side(const ck_api_call *call, const ck_span *span, ck_mode mode) {
+ ck_operation *operation = call->operation;
+    const bool is_transfer = (ck_runtime_copy_flags & CK_TRANSFER) || call->mirrored.end != 0;
     const ck_author author = ck_author_of(operation);
     if (author == CK_FROM_PROGRAM && span->width > 0) {
         const ck_piece piece = {*span};
@@ -165,13 +167,41 @@ static void see_own_upload(ck_api_call *call, const ck_copy *copy) {
     }
 }
 
-static void begin_transfer(ck_operation *operation, const ck_copy *copy) {
+// Its site is 0 unless it is in one piece, between the host and a device.
+static ck_transfer transfer_of(ck_operation *operation, const ck_copy *copy) {
     const ck_span *host = copy->to_host ? &copy->target : &copy->source;
     const ck_span *device = copy->to_host ? &copy->source : &copy->target;
-    if (copy->to_host != copy->from_host && host->width > 0 && device->width > 0 &&
-        host->dimensions == 0 && device->dimensions == 0) {
-        ck_transfer_begin((ck_transfer){ck_site_of(operation), ck_range_of_span(host),
-                                        device->start, copy->from_host});
+    if (copy->to_host == copy->from_host || host->width == 0 || device->width == 0 ||
+        host->dimensions > 0 || device->dimensions > 0) {
+        return (ck_transfer){0};
+    }
+    return (ck_transfer){ck_site_of(operation), ck_range_of_span(host), device->start,
+                         copy->from_host};
+}
+
+static void emit_transfer(ck_event_kind kind, ck_span device) {
+    const ck_piece piece = {device};
+    ck_emit(&(ck_event){kind, .access = {.bytes = {&piece, 1}}});
+}
+
+// A download makes a mirror's sides alike before it reads, and an upload after it has written.
+static void begin_programs_copy(ck_api_call *call, const ck_copy *copy) {
+    const ck_transfer transfer = transfer_of(call->operation, copy);
+    if (transfer.site != 0) {
+        ck_transfer_begin(transfer);
+    }
+    if (transfer.site != 0 && ck_mirror_see_copy(transfer)) {
+        call->mirrored = transfer.host;
+        if (copy->to_host) {
+ emit_transfer(CK_DOWNLOAD, copy->source);
+}
+        return;
+    }
+    call->uploads =
+        copy->from_host && !copy->to_host && copy->source.width > 0 && ck_copies_are_followed();
+    if (call->uploads) {
+        const ck_piece source = {copy->source};
+        ck_emit(&(ck_event){CK_HOST_READ, .access = read_of_upload(call->operation, &source)});
     }
 }
 
@@ -183,14 +213,8 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
     if (!is_blocking && !asynchronous && copy->from_host && !is_borrowed) {
         ck_api_wait(call, (ck_wait){.stream = stream});
     }
-    if (author == CK_FROM_PROGRAM && ck_options.transfers) {
-        begin_transfer(operation, copy);
-    }
-    call->uploads = author == CK_FROM_PROGRAM && copy->from_host && !copy->to_host &&
-                    copy->source.width > 0 && ck_copies_are_followed();
-    if (call->uploads) {
-        const ck_piece source = {copy->source};
-        ck_emit(&(ck_event){CK_HOST_READ, .access = read_of_upload(operation, &source)});
+    if (author == CK_FROM_PROGRAM) {
+        begin_programs_copy(call, copy);
     }
     if (author == CK_FROM_ROW || operation->is_mpi) {
         ck_stream_queue_for(operation, stream);
@@ -206,12 +230,14 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
     }
     if (call->uploads) {
         see_own_upload(call, copy);
+    } else if (call->mirrored.end != 0 && copy->from_host) {
+        emit_transfer(CK_UPLOAD, copy->target);
     }
     if (is_pageable(&copy->source, copy->from_host)) {
-        see_pageable_side(operation, &copy->source, CK_READ);
+        see_pageable_side(call, &copy->source, CK_READ);
     }
     if (is_pageable(&copy->target, copy->to_host)) {
-        see_pageable_side(operation, &copy->target, CK_WRITE);
+        see_pageable_side(call, &copy->target, CK_WRITE);
     }
     if (is_blocking) {
         ck_api_wait(call, (ck_wait){.stream = stream});
@@ -369,6 +395,10 @@ void ck_copy_finish(ck_api_call *call) {
         ck_stream_drain(call->stream);
         ck_transfers_add_time(ck_site_of(call->operation), sd_seconds() - call->start);
         ck_transfer_end();
+    }
+    if (call->mirrored.end != 0) {
+        ck_call_ends_exemptions();
+        ck_copies_are_alike(call->mirrored);
     }
     if (call->written.width == 0 || call->status != CUDA_SUCCESS) {
         return;

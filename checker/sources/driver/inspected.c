@@ -17,6 +17,7 @@ enum {
 // For this thread's call.
 static _Thread_local CK_LIST(ck_operands) kernels;
 static _Thread_local uint64_t probe_argument;
+static _Thread_local bool is_watching; // a graph has one watched address, of its first such kernel
 
 static int site_with_code(int site, int64_t pc, bool is_exact) {
     const ck_function *function = ck_function_at(pc);
@@ -40,7 +41,7 @@ static void log_code(int site, const ck_kernel_call *kernel) {
 
 // The kernels of a graph share the probe's argument, which has the number of the first.
 static void look_for_nan(const ck_operands *operands, void *module) {
-    const uint64_t argument = ck_nans_look(operands);
+    const uint64_t argument = ck_nans_look(operands, &is_watching);
     if (argument != 0) {
         const uint64_t below_number = argument % (1ULL << CK_NUMBER_SHIFT);
         probe_argument |= kernels.items[0].number << CK_NUMBER_SHIFT | below_number;
@@ -84,4 +85,5 @@ void ck_inspected_finish(bool has_succeeded) {
     free(kernels.items);
     kernels = (__typeof__(kernels)){0};
     probe_argument = 0;
+    is_watching = false;
 }

@@ -21,6 +21,7 @@ CK_OUTLINE void tell(ck_word argument, ck_word pc, ck_word address, ck_word bits
                                   (unsigned char)what,
                                   (unsigned char)(what >> 8),
                                   (unsigned char)(what >> 16),
+                                  false,
                                   0};
     ck_tell_sighting(table_of(argument), sighting);
 }

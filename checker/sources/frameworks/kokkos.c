@@ -3,9 +3,12 @@
 #include "checker/interpose/modules.h"
 #include "checker/process/labels.h"
 #include "checker/sources/frameworks/pools.h"
+#include "checker/sources/frameworks/views.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define INITIALISATION "Kokkos::View::initialization"
 
 // From Kokkos_Profiling_C_Interface.h.
 typedef struct {
@@ -31,13 +34,18 @@ CK_EXPORTED void kokkosp_request_tool_settings(uint32_t count, bool *requires_gl
 
 CK_EXPORTED void kokkosp_begin_parallel_for(const char *label, uint32_t device, uint64_t *kernel) {
     (void)device;
-    *kernel = 0;
+    *kernel = strncmp(label, INITIALISATION, strlen(INITIALISATION)) == 0;
+    if (*kernel) {
+        ck_views_begin_initialising(label);
+    }
     ck_label_begin(CK_NAMES_KERNEL, label);
 }
 
 CK_EXPORTED void kokkosp_end_parallel_for(uint64_t kernel) {
-    (void)kernel;
     ck_label_end();
+    if (kernel) {
+        ck_views_end_initialising();
+    }
 }
 
 #define SAME_AS(routine, name)                                                                     \
@@ -59,6 +67,12 @@ CK_EXPORTED void kokkosp_pop_profile_region(void) {
 CK_EXPORTED void kokkosp_allocate_data(memory_space space, const char *label, const void *start,
                                        uint64_t bytes) {
     (void)space;
-    (void)bytes;
     ck_pool_name_block((int64_t)start, label);
+    ck_views_add(label, (int64_t)start, (int64_t)bytes);
+}
+
+CK_EXPORTED void kokkosp_deallocate_data(memory_space space, const char *label, const void *start,
+                                         uint64_t bytes) {
+    (void)space;
+    ck_views_remove(label, (int64_t)start, (int64_t)bytes);
 }

@@ -4,24 +4,14 @@
 #include "checker/ledger/ledger.h"
 #include "checker/process/lock.h"
 #include "checker/process/queue.h"
-#include "checker/process/settings.h"
 #include "checker/sources/blocks.h"
 #include "checker/sources/call.h"
+#include "checker/sources/frameworks/entry.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static ck_ranges pools;
-
-// A framework may allocate while the checker is off, or calls it.
-static bool enter(void) {
-    const bool is_checking = ck_options.folder != NULL && !ck_options.stacks_only;
-    if (!is_checking || !ck_may_lock() || ck_is_ignoring()) {
-        return false;
-    }
-    ck_lock();
-    return true;
-}
 
 static void add(ck_range range, int64_t margin, int flags) {
     const ck_block *outer = ck_cuda_block_at(range.start);
@@ -40,7 +30,7 @@ static void keep_the_rest(ck_range pool, ck_range whole) {
 }
 
 void ck_pool_begin(ck_range pool) {
-    if (!enter()) {
+    if (!ck_framework_enters()) {
         return;
     }
     const ck_block *outer = ck_block_at(pool.start);
@@ -55,7 +45,7 @@ void ck_pool_begin(ck_range pool) {
 }
 
 void ck_pool_reset(int64_t start) {
-    if (enter()) {
+    if (ck_framework_enters()) {
         const ck_range *pool = ck_ranges_at(&pools, start);
         ck_blocks_remove_of_pool(pool != NULL ? *pool : (ck_range){0});
         ck_unlock();
@@ -63,7 +53,7 @@ void ck_pool_reset(int64_t start) {
 }
 
 void ck_pool_end(int64_t start) {
-    if (!enter()) {
+    if (!ck_framework_enters()) {
         return;
     }
     ck_range *pool = ck_ranges_at(&pools, start);
@@ -77,7 +67,7 @@ void ck_pool_end(int64_t start) {
 
 // The free memory that follows a block is its margin.
 static void add_with_margin(ck_range block, int flags) {
-    if (!enter()) {
+    if (!ck_framework_enters()) {
         return;
     }
     const ck_range *pool = ck_ranges_at(&pools, block.start);
@@ -98,7 +88,7 @@ void ck_pool_resize_block(ck_range block) {
 }
 
 void ck_pool_remove_block(int64_t start) {
-    if (enter()) {
+    if (ck_framework_enters()) {
         const bool is_pooled = ck_ranges_at(&pools, start) != NULL;
         ck_blocks_remove_of_pool((ck_range){start, start + is_pooled});
         ck_unlock();
@@ -106,7 +96,7 @@ void ck_pool_remove_block(int64_t start) {
 }
 
 void ck_pool_name_block(int64_t start, const char *name) {
-    if (!enter()) {
+    if (!ck_framework_enters()) {
         return;
     }
     ck_block *block = ck_block_at(start);

@@ -71,12 +71,10 @@ static bool is_mapped_in_full(const ck_map_list *list, int i) {
 // block of its own, with a margin. A region also takes a reference to what is there already, which
 // another thread could otherwise unmap before it starts.
 static void map_apart(ck_call *call, const ck_map_list *list, bool is_region) {
-    ck_gnu_note *notes = list->notes;
     for (int i = 0; !ck_options.order_only && ck_items_are_plain(list) && i < list->count; i++) {
         const bool is_new = list->items.sizes[i] >= CK_SMALLEST_OWN_MAP && ck_item_is_new(list, i);
-        notes[i].is_apart =
-            ck_gnu_can_be_apart(list, i) && (is_new || (is_region && is_mapped_in_full(list, i)));
-        if (notes[i].is_apart) {
+        if (ck_gnu_can_be_apart(list, i) && (is_new || (is_region && is_mapped_in_full(list, i)))) {
+            ck_gnu_set_apart(list, i);
             move_alone(call, list, i, (int)(list->items.types[i] & CK_MAP_TO), 0);
         }
     }

@@ -66,6 +66,16 @@ static int64_t type_of(int kind) {
            (manner == IMPLICIT ? CK_MAP_IMPLICIT : 0);
 }
 
+// The runtime puts these into the block of the construct's other items.
+static bool has_unlisted_storage(ck_gnu_items given) {
+    bool found = false;
+    for (int i = 0; i < given.count; i++) {
+        const int kind = given.kinds[i] & UINT8_MAX;
+        found |= kind == POINTER || kind == POINTER_TO_EMPTY_SECTION || kind == FIRSTPRIVATE;
+    }
+    return found;
+}
+
 ck_map_list ck_gnu_list_of(ck_gnu_items given) {
     const int count = (int)given.count;
     int64_t *bases = ck_allocated(calloc(4 * (size_t)count + 1, sizeof *bases));
@@ -73,11 +83,12 @@ ck_map_list ck_gnu_list_of(ck_gnu_items given) {
     int64_t *sizes = starts + count;
     int64_t *types = sizes + count;
     ck_gnu_note *notes = ck_allocated(calloc(count + 1, sizeof *notes));
+    const int64_t packed = has_unlisted_storage(given) ? CK_MAP_PACKED : 0;
     int64_t members = 0; // that are still to come, of a structure
     for (int i = 0; i < count; i++) {
         const int kind = given.kinds[i] & UINT8_MAX;
         bases[i] = starts[i] = given.addresses[i];
-        types[i] = type_of(kind);
+        types[i] = type_of(kind) | packed;
         const bool has_size = !(types[i] & (CK_MAP_LITERAL | CK_MAP_ATTACH)) && starts[i] != 0;
         sizes[i] = has_size && kind != IF_PRESENT ? given.sizes[i] : 0;
         // A pointer's size is the offset of the section in what it points to.
@@ -106,4 +117,9 @@ static bool overlaps_another(const ck_map_list *list, int i) {
 
 bool ck_gnu_can_be_apart(const ck_map_list *list, int i) {
     return ((const ck_gnu_note *)list->notes)[i].stands_alone && !overlaps_another(list, i);
+}
+
+void ck_gnu_set_apart(const ck_map_list *list, int i) {
+    ((ck_gnu_note *)list->notes)[i].is_apart = true;
+    ((int64_t *)list->items.types)[i] &= ~CK_MAP_PACKED;
 }

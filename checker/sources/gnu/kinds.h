@@ -36,5 +36,6 @@ void ck_gnu_list_free(ck_map_list list);
 
 // Whether mapping the item by itself beforehand would change nothing for the program.
 bool ck_gnu_can_be_apart(const ck_map_list *list, int i);
+void ck_gnu_set_apart(const ck_map_list *list, int i);
 
 #endif

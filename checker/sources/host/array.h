@@ -21,6 +21,8 @@ typedef struct {
     ck_range range;
     int64_t device_start; // 0 once it is no longer mapped
     ck_range watched;     // whole pages
+    int pairing; // for a mirror, its flag among CK_PAIRED
+    int changes; // that the host has made to a mirror, between calls of CUDA
 
     ck_twin **twins; // one place for each page, or NULL
     CK_LIST(int64_t) written_pages;

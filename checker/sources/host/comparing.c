@@ -4,6 +4,7 @@
 #include "checker/policy/policy.h"
 #include "checker/process/queue.h"
 #include "checker/sources/host/changes.h"
+#include "checker/sources/host/mirrors.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/operation.h"
 #include "checker/sources/pages/forced_copy.h"
@@ -249,7 +250,9 @@ void ck_writes_report(void) {
         ck_array *array = ck_array_in(start);
         if (array != NULL) {
             array->is_listed = false;
+            const bool is_written = array->written_pages.count > 0;
             ck_writes_report_in(start);
+            ck_mirror_see_change(is_written ? start.start : 0);
         }
     }
     free(due.items);

@@ -96,12 +96,10 @@ static void move_alone(ck_call *call, const ck_acc_list *list, int i, bool enter
 // The runtime packs a construct's items into one block. One that is mapped beforehand has a margin.
 static void map_apart(ck_call *call, const ck_acc_list *list) {
     const ck_map_list *maps = &list->maps;
-    ck_gnu_note *notes = maps->notes;
     for (int i = 0; !ck_options.order_only && ck_items_are_plain(maps) && i < maps->count; i++) {
-        notes[i].is_apart = ck_gnu_can_be_apart(maps, i) &&
-                            !(maps->items.types[i] & CK_MAP_PRESENT) &&
-                            maps->items.sizes[i] >= CK_SMALLEST_OWN_MAP && ck_item_is_new(maps, i);
-        if (notes[i].is_apart) {
+        if (ck_gnu_can_be_apart(maps, i) && !(maps->items.types[i] & CK_MAP_PRESENT) &&
+            maps->items.sizes[i] >= CK_SMALLEST_OWN_MAP && ck_item_is_new(maps, i)) {
+            ck_gnu_set_apart(maps, i);
             move_alone(call, list, i, true);
         }
     }

@@ -114,7 +114,8 @@ bool ck_data_has_new_item(const ck_map_list *list, int64_t least_bytes) {
 
 static void create(construct own, int i) {
     const ck_map_list *list = own.list;
-    const ck_item item = item_of(own, i);
+    ck_item item = item_of(own, i);
+    item.has_no_margin = list->items.types[i] & CK_MAP_PACKED;
     const int64_t start = list->runtime->device_address(list->device, item.host.start);
     if (start == 0 || start == item.host.start || ck_mapping_of_item(list, i) != NULL) {
         return;

@@ -21,6 +21,7 @@ enum {
 };
 #define CK_MAP_NON_CONTIGUOUS ((int64_t)1 << 44) // `start` is a descriptor
 #define CK_MAP_OPAQUE ((int64_t)1 << 40)         // our own: the runtime changes the device's copy
+#define CK_MAP_PACKED ((int64_t)1 << 41)         // our own: storage that is no item's may follow it
 
 typedef struct {
     const int64_t *bases;

@@ -12,6 +12,7 @@ typedef struct {
     int device;
     ck_range host;
     bool is_of_region;
+    bool has_no_margin;
 } ck_item;
 
 // Whether this is such a construct, or one is expected there.

@@ -112,7 +112,8 @@ void ck_item_create(ck_item item, int64_t device_start, int flags, const char *n
     mapping->is_shared = flags & CK_TRANSIENT;
     const ck_range storage = storage_of(mapping);
     ck_block_add((ck_block){storage, CK_OF_OPENMP, .device = item.device, .host = item.host.start,
-                            .is_paired = is_paired, .margin = ck_margin_after(storage)},
+                            .is_paired = is_paired,
+                            .margin = item.has_no_margin ? 0 : ck_margin_after(storage)},
                  site, flags | CK_WHOLE | CK_OPENMPS, name);
     mapping->is_deferred =
         !item.is_of_region && ck_task_now().site != 0 && !item.operation->is_openacc;

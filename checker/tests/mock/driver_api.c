@@ -2,6 +2,7 @@
 #include "checker/tests/mock/reports.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #pragma clang diagnostic ignored "-Wunused-parameter"
@@ -31,6 +32,26 @@ CUresult cuMemGetAddressRange(CUdeviceptr *pbase, size_t *psize, CUdeviceptr dpt
     *pbase = latest_block.address;
     *psize = latest_block.size;
     return make(CALL(cuMemGetAddressRange_v2, pbase, psize, dptr), 0, 0, NULL);
+}
+
+CUresult cuMemFree(CUdeviceptr dptr) {
+    return make(CALL(cuMemFree_v2, dptr), SANITIZER_CB_DOMAIN_RESOURCE,
+                SANITIZER_CBID_RESOURCE_DEVICE_MEMORY_FREE, &(Sanitizer_ResourceMemoryData){dptr});
+}
+
+// Only the checker calls these three, to compare copies.
+CUresult cuStreamCreate(CUstream *phStream, unsigned Flags) {
+    *phStream = calloc(1, sizeof **phStream);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream) {
+    memcpy(dstHost, (const void *)srcDevice, ByteCount); // NOLINT(performance-no-int-to-ptr)
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream hStream) {
+    return CUDA_SUCCESS;
 }
 
 CUresult cuMemAddressReserve(CUdeviceptr *ptr, size_t size, size_t alignment, CUdeviceptr addr,

@@ -137,7 +137,7 @@ def read(path: Path) -> Dump | None:
                 dump.grids.update(grid for (grid,) in elf.entries(section, BLOCK))
             for _, section in elf.of_type(PROCESSORS):
                 for exception, is_known, pc in elf.entries(section, PROCESSOR):
-                    if exception and not dump.exception:
+                    if exception and not dump.fault:  # one without the pc may come first
                         dump.exception, dump.fault = exception, (pc,) if is_known else ()
     except (struct.error, ValueError, IndexError):
         return None

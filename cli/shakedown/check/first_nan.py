@@ -76,7 +76,7 @@ class Search:
         line = sighting.operation.line
         watched = [
             each
-            for each in self.accesses[Seen.WATCHED, line]
+            for each in self.accesses[Seen.WATCHED, line] + self.accesses[Seen.STORED, line]
             if (each.buffer, each.offset // 8) == (sighting.buffer, sighting.offset // 8)
         ]
         firsts = self.accesses[Seen.FIRST_STORE, line]

@@ -1,15 +1,12 @@
-"""Reads a kernel's instructions and their source lines, with NVIDIA's nvdisasm."""
+"""Reads a kernel's instructions and their source lines, from nvdisasm's listing."""
 
 from __future__ import annotations
 
-import functools
 import re
-import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..base.home import home
-from ..node import sanitizer_api
+from .disassembly import Disassembler
 
 SECTION = re.compile(r"\.text\.(.+):")
 LABEL = re.compile(r"(\.L\w+):")
@@ -77,20 +74,11 @@ def parse(listing: str) -> dict[str, Function]:
 class Modules:
     """The modules that the library has saved. Without nvdisasm, each seems to have no code."""
 
-    def __init__(self) -> None:
+    def __init__(self, disassembler: Disassembler) -> None:
+        self._disassembler = disassembler
         self._read: dict[Path, dict[str, Function]] = {}
-
-    @functools.cached_property
-    def _program(self) -> Path | None:
-        return sanitizer_api.disassembler(home())
-
-    def _listing(self, module: Path) -> str:
-        if self._program is None:
-            return ""
-        command = [str(self._program), "--print-code", "--print-line-info-inline", str(module)]
-        return subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
 
     def function(self, module: Path, name: str) -> Function:
         if module not in self._read:
-            self._read[module] = parse(self._listing(module))
+            self._read[module] = parse(self._disassembler.listing(module))
         return self._read[module].get(name, Function())

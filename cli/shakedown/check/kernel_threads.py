@@ -156,6 +156,9 @@ def crash(dump: Dump, stacks: Stacks, rank: int) -> Explanation:
     fault = dump.fault
     if dump.exception == ASSERTION and fault:  # its thread points past the call that reports it
         fault = (fault[0] - INSTRUCTION_BYTES, *fault[1:])
-    call = _call(_places(dump, fault), stacks)
+    sides: list[Side] = [("It is at", _call(_places(dump, fault), stacks))]
     repair = wording.repair(cause, "", "", is_region=False).removesuffix(wording.ASK_TRIAGE)
-    return Explanation("crash", f"a kernel crashes on {what}", [("It is at", call)], repair, [rank])
+    if not fault:
+        sides = [group.side for group in groups(dump, stacks)]
+        repair += " The driver did not name the instruction, which `shakedown check` does."
+    return Explanation("crash", f"a kernel crashes on {what}", sides, repair, [rank])

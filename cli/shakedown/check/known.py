@@ -2,40 +2,58 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 
 from .finding import Finding
 from .outcome import Outcome
+from .stacks import Call
 
 
 @dataclass(frozen=True)
 class Known:
-    """It goes by the earlier side, which must be work that the framework does for itself."""
-
-    kind: str
-    file: str  # of the innermost frame; these three are patterns
-    function: str
-    kernel: str
+    covers: Callable[[Finding], bool]
     reason: str
 
-    def covers(self, finding: Finding) -> bool:
-        call = finding.earlier
-        if finding.kind != self.kind or call is None or not call.through:
-            return False
-        names = (call.through[0].file, call.through[0].function, call.kernel)
-        return all(map(fnmatchcase, names, (self.file, self.function, self.kernel)))
+
+def _is_state_of_generator(finding: Finding) -> bool:
+    call = finding.earlier
+    if finding.kind != "streams-unordered" or call is None or not call.through:
+        return False
+    caller = call.through[0]
+    is_capture = (
+        caller.file.endswith("/torch/cuda/graphs.py") and caller.function == "capture_begin"
+    )
+    return is_capture and "FillFunctor<long>" in call.kernel
+
+
+def _is_in_reduction_of_kokkos(call: Call) -> bool:
+    """Without lines: outside a TeamPolicy, a user's code has no shared memory."""
+    frames = call.inside_through + call.inside
+    if any(frame.line for frame in frames):
+        return any(frame.file.endswith("/Kokkos_Cuda_ReduceScan.hpp") for frame in frames)
+    return "Kokkos::Impl::ParallelReduce<" in call.kernel and "TeamPolicy" not in call.kernel
+
+
+def _is_idle_lane_of_kokkos(finding: Finding) -> bool:
+    is_race = finding.kind == "kernel-race" and finding.in_shared_memory
+    calls = [finding.call, *filter(None, [finding.earlier])]
+    return (
+        is_race and "of its warp" in finding.title and all(map(_is_in_reduction_of_kokkos, calls))
+    )
 
 
 SHIPPED = (
     Known(
-        "streams-unordered",
-        "*/torch/cuda/graphs.py",
-        "capture_begin",
-        "*FillFunctor<long>*",
+        _is_state_of_generator,
         "This is PyTorch's own doing. As a capture begins, it sets its random generator's state on "
         "the capturing stream, and nothing makes the first replay wait for that. "
         "torch.cuda.synchronize() after the capture orders the two.",
+    ),
+    Known(
+        _is_idle_lane_of_kokkos,
+        "This is Kokkos's own doing, and harmless. In the last step of a block's reduction, the "
+        "lanes that take no part copy the result with no sync, and nothing uses their copies.",
     ),
 )
 

@@ -16,6 +16,7 @@ from ..base.errors import CannotRun
 from ..base.home import checker_folder, home
 from ..node import sanitizer_api
 from . import known, logs, nan_findings, outcome, outputs, report, suppressions, traces
+from .disassembly import Disassembler
 from .logs import Process
 from .outcome import Outcome
 from .relay import Relay
@@ -122,10 +123,15 @@ def log_folder() -> Iterator[Path]:
 
 
 def read_logs(
-    folder: Path, program_status: int, silenced: list[Suppression]
+    folder: Path,
+    program_status: int,
+    silenced: list[Suppression],
+    disassembler: Disassembler | None = None,
 ) -> tuple[Outcome, list[Process], Stacks]:
     processes = logs.read(folder)
-    stacks = Stacks(site for process in processes for site in process.sites.values())
+    stacks = Stacks(
+        (site for process in processes for site in process.sites.values()), disassembler
+    )
     result = outcome.collect(processes, stacks, program_status, (folder / logs.WHOLE).exists())
     for process in processes:
         for finding in nan_findings.in_order(process, stacks):
@@ -146,9 +152,12 @@ def check(request: Request) -> int:
         request.events.mkdir(parents=True, exist_ok=True)
 
     relay = Relay()
-    with log_folder() as folder:
+    disassembler = Disassembler()
+    with log_folder() as folder, contextlib.ExitStack() as meanwhile:
+        if request.first_nan:  # even a clean run needs the code, to tell integers from NaN
+            meanwhile.enter_context(disassembler.reading_ahead(folder))
         status = relay.run(request.command, _environment(request, folder))
-        result, processes, stacks = read_logs(folder, status, silenced)
+        result, processes, stacks = read_logs(folder, status, silenced, disassembler)
         if status == 0:  # a program may well crash a child on purpose
             result.crashes.clear()
         # The terminal may have gone, or the disk may be full. Neither must cost the other's copy.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import signal
 from collections import Counter
 from collections.abc import Hashable
@@ -142,10 +143,20 @@ def _adds_nothing(finding: Finding, findings: list[Finding]) -> bool:
     )
 
 
+def _is_copy_of_its_own(occurrence: Occurrence, stacks: Stacks) -> bool:
+    """Kokkos gives one label to all mirrors, but only create_mirror_view's stand for the View."""
+    site = occurrence.place.site if occurrence.place else None
+    makers = " ".join(frame.function for frame in stacks.call(site).through) if site else ""
+    is_resized = re.search(r"\b(impl_)?(resize|realloc)\b", makers)
+    return bool(is_resized) or ("create_mirror" in makers and "create_mirror_view" not in makers)
+
+
 def _doubt(occurrence: Occurrence, stacks: Stacks, order: UnseenOrder) -> str:
     if _is_race_in_shared(occurrence) and occurrence.earlier:
         store = occurrence.earlier if occurrence.later.verb == "reads" else occurrence.later
         return runtime_races.DOUBT if runtime_races.may_be_runtimes(store, stacks) else ""
+    if occurrence.kind.endswith(":mirror") and _is_copy_of_its_own(occurrence, stacks):
+        return "This mirror is an array of its own on every back end, so it may be meant to differ."
     if not occurrence.unless & UNLESS_VALUE_IS_UNUSED:
         return order.doubt(occurrence)
     load = occurrence.later.site.instruction

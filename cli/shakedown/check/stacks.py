@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import data_flow, frameworks
+from .disassembly import Disassembler
 from .kernel_code import Function, Instruction, Modules
 from .logs import KernelPlace, Site
 
@@ -206,7 +207,7 @@ def _with_own_line(code: Function, access: Instruction, place: KernelPlace) -> I
 
 
 class Stacks:
-    def __init__(self, sites: Iterable[Site]) -> None:
+    def __init__(self, sites: Iterable[Site], disassembler: Disassembler | None = None) -> None:
         offsets = defaultdict(set)
         touches = defaultdict(set)
         kernels = set()
@@ -221,7 +222,7 @@ class Stacks:
             for module in offsets
         }
         self.kernels = _demangled(kernels)
-        self.modules = Modules()
+        self.modules = Modules(disassembler or Disassembler())
         self.calls: dict[int, tuple[Site, Call]] = {}  # each keeps its site, and so its id
         self.files = {
             module: {frame.file for frames in found.values() for frame in frames}

@@ -181,6 +181,21 @@ CAUSES = {
         PRESENT.format(way="to")
         + "Make that `map(always, to:)`, or add `#pragma omp target update to({name})`.",
     ),
+    "stale-host-copy:mirror": Kind(
+        "the host reads a mirror whose View has other values",
+        "Call Kokkos::deep_copy(mirror, view) before the read. If the old values are meant, make "
+        "it with create_mirror, as create_mirror_view gives the View itself on a host's back end.",
+    ),
+    "stale-device-copy:mirror": Kind(
+        "the device reads a View whose mirror the host has changed",
+        "Call Kokkos::deep_copy(view, mirror) after the change.",
+    ),
+    "stale-host-copy:copied": Kind(
+        "", "Copy the buffer back before the read, unless the old values are meant."
+    ),
+    "stale-device-copy:copied": Kind(
+        "", "Copy the array to the device again, unless the host now uses it for something else."
+    ),
     "stale-host-copy:part": Kind("", PART.format(way="from")),
     "stale-device-copy:part": Kind("", PART.format(way="to")),
     "out-of-bounds:crash": Kind(

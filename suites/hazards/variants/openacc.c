@@ -27,6 +27,7 @@ static double *x;
 static double *y;
 
 static void add_one(double *values, int queue) {
+    (void)queue; // for a compiler without OpenACC
 #pragma acc parallel loop present(values[0 : N]) async(queue)
     for (int i = 0; i < N; i++) {
         values[i] += 1;
@@ -166,6 +167,7 @@ SCENARIO(gangs_lack_a_reduction) {
     for (int i = 0; i < N; i++) {
         sum += x[i] + i;
     }
+    printf("%g\n", sum);
 }
 #endif
 

@@ -20,4 +20,20 @@ program openacc_arrays
   if (x(n / 2) < 0) stop 1 ! nowait-unfinished
   !$acc wait
   !$acc exit data delete(x)
+  call double_on_device(x)
+
+contains
+
+  ! GCC puts a dummy argument's pointer just after its elements.
+  subroutine double_on_device(part)
+    real(8) :: part(17)
+    integer :: k
+
+    !$acc enter data copyin(part)
+    !$acc parallel loop present(part)
+    do k = 1, size(part)
+      part(k) = 2 * part(k)
+    end do
+    !$acc exit data copyout(part)
+  end subroutine double_on_device
 end program openacc_arrays

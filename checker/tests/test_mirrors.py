@@ -1,0 +1,26 @@
+"""Reading the old one of two copies is certain for Kokkos's mirrors, and otherwise possible."""
+
+from checking import ON_GPU, CheckTest, verdicts
+from marks import scenarios
+
+MARKED = scenarios("mirrors.c", ON_GPU)
+
+
+class Mirrors(CheckTest):
+    def test_faults(self):
+        self.for_each(
+            lambda name, expected: self.judge(expected, ["mirrors", name]),
+            {name: each for name, each in MARKED.items() if each.kind},
+        )
+
+    def test_correct_programs(self):
+        def has_no_finding(name, _):
+            result = self.leaves_unchanged("mirrors", name, "repaired")
+            self.assertEqual(verdicts(result), [], result["text"])
+
+        self.for_each(has_no_finding, {name: it for name, it in MARKED.items() if not it.kind})
+
+    def test_the_words_are_those_of_kokkos(self):
+        (finding,) = self.check("mirrors", "new_mirror_is_read", "faulty")["findings"]
+        self.assertEqual(finding["buffer"]["name"], "density")
+        self.assertIn("deep_copy(mirror, view)", finding["repair"])
