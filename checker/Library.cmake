@@ -41,6 +41,8 @@ set_target_properties(shakedown_check PROPERTIES C_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
 
 include(sources/libc/SystemCalls.cmake)
+set_property(SOURCE sources/frameworks/cupy.c PROPERTY
+  OBJECT_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/sources/frameworks/cupy_hook.py")
 
 if(cuda_tools AND TARGET sanitizer_headers)
   shakedown_add_device_code(probe sources/footprint/probe.cu --compile-as-tools-patch)

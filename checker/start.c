@@ -11,8 +11,10 @@
 #include "checker/process/totals.h"
 #include "checker/process/unwinder.h"
 #include "checker/sources/driver/attach.h"
+#include "checker/sources/frameworks/caches.h"
+#include "checker/sources/frameworks/cupy.h"
 #include "checker/sources/frameworks/kokkos.h"
-#include "checker/sources/frameworks/pools.h"
+#include "checker/sources/frameworks/pytorch.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/host/traffic.h"
 #include "checker/sources/libc/allocators.h"
@@ -38,7 +40,7 @@ static void finish(void *unused) {
     (void)unused;
     ck_constructs_finish();
     ck_unknown_runtime_finish();
-    ck_pools_finish();
+    ck_caches_finish();
     ck_driver_finish();
     ck_watch_finish();
     ck_analyses_finish();
@@ -83,6 +85,7 @@ static void *look_up_in_library(void *handle, const char *name) {
         const bool is_function = ck_find_function_beside(symbol, name) == symbol;
         diverted = is_function ? replace_import(ck_modules_now().items, name, symbol) : NULL;
         ck_unlock();
+        ck_cupy_see_lookup(name, symbol);
     }
     return diverted != NULL ? diverted : symbol;
 }
@@ -98,8 +101,8 @@ static void *look_up(void *handle, const char *name) {
 static bool may_want(const char *name) {
     static const char *const starts[] = {"cu",    "nccl", "__cufft", "omp_",  "__tgt_", "__kmpc_",
                                          "GOMP_", "acc_", "dlsym",   "_exit", "_Exit"};
-    bool found =
-        ck_mpi_may_want(name) || ck_threads_may_want(name) || ck_unknown_runtime_may_want(name);
+    bool found = ck_mpi_may_want(name) || ck_threads_may_want(name) || ck_pytorch_wants(name) ||
+                 ck_unknown_runtime_may_want(name);
     for (size_t i = 0; i < sizeof starts / sizeof *starts && !found; i++) {
         found = name[0] == starts[i][0] && strncmp(name, starts[i], strlen(starts[i])) == 0;
     }
@@ -115,6 +118,9 @@ static void *replacement(const char *name, void *real) {
     }
     if (ck_threads_may_want(name)) {
         return ck_threads_replacement(name, real);
+    }
+    if (ck_pytorch_wants(name)) {
+        return ck_pytorch_replacement(real);
     }
     bool (*const claims[])(ck_routine *) = {
         ck_libraries_claim, ck_mpi_claim,     ck_tasks_claim,          ck_gnu_claim,

@@ -186,14 +186,17 @@ TUNABLE(LONGEST_DELAY_MICROSECONDS, 64,
         "of one such delay")
 
 // Frameworks.
+NOTE(UNSET_IN_POOL, 0,
+     "a pool hands out an unset block for each result, so that alone doesn't get a launch observed",
+     "unset reads of a pool's blocks in a line's later launches, which --thorough observes too")
 NOTE(POOL_OF_PYTORCH, 0,
-     "a pool's blocks look like one buffer",
-     "overruns and unset reads within PyTorch's pool. PYTORCH_NO_CUDA_MEMORY_CACHING=1 switches it off, unless the program captures graphs")
+     "a pool's blocks look like one buffer with expandable segments, and once a graph is captured",
+     "overruns and unset reads within PyTorch's pool, after a graph's capture or with expandable segments")
 NOTE(POOL_OF_CUPY, 0,
-     "the same",
+     "the same once a graph is captured, or a second thread uses the GPU",
      "overruns and unset reads within CuPy's pool. `cupy.cuda.set_allocator(None)` switches it off")
 NOTE(POOL_OF_JAX, 0,
-     "the same",
+     "its blocks always look like one buffer",
      "overruns and unset reads within JAX's pool. XLA_PYTHON_CLIENT_ALLOCATOR=platform switches it off")
 
 // Crashes.

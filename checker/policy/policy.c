@@ -138,7 +138,11 @@ static bool is_unset(ck_state state) {
 }
 
 // What differs from a staging buffer may stay so for good, and is no fault.
-static bool has_fault(ck_range range, const ck_mapped_array *array) {
+// A pool hands out an unset block for each result, so there the looks at new launches must do.
+static bool has_fault(ck_range range, int flags, const ck_mapped_array *array) {
+    if (flags & CK_IN_POOL) {
+        return false;
+    }
     const bool may_be_staged = ck_pairing_of(array) == CK_PAIRED_BY_COPY;
     return ck_shadow_first(range, may_be_staged ? is_unset : ck_is_fault_to_read).range.end != 0;
 }
@@ -154,7 +158,7 @@ static bool is_buffer_at_risk(const ck_buffer *buffer, ck_timeline timeline) {
         return true;
     }
     return ck_history_is_at_risk(buffer) || ck_policy_has_pending(timeline, range, true) ||
-           (has_fault(range, array) && !buffer->is_exposed &&
+           (has_fault(range, allocation->flags, array) && !buffer->is_exposed &&
             !(allocation->flags & CK_RECYCLED));
 }
 

@@ -116,6 +116,10 @@ ck_block *ck_cuda_block_at(int64_t address) {
     return ck_ranges_at(&of_cuda, address);
 }
 
+ck_block *ck_first_cuda_block_in(ck_range range) {
+    return ck_ranges_first_in(&of_cuda, range);
+}
+
 ck_block *ck_block_at(int64_t address) {
     if (address < all_so_far.start || address >= all_so_far.end) {
         return NULL;

@@ -25,6 +25,7 @@ typedef struct {
     bool is_private;     // a library's own, which the analyses are not told of
     bool is_variable;    // a module's, which kernels reach without being given it
     bool is_pooled;      // allocated in a stream
+    int cut_by;          // into blocks, by the caching allocator with that row of the ledger; or 0
     bool is_ending;      // its mapping is, so the storage may be another construct's already
     bool holds_pointers; // and so differs from run to run
     uint64_t first_use;  // by an operation with that number, in the search for NaN
@@ -61,5 +62,6 @@ ck_range ck_blocks_hull(void);
 // NULL where there is none. The first prefers OpenMP's and a pool's. Valid while the lock is held.
 ck_block *ck_block_at(int64_t address);
 ck_block *ck_cuda_block_at(int64_t address);
+ck_block *ck_first_cuda_block_in(ck_range range);
 
 #endif

@@ -2,9 +2,10 @@
 
 import json
 import random
+from unittest import mock
 
 from recordings import RecordedTest
-from shakedown.check import core_dump, launch, report
+from shakedown.check import core_dump, disassembly, elf, kernel_code, launch, report
 from shakedown.runs import post_mortem
 from symptoms import marked, place
 
@@ -82,7 +83,20 @@ class Dumps(RecordedTest):
     def test_a_dump_that_was_cut_short_is_left_out(self):
         path = self.unpack(ARCHIVE, "kernel_asserts.dump") / "1.core"
         whole = path.read_bytes()
-        headers = core_dump.HEADER.unpack_from(whole)[0]
+        headers = elf.HEADER.unpack_from(whole)[0]
         for length in (0, *random.Random(1).sample(range(headers), 20)):
             path.write_bytes(whole[:length])
             self.assertIsNone(core_dump.read(path), length)
+
+
+class LargeModules(RecordedTest):
+    def test_one_function_reads_as_in_its_whole_module(self):
+        module = next(self.unpack(ARCHIVE, "root_fails_late.faulty").glob("*.cubin"))
+        whole = kernel_code.parse(disassembly.Disassembler().listing(module))
+        name = max(whole, key=lambda each: len(whole[each].instructions))
+        with mock.patch.object(disassembly, "LARGE_MODULE", 0):
+            alone = kernel_code.Modules(disassembly.Disassembler()).function(module, name)
+        self.assertEqual(
+            [(each.offset, each.opcode, each.lines) for each in alone.instructions.values()],
+            [(each.offset, each.opcode, each.lines) for each in whole[name].instructions.values()],
+        )

@@ -183,12 +183,20 @@ static void free_on_host(ck_api_call *call) {
     forget_pinned(ck_extent_at((int64_t)((const cuMemFreeHost_params *)call->parameters)->p));
 }
 
+static void expose_blocks_in(ck_range rest) {
+    while ((rest.start = ck_first_inner_byte(rest)) < rest.end) {
+        ck_emit_escape(rest.start, true);
+        rest.start = ck_block_at(rest.start)->range.end;
+    }
+}
+
 static void export_block(ck_api_call *call) {
     const cuIpcGetMemHandle_params *given = call->parameters;
     const ck_block *block = ck_cuda_block_at((int64_t)given->dptr);
     if (call->status == CUDA_SUCCESS && block != NULL) {
         ck_margin_export(block, given->pHandle);
         ck_emit_escape((int64_t)given->dptr, true);
+        expose_blocks_in(block->range);
     }
 }
 

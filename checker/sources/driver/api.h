@@ -36,10 +36,10 @@ struct ck_api_call {
     void *event;     // whose record or wait the driver has reported
     ck_span written; // by a copy, for the trace
     ck_span read;
-    double start; // of a copy, for --transfers
-    bool uploads; // from what may be an old copy of a mapped array
+    double start;      // of a copy, for --transfers
+    bool uploads;      // from what may be an old copy of a mapped array
     ck_range mirrored; // the host's side of a copy between a buffer and its mirror
-    void *staged; // in place of the host's side of a copy
+    void *staged;      // in place of the host's side of a copy
     ck_range staged_for;
     struct ck_graph_run *graph; // which it is launching
     Sanitizer_GraphExecData new_graph;

@@ -77,7 +77,7 @@ static void see_pinned_side(ck_access access, const ck_span *span, bool is_block
 }
 
 static void see_pageable_side(const ck_api_call *call, const ck_span *span, ck_mode mode) {
- ck_operation *operation = call->operation;
+    ck_operation *operation = call->operation;
     const bool is_transfer = (ck_runtime_copy_flags & CK_TRANSFER) || call->mirrored.end != 0;
     const ck_author author = ck_author_of(operation);
     if (author == CK_FROM_PROGRAM && span->width > 0) {
@@ -193,8 +193,8 @@ static void begin_programs_copy(ck_api_call *call, const ck_copy *copy) {
     if (transfer.site != 0 && ck_mirror_see_copy(transfer)) {
         call->mirrored = transfer.host;
         if (copy->to_host) {
- emit_transfer(CK_DOWNLOAD, copy->source);
-}
+            emit_transfer(CK_DOWNLOAD, copy->source);
+        }
         return;
     }
     call->uploads =

@@ -16,6 +16,7 @@
 #include "checker/sources/driver/waits.h"
 #include "checker/sources/footprint/observer.h"
 #include "checker/sources/footprint/pauses.h"
+#include "checker/sources/frameworks/caches.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/host.h"
 #include "checker/sources/statuses.h"
@@ -130,6 +131,9 @@ static void enter_driver(const description *routine, const Sanitizer_CallbackDat
     if (call->row->stream_at != 0) {
         const char *place = (const char *)call->parameters + call->row->stream_at - 1;
         ck_api_use_stream(call, *(void *const *)place);
+    }
+    if (routine->uses_memory) {
+        ck_caches_see_work();
     }
     if (call->row->enter != NULL) {
         call->row->enter(call);

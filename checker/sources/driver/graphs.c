@@ -9,6 +9,7 @@
 #include "checker/sources/driver/inspected.h"
 #include "checker/sources/footprint/patches.h"
 #include "checker/sources/footprint/table.h"
+#include "checker/sources/frameworks/caches.h"
 
 static ck_index graphs; // by their executables
 static _Thread_local ck_graph *uploading;
@@ -210,6 +211,7 @@ static void begin_graph(ck_api_call *call) {
 static void begin_capture(ck_api_call *call) {
     begin_graph(call);
     ck_capture_may_begin();
+    ck_caches_give_up(); // a graph goes on using the blocks that were freed in its capture
 }
 
 // Each of these gives the node through its first parameter.

@@ -15,4 +15,12 @@ static inline bool ck_framework_enters(void) {
     return true;
 }
 
+#define CK_FROM_HOOK(statement)                                                                    \
+    do {                                                                                           \
+        if (ck_framework_enters()) {                                                               \
+            statement;                                                                             \
+            ck_unlock();                                                                           \
+        }                                                                                          \
+    } while (false)
+
 #endif

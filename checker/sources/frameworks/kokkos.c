@@ -2,6 +2,7 @@
 
 #include "checker/interpose/modules.h"
 #include "checker/process/labels.h"
+#include "checker/sources/frameworks/entry.h"
 #include "checker/sources/frameworks/pools.h"
 #include "checker/sources/frameworks/views.h"
 
@@ -67,7 +68,7 @@ CK_EXPORTED void kokkosp_pop_profile_region(void) {
 CK_EXPORTED void kokkosp_allocate_data(memory_space space, const char *label, const void *start,
                                        uint64_t bytes) {
     (void)space;
-    ck_pool_name_block((int64_t)start, label);
+    CK_FROM_HOOK(ck_pool_name_block((int64_t)start, label));
     ck_views_add(label, (int64_t)start, (int64_t)bytes);
 }
 

@@ -2,6 +2,7 @@
 #include "checker/engine/memory.h"
 #include "checker/interpose/modules.h"
 #include "checker/process/labels.h"
+#include "checker/sources/frameworks/entry.h"
 #include "checker/sources/frameworks/nvtx_types.h"
 #include "checker/sources/frameworks/pools.h"
 #include "checker/sources/operation.h"
@@ -86,18 +87,18 @@ static int64_t register_heap(const void *domain, const ck_nvtx_heap *heap) {
     if (heap->usage != CK_NVTX_SUBALLOCATOR || heap->type != CK_NVTX_VIRTUAL) {
         return -1;
     }
-    ck_pool_begin(range_of(heap->range));
+    CK_FROM_HOOK(ck_pool_begin(range_of(heap->range)));
     return heap->range->start;
 }
 
 static void unregister_heap(const void *domain, int64_t heap) {
     (void)domain;
-    ck_pool_end(heap);
+    CK_FROM_HOOK(ck_pool_end(heap));
 }
 
 static void reset_heap(const void *domain, int64_t heap) {
     (void)domain;
-    ck_pool_reset(heap);
+    CK_FROM_HOOK(ck_pool_reset(heap));
 }
 
 static const void *element_of(ck_nvtx_elements elements, size_t i) {
@@ -108,7 +109,7 @@ static void register_regions(const void *domain, const ck_nvtx_new_regions *batc
     (void)domain;
     for (size_t i = 0; batch->type == CK_NVTX_VIRTUAL && i < batch->ranges.count; i++) {
         const ck_range block = range_of(element_of(batch->ranges, i));
-        ck_pool_add_block(block);
+        CK_FROM_HOOK(ck_pool_add_block(block));
         if (batch->handles != NULL) {
             batch->handles[i] = block.start;
         }
@@ -118,14 +119,14 @@ static void register_regions(const void *domain, const ck_nvtx_new_regions *batc
 static void resize_regions(const void *domain, const ck_nvtx_batch *batch) {
     (void)domain;
     for (size_t i = 0; batch->type == CK_NVTX_VIRTUAL && i < batch->elements.count; i++) {
-        ck_pool_resize_block(range_of(element_of(batch->elements, i)));
+        CK_FROM_HOOK(ck_pool_resize_block(range_of(element_of(batch->elements, i))));
     }
 }
 
 static void unregister_regions(const void *domain, const ck_nvtx_batch *batch) {
     (void)domain;
     for (size_t i = 0; i < batch->elements.count; i++) {
-        ck_pool_remove_block(*(const int64_t *)element_of(batch->elements, i));
+        CK_FROM_HOOK(ck_pool_remove_block(*(const int64_t *)element_of(batch->elements, i)));
     }
 }
 
@@ -133,7 +134,7 @@ static void name_regions(const void *domain, const ck_nvtx_batch *batch) {
     (void)domain;
     for (size_t i = 0; i < batch->elements.count; i++) {
         const ck_nvtx_name *name = element_of(batch->elements, i);
-        ck_pool_name_block(name->region, text_of(name->message_type, name->message));
+        CK_FROM_HOOK(ck_pool_name_block(name->region, text_of(name->message_type, name->message)));
     }
 }
 

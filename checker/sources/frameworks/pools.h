@@ -1,4 +1,4 @@
-// The blocks that a program's own allocator makes of CUDA's. All of these take the lock themselves.
+// The blocks that a program's own allocator makes of CUDA's.
 #ifndef CK_SOURCES_FRAMEWORKS_POOLS_H
 #define CK_SOURCES_FRAMEWORKS_POOLS_H
 
@@ -16,8 +16,5 @@ void ck_pool_remove_block(int64_t start);
 
 // Of any kind.
 void ck_pool_name_block(int64_t start, const char *name);
-
-// Notes the pools that were not seen into. The caller has the lock.
-void ck_pools_finish(void);
 
 #endif

@@ -85,6 +85,14 @@ void ck_array_remove(ck_array *array) {
     ck_ranges_remove(&arrays, array);
 }
 
+void ck_array_unpair(ck_array *array) {
+    const ck_range pages = array->watched;
+    const ck_range device = ck_range_shifted(array->range, ck_array_offset(array));
+    ck_emit(&(ck_event){CK_FREE, .allocation = {device, .host = array->range.start}});
+    ck_array_remove(array);
+    ck_pages_protect(pages, CK_FOR_COPIES, CK_OPEN);
+}
+
 ck_range ck_array_part(const ck_array *array, int64_t page) {
     return ck_range_within(ck_pages_from(page, 1), array->range);
 }

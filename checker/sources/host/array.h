@@ -21,8 +21,8 @@ typedef struct {
     ck_range range;
     int64_t device_start; // 0 once it is no longer mapped
     ck_range watched;     // whole pages
-    int pairing; // for a mirror, its flag among CK_PAIRED
-    int changes; // that the host has made to a mirror, between calls of CUDA
+    int pairing;          // for a mirror, its flag among CK_PAIRED
+    int changes;          // that the host has made to a mirror, between calls of CUDA
 
     ck_twin **twins; // one place for each page, or NULL
     CK_LIST(int64_t) written_pages;
@@ -49,6 +49,9 @@ ck_array *ck_array_in(ck_range range);
 
 // Its pages stay closed only where a read is known to be a fault.
 void ck_array_remove(ck_array *array);
+
+// Removes a mirror, and tells the analyses.
+void ck_array_unpair(ck_array *array);
 
 // What the host may have written to their pages is then unknown.
 void ck_array_drop_twins(ck_array *array);

@@ -4,7 +4,6 @@
 #include "checker/policy/policy.h"
 #include "checker/process/queue.h"
 #include "checker/sources/host/changes.h"
-#include "checker/sources/host/mirrors.h"
 #include "checker/sources/host/storage.h"
 #include "checker/sources/operation.h"
 #include "checker/sources/pages/forced_copy.h"
@@ -241,6 +240,12 @@ static void report(ck_array *array) {
     free(pages.items);
 }
 
+// Counts one more change of an array that was once copied.
+static bool is_used_for_other_things(ck_array *array) {
+    return array->pairing == CK_PAIRED_BY_COPY && array->written_pages.count > 0 &&
+           ++array->changes > CK_MOST_UNSENT_CHANGES;
+}
+
 void ck_writes_report(void) {
     turn++;
     const page_list due = listed;
@@ -248,11 +253,11 @@ void ck_writes_report(void) {
     for (int i = 0; i < due.count; i++) {
         const ck_range start = {due.items[i], due.items[i] + 1};
         ck_array *array = ck_array_in(start);
-        if (array != NULL) {
+        if (array != NULL && is_used_for_other_things(array)) {
+            ck_array_unpair(array);
+        } else if (array != NULL) {
             array->is_listed = false;
-            const bool is_written = array->written_pages.count > 0;
             ck_writes_report_in(start);
-            ck_mirror_see_change(is_written ? start.start : 0);
         }
     }
     free(due.items);

@@ -18,16 +18,10 @@ static ck_array *mirror_at(int64_t host) {
 }
 
 void ck_mirror_end(int64_t host) {
-    const ck_array *array = mirror_at(host);
-    if (array == NULL) {
-        return;
+    ck_array *array = mirror_at(host);
+    if (array != NULL) {
+        ck_array_unpair(array);
     }
-    const ck_range range = array->range;
-    const ck_range device = ck_range_shifted(range, ck_array_offset(array));
-    const ck_range pages = array->watched;
-    ck_emit(&(ck_event){CK_FREE, .allocation = {device, .host = range.start}});
-    ck_copies_forget(range);
-    ck_pages_protect(pages, CK_FOR_COPIES, CK_OPEN);
 }
 
 // The host's array may have been freed since, and its memory paired anew.
@@ -98,13 +92,6 @@ bool ck_mirror_see_copy(ck_transfer copy) {
         ck_mirror_end_with(block);
         return false;
     }
-    return pair(copy.host, copy.host, (ck_allocation){block->range, block->site, CK_PAIRED_BY_COPY});
-}
-
-void ck_mirror_see_change(int64_t host) {
-    ck_array *array = mirror_at(host);
-    if (array != NULL && array->pairing == CK_PAIRED_BY_COPY &&
-        ++array->changes > CK_MOST_UNSENT_CHANGES) {
-        ck_mirror_end(host);
-    }
+    return pair(copy.host, copy.host,
+                (ck_allocation){block->range, block->site, CK_PAIRED_BY_COPY});
 }

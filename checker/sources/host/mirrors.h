@@ -17,7 +17,4 @@ bool ck_mirror_see_copy(ck_transfer copy);
 void ck_mirror_end(int64_t host);
 void ck_mirror_end_with(const ck_block *block);
 
-// The host has changed its copy. One that is changed often and never sent is used for other things.
-void ck_mirror_see_change(int64_t host);
-
 #endif

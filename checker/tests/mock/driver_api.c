@@ -45,7 +45,8 @@ CUresult cuStreamCreate(CUstream *phStream, unsigned Flags) {
     return CUDA_SUCCESS;
 }
 
-CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream) {
+CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount,
+                           CUstream hStream) {
     memcpy(dstHost, (const void *)srcDevice, ByteCount); // NOLINT(performance-no-int-to-ptr)
     return CUDA_SUCCESS;
 }

@@ -8,20 +8,16 @@ from __future__ import annotations
 import mmap
 import struct
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
+from .elf import Elf
 from .logs import KernelPlace
 
 CUDA_SECTIONS = 0x80000000
 IMAGE, LOADED_IMAGE, CALLERS, PROCESSORS, BLOCKS, WARPS, LANES = (
     CUDA_SECTIONS + number for number in (6, 7, 8, 11, 13, 14, 15)
 )
-HEADER = struct.Struct("<40xQ12xHH")
-SECTION = struct.Struct("<IIQQQQIIQQ")
-EXTENDED_INDEX = 0xFFFF
 INSTRUCTION_BYTES = 16
 
 # Newer drivers make entries longer, so only their starts are read.
@@ -32,19 +28,6 @@ LANE = struct.Struct("<Q24xII")  # the pc, the exception, and the depth of calls
 CALLER = struct.Struct("<8xQ")  # a return address
 
 Stack = tuple[int, ...]  # addresses of instructions, the innermost first
-
-
-class Section(NamedTuple):
-    name: int
-    type: int
-    flags: int
-    address: int
-    offset: int
-    size: int
-    link: int
-    info: int
-    alignment: int
-    entry_size: int
 
 
 @dataclass
@@ -60,34 +43,6 @@ class Dump:
             if address in addresses:
                 return KernelPlace(module, name, address - addresses.start)
         return None
-
-
-class Elf:
-    def __init__(self, data: bytes | mmap.mmap) -> None:
-        self.data = data
-        start, count, names = HEADER.unpack_from(data)
-        first = Section(*SECTION.unpack_from(data, start))
-        end = start + SECTION.size * (count or first.size)
-        if end > len(data):
-            raise struct.error("the file is cut short")
-        self.sections = list(map(Section._make, SECTION.iter_unpack(data[start:end])))
-        self.names = self.sections[first.link if names == EXTENDED_INDEX else names]
-
-    def of_type(self, wanted: int) -> Iterator[tuple[int, Section]]:
-        return ((number, each) for number, each in enumerate(self.sections) if each.type == wanted)
-
-    def entries(self, section: Section, entry: struct.Struct) -> list[tuple[int, ...]]:
-        if section.entry_size < entry.size:
-            return []
-        starts = range(section.offset, section.offset + section.size, section.entry_size)
-        return [entry.unpack_from(self.data, start) for start in starts]
-
-    def bytes_of(self, section: Section) -> bytes:
-        return self.data[section.offset : section.offset + section.size]
-
-    def name_of(self, section: Section) -> str:
-        start = self.names.offset + section.name
-        return self.data[start : self.data.find(b"\0", start)].decode(errors="replace")
 
 
 def _save_code(elf: Elf, dump: Dump, stem: Path) -> None:

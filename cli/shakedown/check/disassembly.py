@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import struct
 import subprocess
 import tempfile
 import threading
@@ -12,15 +13,21 @@ from pathlib import Path
 
 from ..base.home import home
 from ..node import sanitizer_api
+from .elf import Elf
 
 MOST_READ_AHEAD = 4
 POLL_SECONDS = 0.1
+LARGE_MODULE = 1 << 20  # bytes. One takes a second for each, and a single function half a second.
+
+
+def is_read_whole(module: Path) -> bool:
+    return not module.is_file() or module.stat().st_size < LARGE_MODULE
 
 
 class Run:
-    def __init__(self, program: Path, module: Path) -> None:
+    def __init__(self, program: Path, module: Path, *options: str) -> None:
         self.output = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
-        command = [str(program), "--print-code", "--print-line-info-inline", str(module)]
+        command = [str(program), "--print-code", "--print-line-info-inline", *options, str(module)]
         self.process = subprocess.Popen(command, stdout=self.output, stderr=subprocess.DEVNULL)
 
     def listing(self) -> str:
@@ -48,7 +55,7 @@ class Disassembler:
     def _read_ahead(self, folder: Path) -> None:
         while self._program and not self._is_wanted.wait(POLL_SECONDS):
             is_busy = any(run.process.poll() is None for run in self._ahead.values())
-            waiting = set(folder.glob("*.cubin")) - set(self._ahead)
+            waiting = set(filter(is_read_whole, folder.glob("*.cubin"))) - set(self._ahead)
             if waiting and not is_busy and len(self._ahead) < MOST_READ_AHEAD:
                 self._ahead[min(waiting)] = Run(self._program, min(waiting))
 
@@ -76,3 +83,12 @@ class Disassembler:
         if module in self._ahead and self._ahead[module].process.wait() == 0:
             return self._ahead.pop(module).listing()
         return Run(self._program, module).listing() if self._program else ""
+
+    def listing_of_function(self, module: Path, name: str) -> str:
+        try:
+            number = Elf(module.read_bytes()).function_numbers().get(name)
+        except struct.error:  # the disk was full
+            return ""
+        if self._program is None or number is None:
+            return ""
+        return Run(self._program, module, "--cuda-function-index", str(number)).listing()

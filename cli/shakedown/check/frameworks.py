@@ -24,7 +24,7 @@ FILES = {
     "Thrust": r"/thrust/.*\.(h|inl)$",
     "CUB": r"/cub/.*\.cuh$",
     "PyTorch": rf"{PACKAGES}(torch|triton)/|/torchinductor_[^/]*/|^<eval_with_key>|^lib(torch|c10)",
-    "CuPy": rf"{PACKAGES}cupy\w*/",
+    "CuPy": rf"{PACKAGES}cupy\w*/|^<hook for CuPy>",
     "JAX": rf"{PACKAGES}jax\w*/|^(libjax|xla_cuda)",
     PACKAGE: PACKAGES,
     SYSTEM: r"/cuda_runtime\.h$|/crt/\w+\.h$"

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .disassembly import Disassembler
+from .disassembly import Disassembler, is_read_whole
 
 SECTION = re.compile(r"\.text\.(.+):")
 LABEL = re.compile(r"(\.L\w+):")
@@ -79,6 +79,11 @@ class Modules:
         self._read: dict[Path, dict[str, Function]] = {}
 
     def function(self, module: Path, name: str) -> Function:
-        if module not in self._read:
+        is_whole = is_read_whole(module)
+        if is_whole and module not in self._read:
             self._read[module] = parse(self._disassembler.listing(module))
-        return self._read[module].get(name, Function())
+        known = self._read.setdefault(module, {})
+        if not is_whole and name not in known:
+            listing = self._disassembler.listing_of_function(module, name)
+            known[name] = parse(listing).get(name, Function())
+        return known.get(name, Function())
