@@ -23,14 +23,14 @@ PROGRAMS = {
 
 def without_drivers_code(dump):
     """The driver's own modules, which have no lines, are not ours to pass on."""
-    elf, result = core_dump.Elf(dump), bytearray(dump)
-    headers = core_dump.HEADER.unpack_from(dump)[0]
-    for number, section in enumerate(elf.sections):
+    file, result = elf.Elf(dump), bytearray(dump)
+    headers = elf.HEADER.unpack_from(dump)[0]
+    for number, section in enumerate(file.sections):
         is_code = section.type in (core_dump.IMAGE, core_dump.LOADED_IMAGE)
-        if is_code and b".debug_line" not in elf.bytes_of(section):
+        if is_code and b".debug_line" not in file.bytes_of(section):
             result[section.offset : section.offset + section.size] = bytes(section.size)
-            place = headers + number * core_dump.SECTION.size
-            core_dump.SECTION.pack_into(result, place, *section._replace(type=0))
+            place = headers + number * elf.SECTION.size
+            elf.SECTION.pack_into(result, place, *section._replace(type=0))
     return result
 
 
