@@ -10,7 +10,7 @@ BUILD, FOLDER = map(Path, sys.argv[1:])
 sys.argv[0] = str(BUILD / "bin/shakedown")  # by which the command finds its library
 sys.path.insert(0, sys.argv[0])
 
-from shakedown.check import core_dump  # noqa: E402
+from shakedown.check import core_dump, elf  # noqa: E402
 from shakedown.runs import post_mortem  # noqa: E402
 
 PROGRAMS = {
