@@ -126,17 +126,25 @@ static bool may_be_late(int64_t address) {
     return !is_repeat;
 }
 
+// The table says that a page is open before it is. So only an answer that comes after the change
+// under way shows that the fault may be the program's own.
+static bool is_stopped(const ck_touch *touch) {
+    if (ck_page_stops(touch->bytes.start, touch->writes)) {
+        return true;
+    }
+    ck_pages_refresh(touch->bytes);
+    return ck_page_stops(touch->bytes.start, touch->writes);
+}
+
 static void handle(fault *own) {
     greg_t *registers = own->context->uc_mcontext.gregs;
     const ck_touch touch = touch_of(own->address, registers);
-    if (!ck_page_stops(own->address, touch.writes)) {
-        ck_pages_refresh(touch.bytes); // which waits for a change that is under way
-    }
-    const bool is_stopped = ck_page_stops(own->address, touch.writes);
-    if (is_stopped) {
+    if (is_stopped(&touch)) {
         see_stop(&touch, registers);
+        own->is_ours = true;
+    } else {
+        own->is_ours = may_be_late(own->address);
     }
-    own->is_ours = is_stopped || may_be_late(own->address);
 }
 
 // The handler's return switches the stack for signals on again.
