@@ -24,3 +24,7 @@ class Mirrors(CheckTest):
         (finding,) = self.check("mirrors", "new_mirror_is_read", "faulty")["findings"]
         self.assertEqual(finding["buffer"]["name"], "density")
         self.assertIn("deep_copy(mirror, view)", finding["repair"])
+
+    def test_kokkos_needs_no_openmp(self):
+        name = "new_mirror_is_read"
+        self.judge(MARKED[name], ["mirrors_without_openmp", name])

@@ -248,3 +248,20 @@ SCENARIO(main_thread_exits_first) {
     pthread_exit(NULL);
 }
 #endif
+
+// One thread's region opens the page while another's is being stopped there.
+SCENARIO(many_threads_regions_read_one_page) {
+    double *x = calloc(LONG, sizeof *x);
+    double sum = 0;
+    x[0] = 1;
+#pragma omp target data map(to : x[0 : LONG])
+#pragma omp parallel for num_threads(16) reduction(+ : sum)
+    for (int i = 0; i < 2000; i++) {
+        double value = 0;
+#pragma omp target map(from : value)
+        value = x[0];
+        sum += value;
+    }
+    printf("%g\n", sum);
+    free(x);
+}

@@ -23,12 +23,18 @@ void ck_watch_prepare(void) {
     ck_copies_start();
 }
 
+void ck_watch_heap(void) {
+    if (is_possible) {
+        ck_heap_start();
+    }
+}
+
 // A launcher or a shell keeps its allocations as they are.
 void ck_watch_see_modules(void) {
     static const char *const signs[] = {"__tgt_unregister_lib", "GOMP_target_ext", "PMPI_Init"};
-    for (size_t i = 0; is_possible && i < sizeof signs / sizeof *signs; i++) {
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
         if (ck_find_function(signs[i]) != NULL) {
-            ck_heap_start();
+            ck_watch_heap();
         }
     }
 }

@@ -7,6 +7,9 @@
 // At the start of a process.
 void ck_watch_prepare(void);
 
+// From now on, the program's arrays get pages that can be watched.
+void ck_watch_heap(void);
+
 // After modules have been loaded.
 void ck_watch_see_modules(void);
 
