@@ -3,7 +3,8 @@
 import unittest
 
 from shakedown.base import names
-from shakedown.check import frameworks, models, wording
+from shakedown.check import frameworks, models, report, wording
+from shakedown.check.stacks import Call, Frame
 
 LONG = "std::tuple<double*, long, std::integral_constant<bool, ((1)>(2))>, std::allocator<char> >"
 
@@ -28,6 +29,16 @@ class Names(unittest.TestCase):
 
     def test_a_mangled_name_is_cut(self):
         self.assertEqual(len(names.shortened("_Z" + "N3abc" * 1000)), names.LONGEST_SHORTENED)
+
+    def test_a_kernel_with_no_lines_is_named_once(self):
+        call = Call("", (Frame("reverse(int*)", "_Z7reversePi+0x610", None),))
+        self.assertEqual(report.stack_lines(call), ["      +0x610 in reverse(int*)"])
+
+    def test_a_label_is_shortened_only_if_it_is_a_type(self):
+        own = "the pressure (on the faces), from the density and the energy of the last step"
+        for label, shown in {f"Functor<{LONG} >": "Functor<...>", own: own}.items():
+            call = Call("cudaLaunchKernel", (), "launch", label=label)
+            self.assertEqual(report._actor(call), f'the kernel "{shown}"')
 
 
 class Owners(unittest.TestCase):

@@ -21,6 +21,7 @@ MOST_FRAMES = 4
 MOST_RANGES = 3
 MOST_UNUSED_SHOWN = 10
 NEVER_CHECKED = "races between the host's own loads and stores"
+MANGLED_BEFORE_OFFSET = re.compile(r"^_Z\w+(?=\+0x)")
 NO_LINES_INSIDE = (
     "For lines inside a kernel, build with Clang's -g or nvcc's -lineinfo, and have NVIDIA's "
     "nvdisasm on the path."
@@ -28,7 +29,10 @@ NO_LINES_INSIDE = (
 
 
 def _frame_lines(frames: tuple[Frame, ...], most: int = MOST_FRAMES) -> list[str]:
-    return [f"      {frame.place} in {shortened(frame.function)}" for frame in frames[:most]]
+    return [
+        f"      {MANGLED_BEFORE_OFFSET.sub('', frame.place)} in {shortened(frame.function)}"
+        for frame in frames[:most]
+    ]
 
 
 def stack_lines(call: Call) -> list[str]:
@@ -40,7 +44,9 @@ def stack_lines(call: Call) -> list[str]:
 
 
 def _actor(call: Call) -> str:
-    name = f'"{call.label}"' if call.label else shortened(call.kernel)
+    # Kokkos labels a kernel with its functor's type, unless the program has named it.
+    label = shortened(call.label) if call.label.endswith(">") else call.label
+    name = f'"{label}"' if label else shortened(call.kernel)
     if call.thread:
         return f"{call.thread} of {name}" if call.label else call.thread
     if not call.kernel:
