@@ -34,17 +34,20 @@ CK_EXPORTED void shakedown_cupy_frees(int64_t start) {
     CK_FROM_HOOK(ck_pool_remove_block(start));
 }
 
-#define FIND(name) ((name) = (__typeof__(name))dlsym(RTLD_DEFAULT, #name))
+static void *from_python(const char *name) {
+    return dlsym(RTLD_DEFAULT, name);
+}
 
 // The script's functions keep its globals, so those are never released.
 static void run_script(void) {
-    int (*PyGILState_Check)(void) = NULL;
-    void *(*PyDict_New)(void) = NULL;
-    void *(*Py_CompileString)(const char *, const char *, int) = NULL;
-    void *(*PyEval_EvalCode)(void *, void *, void *) = NULL;
-    void (*PyErr_Clear)(void) = NULL;
-    if (!FIND(PyGILState_Check) || !FIND(PyDict_New) || !FIND(Py_CompileString) ||
-        !FIND(PyEval_EvalCode) || !FIND(PyErr_Clear) || !PyGILState_Check()) {
+    int (*PyGILState_Check)(void) = from_python("PyGILState_Check");
+    void *(*PyDict_New)(void) = from_python("PyDict_New");
+    void *(*Py_CompileString)(const char *, const char *, int) = from_python("Py_CompileString");
+    void *(*PyEval_EvalCode)(void *, void *, void *) = from_python("PyEval_EvalCode");
+    void (*PyErr_Clear)(void) = from_python("PyErr_Clear");
+    const bool has_all =
+        PyGILState_Check && PyDict_New && Py_CompileString && PyEval_EvalCode && PyErr_Clear;
+    if (!has_all || !PyGILState_Check()) {
         return;
     }
     void *code = Py_CompileString(script, "<hook for CuPy>", FILE_INPUT);
