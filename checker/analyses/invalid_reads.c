@@ -23,20 +23,8 @@ typedef struct {
     ck_shadow_run found;
 } suspect;
 
-static bool is_unset(ck_state state) {
-    return state.validity == CK_IS_UNSET;
-}
-
-static bool is_set(ck_state state) {
-    return !is_unset(state);
-}
-
-static bool is_all_unset(ck_range range) {
-    return ck_shadow_first(range, is_set).range.end == 0;
-}
-
 static bool is_like(ck_shadow_run other, ck_shadow_run unset) {
-    return is_unset(other.state) && ck_range_size(other.range) == ck_range_size(unset.range);
+    return ck_is_unset(other.state) && ck_range_size(other.range) == ck_range_size(unset.range);
 }
 
 // Padding comes again at the end of each row or structure. A missing tail or triangle doesn't.
@@ -54,7 +42,7 @@ static bool repeats(suspect own) {
 // A kernel may copy a structure whole. One of CUDA's often loads a vector or a tile, and uses less.
 static verdict of_kernel_reading_unset(suspect own) {
     const int64_t bytes = ck_range_size(own.found.range);
-    if (is_all_unset(ck_bytes_range(own.read->bytes))) {
+    if (ck_shadow_is_all_unset(ck_bytes_range(own.read->bytes))) {
         return CERTAIN;
     }
     const bool is_whole_number = bytes == ck_range_size(own.run) && bytes >= (int)sizeof(int);
@@ -70,7 +58,7 @@ static verdict of_kernel_reading_unset(suspect own) {
 // A load that may be a part of a copy, and a call, can have a use for only some of their bytes.
 static verdict of_host_reading_unset(suspect own) {
     const bool is_call = own.read->flags & CK_DELIBERATE;
-    if (!is_call && !is_all_unset(own.run)) {
+    if (!is_call && !ck_shadow_is_all_unset(own.run)) {
         return NO_FAULT;
     }
     if (!(own.found.state.flags & CK_AMONG_VALID) || (own.read->flags & CK_NEEDS_VALUES)) {
@@ -92,7 +80,7 @@ static verdict of_unset(suspect own) {
     if (own.read->flags & CK_OBSERVED) {
         return of_kernel_reading_unset(own);
     }
-    const bool may_be_padding = !is_all_unset(own.run) && repeats(own);
+    const bool may_be_padding = !ck_shadow_is_all_unset(own.run) && repeats(own);
     return may_be_padding ? POSSIBLE : CERTAIN;
 }
 
@@ -126,7 +114,7 @@ static const ck_mapped_array *array_of(suspect own) {
 
 static verdict verdict_on(suspect own) {
     verdict found = CERTAIN;
-    if (is_unset(own.found.state)) {
+    if (ck_is_unset(own.found.state)) {
         found = of_unset(own);
     } else if (ck_pairing_of(array_of(own)) == CK_PAIRED_BY_COPY ||
                ((own.read->flags & CK_WIDE) && !is_stale_in_every_lane(own.run))) {
@@ -187,7 +175,7 @@ static void report(suspect own, bool is_certain) {
     const ck_state state = own.found.state;
     ck_finding finding = {.certain = is_certain, ck_party_of(own.read), .bytes = own.found.range};
     finding.later.verb = "reads";
-    if (is_unset(state)) {
+    if (ck_is_unset(state)) {
         const bool is_calls_own = own.buffer != NULL && !(own.read->flags & CK_OBSERVED) &&
                                   !(state.flags & (CK_MOVED | CK_TRANSFERRED));
         finding.kind = kind_of_unset(own);
@@ -197,7 +185,7 @@ static void report(suspect own, bool is_certain) {
         finding.kind = kind_of_stale(own);
         finding.earlier = (ck_party){usual != 0 ? usual : state.site, "changes"};
     }
-    const ck_mapped_array *array = is_unset(state) ? NULL : array_of(own);
+    const ck_mapped_array *array = ck_is_unset(state) ? NULL : array_of(own);
     if (ck_pairing_of(array) != 0) {
         const int64_t to_device = own.buffer != NULL ? 0 : ck_mapped_offset(array);
         finding.bytes = ck_range_shifted(finding.bytes, to_device);

@@ -65,6 +65,14 @@ void ck_shadow_map(ck_range range, int64_t offset) {
     }
 }
 
+static bool is_set(ck_state state) {
+    return !ck_is_unset(state);
+}
+
+bool ck_shadow_is_all_unset(ck_range range) {
+    return ck_shadow_first(range, is_set).range.end == 0;
+}
+
 void ck_shadow_mirror(ck_range range, int site) {
     ck_shadow_set(range, (ck_state){site, CK_IS_STALE, CK_PERHAPS});
 }

@@ -39,6 +39,10 @@ typedef struct {
 ck_shadow_run ck_shadow_at(int64_t address);
 int64_t ck_shadow_runs(void);
 
+static inline bool ck_is_unset(ck_state state) {
+    return state.validity == CK_IS_UNSET;
+}
+
 static inline bool ck_is_invalid(ck_state state) {
     return state.validity >= CK_IS_UNSET;
 }
@@ -54,6 +58,8 @@ ck_shadow_run ck_shadow_first(ck_range range, bool (*test)(ck_state));
 void ck_shadow_set(ck_range range, ck_state state);
 
 // In the rest, `offset` leads from the range to its other copy, and is 0 where there is none.
+
+bool ck_shadow_is_all_unset(ck_range range);
 
 // Memory has become a copy of the host's `range`, and nothing has been transferred yet.
 void ck_shadow_map(ck_range range, int64_t offset);

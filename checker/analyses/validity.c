@@ -87,15 +87,11 @@ void ck_validity_write(const ck_access *access, ck_writing how) {
     }
 }
 
-static bool is_not_unset(ck_state state) {
-    return state.validity != CK_IS_UNSET;
-}
-
 void ck_validity_see_mirror(const ck_mapped_array *array) {
     const ck_buffer *buffer = ck_buffer_at(array->allocation.range.start);
     ck_shadow_set(array->host, (ck_state){0});
     if (buffer != NULL && ck_pairing_of(array) == CK_PAIRED_BY_NAME &&
-        ck_shadow_first(array->allocation.range, is_not_unset).range.end != 0) {
+        !ck_shadow_is_all_unset(array->allocation.range)) {
         ck_shadow_mirror(array->host, buffer->allocation.site);
         tell_if_invalid(array->host);
     }

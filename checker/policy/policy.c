@@ -133,10 +133,6 @@ static int64_t size_of(ck_reach reach) {
     return bytes;
 }
 
-static bool is_unset(ck_state state) {
-    return state.validity == CK_IS_UNSET;
-}
-
 // What differs from a staging buffer may stay so for good, and is no fault.
 // A pool hands out an unset block for each result, so there the looks at new launches must do.
 static bool has_fault(ck_range range, int flags, const ck_mapped_array *array) {
@@ -144,7 +140,7 @@ static bool has_fault(ck_range range, int flags, const ck_mapped_array *array) {
         return false;
     }
     const bool may_be_staged = ck_pairing_of(array) == CK_PAIRED_BY_COPY;
-    return ck_shadow_first(range, may_be_staged ? is_unset : ck_is_fault_to_read).range.end != 0;
+    return ck_shadow_first(range, may_be_staged ? ck_is_unset : ck_is_fault_to_read).range.end != 0;
 }
 
 static bool is_buffer_at_risk(const ck_buffer *buffer, ck_timeline timeline) {

@@ -7,6 +7,7 @@
 #include "checker/sources/blocks.h"
 #include "checker/sources/contents/inspection.h"
 #include "checker/sources/cuda/own_work.h"
+#include "checker/sources/host/array.h"
 #include "checker/sources/host/copies.h"
 #include "checker/sources/host/guards.h"
 #include "checker/sources/host/host.h"
@@ -179,11 +180,6 @@ static ck_transfer transfer_of(ck_operation *operation, const ck_copy *copy) {
                          copy->from_host};
 }
 
-static void emit_transfer(ck_event_kind kind, ck_span device) {
-    const ck_piece piece = {device};
-    ck_emit(&(ck_event){kind, .access = {.bytes = {&piece, 1}}});
-}
-
 // A download makes a mirror's sides alike before it reads, and an upload after it has written.
 static void begin_programs_copy(ck_api_call *call, const ck_copy *copy) {
     const ck_transfer transfer = transfer_of(call->operation, copy);
@@ -193,7 +189,7 @@ static void begin_programs_copy(ck_api_call *call, const ck_copy *copy) {
     if (transfer.site != 0 && ck_mirror_see_copy(transfer)) {
         call->mirrored = transfer.host;
         if (copy->to_host) {
-            emit_transfer(CK_DOWNLOAD, copy->source);
+            ck_emit_for_range(CK_DOWNLOAD, ck_range_of_span(&copy->source), 0);
         }
         return;
     }
@@ -231,7 +227,7 @@ static void submit(ck_api_call *call, ck_stream *stream, const ck_copy *copy, bo
     if (call->uploads) {
         see_own_upload(call, copy);
     } else if (call->mirrored.end != 0 && copy->from_host) {
-        emit_transfer(CK_UPLOAD, copy->target);
+        ck_emit_for_range(CK_UPLOAD, ck_range_of_span(&copy->target), 0);
     }
     if (is_pageable(&copy->source, copy->from_host)) {
         see_pageable_side(call, &copy->source, CK_READ);

@@ -34,17 +34,14 @@ CK_EXPORTED void shakedown_cupy_frees(int64_t start) {
     CK_FROM_HOOK(ck_pool_remove_block(start));
 }
 
-static void *from_python(const char *name) {
-    return dlsym(RTLD_DEFAULT, name);
-}
-
 // The script's functions keep its globals, so those are never released.
 static void run_script(void) {
-    int (*PyGILState_Check)(void) = from_python("PyGILState_Check");
-    void *(*PyDict_New)(void) = from_python("PyDict_New");
-    void *(*Py_CompileString)(const char *, const char *, int) = from_python("Py_CompileString");
-    void *(*PyEval_EvalCode)(void *, void *, void *) = from_python("PyEval_EvalCode");
-    void (*PyErr_Clear)(void) = from_python("PyErr_Clear");
+    int (*PyGILState_Check)(void) = ck_find_function("PyGILState_Check");
+    void *(*PyDict_New)(void) = ck_find_function("PyDict_New");
+    void *(*Py_CompileString)(const char *, const char *, int) =
+        ck_find_function("Py_CompileString");
+    void *(*PyEval_EvalCode)(void *, void *, void *) = ck_find_function("PyEval_EvalCode");
+    void (*PyErr_Clear)(void) = ck_find_function("PyErr_Clear");
     const bool has_all =
         PyGILState_Check && PyDict_New && Py_CompileString && PyEval_EvalCode && PyErr_Clear;
     if (!has_all || !PyGILState_Check()) {

@@ -27,15 +27,8 @@ typedef struct {
 static ck_index views;
 static _Thread_local mirror latest; // until this thread allocates or frees anything else
 
-static uint64_t key_of(const char *label, size_t length, int64_t bytes) {
-    char *own = ck_allocated(strndup(label, length));
-    const uint64_t key = ck_key_of_text(bytes, own);
-    free(own);
-    return key;
-}
-
 static void count(const char *label, int64_t start, int64_t bytes, int change) {
-    const uint64_t key = key_of(label, strlen(label), bytes);
+    const uint64_t key = ck_key_of_text(bytes, label);
     namesakes *own = ck_index_get(&views, key, sizeof *own);
     own->count += change;
     own->starts += change * start;
@@ -49,7 +42,9 @@ static const ck_block *view_of(const char *label, int64_t bytes) {
     if (strlen(label) < strlen(MIRROR) || strcmp(label + length, MIRROR) != 0) {
         return NULL;
     }
-    const namesakes *found = ck_index_find(&views, key_of(label, length, bytes));
+    char *own = ck_allocated(strndup(label, length));
+    const namesakes *found = ck_index_find(&views, ck_key_of_text(bytes, own));
+    free(own);
     return found != NULL && found->count == 1 ? ck_block_at((int64_t)found->starts) : NULL;
 }
 

@@ -108,7 +108,7 @@ static void end_data(ck_call *call) {
 }
 
 static void wait_for_queues(ck_call *call) {
-    const int device = ck_acc_device(~0);
+    const int device = ck_acc_device(CK_NO_ACC_FLAGS);
     call->operation.is_openacc = true;
     ck_forward(call);
     for (int i = 0; i < ck_int(call, 1); i++) {

@@ -44,8 +44,8 @@ static ck_range range_of_data(const ck_call *call) {
 
 static void run_on_item(ck_call *call, ck_range host, uint16_t kind, ck_acc_work *work) {
     const int64_t bytes = ck_range_size(host);
-    ck_acc_list list =
-        ck_acc_list_of(call, ck_acc_device(~0), (ck_gnu_items){1, &host.start, &bytes, &kind});
+    ck_acc_list list = ck_acc_list_of(call, ck_acc_device(CK_NO_ACC_FLAGS),
+                                      (ck_gnu_items){1, &host.start, &bytes, &kind});
     const bool has_size = !ck_is_named(call, "_array_h_") && !ck_is_named(call, "tach");
     list.queue = ck_is_named(call, "_async") ? integer_at(call, has_size ? 2 : 1) : CK_NO_QUEUE;
     ck_queues_run(call, &list, work);
@@ -81,14 +81,15 @@ static void forward(ck_call *call, const ck_map_list *maps) {
 
 // The driver tells of its bytes.
 static void copy_in_queue(ck_call *call) {
-    ck_acc_list list = ck_acc_list_of(call, ck_acc_device(~0), (ck_gnu_items){0});
+    ck_acc_list list = ck_acc_list_of(call, ck_acc_device(CK_NO_ACC_FLAGS), (ck_gnu_items){0});
     list.queue = ck_int(call, 3);
     ck_queues_run(call, &list, forward);
     ck_gnu_list_free(list.maps);
 }
 
 static ck_item item_of(ck_call *call, int64_t bytes) {
-    return (ck_item){&call->operation, ck_acc_device(~0), {call->words[0], call->words[0] + bytes}};
+    return (ck_item){
+        &call->operation, ck_acc_device(CK_NO_ACC_FLAGS), {call->words[0], call->words[0] + bytes}};
 }
 
 static void map_data(ck_call *call) {
@@ -109,7 +110,7 @@ static void unmap_data(ck_call *call) {
 
 // A test that succeeds is a wait.
 static void wait_for_queues(ck_call *call) {
-    const int device = ck_acc_device(~0);
+    const int device = ck_acc_device(CK_NO_ACC_FLAGS);
     const bool is_for_all = ck_is_named(call, "_all");
     const bool is_queued = ck_name_matches("acc_wait?(_all)_async*", call->routine->activity.name);
     const int waiting = is_queued ? integer_at(call, is_for_all ? 0 : 1) : CK_NO_QUEUE;
@@ -127,7 +128,7 @@ static void wait_for_queues(ck_call *call) {
 static void share_stream(ck_call *call) {
     ck_forward(call);
     void *stream = ck_address(ck_is_named(call, "_get_") ? call->result : call->words[1]);
-    ck_queue_share(ck_acc_device(~0), ck_int(call, 0), stream);
+    ck_queue_share(ck_acc_device(CK_NO_ACC_FLAGS), ck_int(call, 0), stream);
 }
 
 const ck_hook ck_acc_routine_hooks[] = {

@@ -7,7 +7,6 @@
 // From openacc.h and gomp-constants.h.
 enum {
     LAST_HOST_TYPE = 2,
-    NO_FLAGS = ~0, // they are passed inverted
     FALLS_BACK = 1,
 };
 
@@ -39,7 +38,7 @@ int ck_acc_device(int flags) {
 
 static int device_of(int64_t unused) {
     (void)unused;
-    return ck_acc_device(NO_FLAGS);
+    return ck_acc_device(CK_NO_ACC_FLAGS);
 }
 
 static int64_t device_address(int device, int64_t host) {
@@ -84,9 +83,9 @@ static void move_alone(ck_call *call, const ck_acc_list *list, int i, bool enter
     begin_own_call(call);
     if (!list->is_structured) {
         data_routine *move = enters ? GOACC_enter_data : GOACC_exit_data;
-        move(NO_FLAGS, 1, &start, &bytes, &kind, list->queue, 0);
+        move(CK_NO_ACC_FLAGS, 1, &start, &bytes, &kind, list->queue, 0);
     } else if (enters) {
-        GOACC_data_start(NO_FLAGS, 1, &start, &bytes, &kind);
+        GOACC_data_start(CK_NO_ACC_FLAGS, 1, &start, &bytes, &kind);
     } else {
         GOACC_data_end();
     }

@@ -6,10 +6,11 @@
 
 #include "checker/sources/gnu/kinds.h"
 
-// From openacc.h.
+// From openacc.h and gomp-constants.h.
 enum {
     CK_DEFAULT_QUEUE = -1,
     CK_NO_QUEUE = -2,
+    CK_NO_ACC_FLAGS = ~0, // they are passed inverted
 };
 
 typedef struct {
