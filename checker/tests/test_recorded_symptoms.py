@@ -36,6 +36,7 @@ class Logs(RecordedTest):
     def test_a_nan_has_its_line_launch_and_element(self):
         launches = {
             "root_of_a_negative": 1,
+            "quotient_fails_late": 1000,
             "root_fails_at_once": 1,
             "root_fails_late": 2 * 5000 - 1,
             "root_fails_late_in_a_graph": 3 * 500 + 2,
