@@ -25,12 +25,22 @@ CK_INLINE bool ck_syncs_order(ck_word launch, ck_warp *warps, ck_moment then) {
            (is_partner && CK_FRESH(warp->partly_synced_at) > then.step);
 }
 
-// A lane that changes partners may pass order on to any other, so its syncs count for them all.
+CK_INLINE bool ck_had_other_partners(ck_warp *warp, unsigned mask) {
+    bool found = false;
+    for (unsigned left = mask; left != 0; left &= left - 1) {
+        const unsigned partners = CK_FRESH(warp->lanes[__builtin_ctz(left)].partners);
+        found |= partners != 0 && partners != mask;
+    }
+    return found;
+}
+
+// A lane that changes partners may pass order on to any other, so that sync counts for them all.
+// Each of its partners must see to this, as it may go on before that lane has come here.
 CK_INLINE void ck_pass_warp_sync(ck_warp *warps, unsigned mask) {
     ck_warp *warp = ck_own_warp(warps);
     ck_lane *lane = ck_own_lane(warps);
-    if (mask != ~0U) {
-        lane->partners = lane->partners == 0 || lane->partners == mask ? mask : ~0U;
+    if (mask != ~0U && lane->partners != ~0U) {
+        CK_FRESH(lane->partners) = ck_had_other_partners(warp, mask) ? ~0U : mask;
     }
     const bool is_for_all = mask == ~0U || lane->partners == ~0U;
     ck_raise(is_for_all ? &warp->synced_at : &warp->partly_synced_at, ck_take_step(warp));

@@ -81,6 +81,16 @@ static void test_values(void) {
     EXPECT(told() & 1 << CK_RACE);
 }
 
+// Lane 1 syncs with lane 0 and then with lane 2, which goes on first.
+static void test_order_through_a_late_lane(void) {
+    touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
+    ck_pass_warp_sync(run_as(0, 0), 3);
+    ck_pass_warp_sync(run_as(0, 1), 3);
+    ck_pass_warp_sync(run_as(0, 2), 6);
+    touch(run_as(0, 2), 2, DATA, CK_LOADS, 0);
+    EXPECT(told() == 0);
+}
+
 static void test_lanes_of_gcc(void) {
     launch = 1;
     touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
@@ -155,6 +165,7 @@ int main(void) {
     host_start_kernel(HOST_SLOTS);
     test_flags();
     test_values();
+    test_order_through_a_late_lane();
     test_lanes_of_gcc();
     test_barriers();
     test_counts_that_do_not_fit();
