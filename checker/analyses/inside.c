@@ -22,6 +22,7 @@ static const char *const kinds[CK_KERNEL_CAUSES] = {
     [CK_SKIPS_BARRIER] = "divergent-barrier:skipped",
     [CK_STRAYS] = "out-of-bounds:stray",
     [CK_IS_MISALIGNED] = "kernel-crash:misaligned",
+    [CK_WIDTHS_DIFFER] = "kernel-race:widths",
 };
 
 static ck_party party_of(const ck_fault_inside *fault, ck_party_inside party) {

@@ -8,23 +8,6 @@
 #include "checker/cells/faults.h"
 #include "checker/cells/flags.h"
 
-CK_INLINE bool ck_syncs_order(ck_word launch, ck_warp *warps, ck_moment then) {
-    if (then.block != ck_own_block()) {
-        return false;
-    }
-    const ck_lane *lane = ck_own_lane(warps);
-    if (then.thread == ck_own_thread() || lane->barriers > then.barriers) {
-        return true;
-    }
-    if (then.thread / CK_LANES != ck_own_thread() / CK_LANES) {
-        return false;
-    }
-    ck_warp *warp = ck_own_warp(warps);
-    const bool is_partner = (lane->partners >> then.thread % CK_LANES & 1) != 0;
-    return ck_lanes_are_one(launch) || CK_FRESH(warp->synced_at) > then.step ||
-           (is_partner && CK_FRESH(warp->partly_synced_at) > then.step);
-}
-
 CK_INLINE bool ck_had_other_partners(ck_warp *warp, unsigned mask) {
     bool found = false;
     for (unsigned left = mask; left != 0; left &= left - 1) {

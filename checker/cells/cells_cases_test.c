@@ -19,10 +19,18 @@ static ck_warp *run_as(unsigned block, unsigned thread) {
     return ck_warps_of(launch, block);
 }
 
-static void touch(ck_warp *warps, ck_word pc, ck_word address, unsigned mode, unsigned value) {
-    const ck_device_access access = {address, &value, sizeof value, mode,
-                                     ck_number_of(launch, pc, mode)};
-    ck_check_access(launch, warps, &access);
+static void touch_words(ck_word pc, ck_word address, unsigned words, unsigned mode,
+                        unsigned value) {
+    const unsigned values[] = {value, value, value, value};
+    const unsigned instruction = ck_number_of(launch, pc, mode);
+    ck_check_access(launch, address,
+                    ck_what(instruction, address, words * CK_WORD_BYTES, mode, values));
+}
+
+static void touch(unsigned block, unsigned thread, ck_word pc, ck_word address, unsigned mode,
+                  unsigned value) {
+    run_as(block, thread);
+    touch_words(pc, address, 1, mode, value);
 }
 
 // What has been told since the last call, with a bit for each kind.
@@ -31,15 +39,15 @@ static unsigned told(void) {
     for (int i = 0; i < host.fault_count; i++) {
         kinds |= 1U << host.faults[i].what;
     }
-    host_start_kernel(HOST_SLOTS);
+    host_start_kernel(HOST_BUCKETS);
     return kinds;
 }
 
 static unsigned after_flags(ck_word released, ck_word acquired, unsigned mode, unsigned block) {
-    touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
-    touch(run_as(0, 0), 2, released, mode, 0);
-    touch(run_as(block, 32), 3, acquired, mode, 0);
-    touch(run_as(block, 32), 4, DATA, CK_LOADS, 0);
+    touch(0, 0, 1, DATA, CK_STORES, 1);
+    touch(0, 0, 2, released, mode, 0);
+    touch(block, 32, 3, acquired, mode, 0);
+    touch(block, 32, 4, DATA, CK_LOADS, 0);
     return told();
 }
 
@@ -51,58 +59,90 @@ static void test_flags(void) {
     EXPECT(after_flags(FLAG, FLAG, in_block, 0) == 0);
     EXPECT(after_flags(FLAG, FLAG, in_block, 1) == 1 << CK_RACE);
 
-    touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
-    touch(run_as(0, 0), 2, FLAG, UPDATE, 0);
-    touch(run_as(1, 0), 3, FLAG, UPDATE, 0);
-    touch(run_as(1, 0), 4, OTHER_FLAG, UPDATE, 0);
-    touch(run_as(2, 0), 5, OTHER_FLAG, UPDATE, 0);
-    touch(run_as(2, 0), 6, DATA, CK_LOADS, 0);
+    touch(0, 0, 1, DATA, CK_STORES, 1);
+    touch(0, 0, 2, FLAG, UPDATE, 0);
+    touch(1, 0, 3, FLAG, UPDATE, 0);
+    touch(1, 0, 4, OTHER_FLAG, UPDATE, 0);
+    touch(2, 0, 5, OTHER_FLAG, UPDATE, 0);
+    touch(2, 0, 6, DATA, CK_LOADS, 0);
     EXPECT(told() == 1 << CK_ORDER_NEEDS_FENCE);
 
     // An atomic orders nothing that comes after it.
     for (unsigned block = 0; block < 2; block++) {
-        touch(run_as(block, 0), 1, FLAG, UPDATE, 0);
-        touch(run_as(block, 0), 2, DATA, CK_STORES, block);
+        touch(block, 0, 1, FLAG, UPDATE, 0);
+        touch(block, 0, 2, DATA, CK_STORES, block);
     }
     EXPECT(told() == 1 << CK_RACE);
 }
 
 static void test_values(void) {
     for (unsigned thread = 0; thread < 3; thread++) {
-        touch(run_as(0, thread), 1, DATA, CK_STORES, 7);
-        touch(run_as(0, thread), 2, DATA, CK_LOADS, 0);
+        touch(0, thread, 1, DATA, CK_STORES, 7);
+        touch(0, thread, 2, DATA, CK_LOADS, 0);
     }
     EXPECT(told() == 1 << CK_RACE_OF_SAME_VALUE);
 
     // Lanes that add 1 in step all store the same.
     for (unsigned step = 0; step < 4; step++) {
-        touch(run_as(0, step % 2), 1 + step / 2, DATA, step < 2 ? CK_LOADS : CK_STORES, 1);
+        touch(0, step % 2, 1 + step / 2, DATA, step < 2 ? CK_LOADS : CK_STORES, 1);
     }
     EXPECT(told() & 1 << CK_RACE);
 }
 
+static unsigned after_vector(unsigned vector_mode, ck_word word, unsigned mode, bool is_first) {
+    for (int turn = 0; turn < 2; turn++) {
+        if (is_first == (turn == 0)) {
+            run_as(0, 0);
+            touch_words(1, DATA, 4, vector_mode, 7);
+        } else {
+            touch(1, 0, 2, DATA + word * CK_WORD_BYTES, mode, 7);
+        }
+    }
+    EXPECT(host.fault_count == 0 || host.faults[0].address == DATA + word * CK_WORD_BYTES);
+    return told();
+}
+
+static void test_widths(void) {
+    for (int is_first = 0; is_first < 2; is_first++) {
+        for (ck_word word = 0; word < 4; word++) {
+            EXPECT(after_vector(CK_LOADS, word, CK_STORES, is_first) == 1 << CK_RACE);
+            EXPECT(after_vector(CK_STORES, word, CK_LOADS, is_first) == 1 << CK_RACE);
+            EXPECT(after_vector(CK_STORES, word, CK_STORES, is_first) ==
+                   1 << CK_RACE_OF_TWO_WIDTHS);
+        }
+        EXPECT(after_vector(CK_STORES, 4, CK_STORES, is_first) == 0);
+    }
+    for (unsigned value = 7; value <= 8; value++) {
+        run_as(0, 0);
+        touch_words(1, DATA, 4, CK_STORES, 7);
+        run_as(1, 0);
+        touch_words(1, DATA, 4, CK_STORES, value);
+        EXPECT(told() == 1U << (value == 7 ? CK_RACE_OF_SAME_VALUE : CK_RACE));
+    }
+}
+
 // Lane 1 syncs with lane 0 and then with lane 2, which goes on first.
 static void test_order_through_a_late_lane(void) {
-    touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
+    touch(0, 0, 1, DATA, CK_STORES, 1);
     ck_pass_warp_sync(run_as(0, 0), 3);
     ck_pass_warp_sync(run_as(0, 1), 3);
     ck_pass_warp_sync(run_as(0, 2), 6);
-    touch(run_as(0, 2), 2, DATA, CK_LOADS, 0);
+    touch(0, 2, 2, DATA, CK_LOADS, 0);
     EXPECT(told() == 0);
 }
 
 static void test_lanes_of_gcc(void) {
     launch = 1;
-    touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
-    touch(run_as(0, 1), 1, DATA, CK_STORES, 2);
+    touch(0, 0, 1, DATA, CK_STORES, 1);
+    touch(0, 1, 1, DATA, CK_STORES, 2);
     EXPECT(host.fault_count == 0);
-    touch(run_as(0, 32), 1, DATA, CK_STORES, 3);
+    touch(0, 32, 1, DATA, CK_STORES, 3);
     EXPECT(told() == 1 << CK_RACE);
     launch = 0;
 }
 
 static unsigned after_neighbour_stores_at(ck_word pc) {
-    touch(run_as(0, 1), pc, DATA, CK_STORES, 1);
+    touch(0, 1, pc, DATA, CK_STORES, 1);
     ck_arrive_at_barrier(launch, run_as(0, 0), BARRIER, CK_FOR_ALL_HERE);
     ck_pass_barrier(launch, run_as(0, 0), BARRIER, CK_FOR_ALL_HERE);
     return told();
@@ -124,8 +164,8 @@ static void test_barriers(void) {
 
 static void test_counts_that_do_not_fit(void) {
     for (unsigned turn = 0; turn < 2 * CK_LAST_BARRIER; turn++) {
-        touch(run_as(0, turn % 2 * 32), 1, DATA, CK_STORES, turn);
-        touch(run_as(0, turn % 2), 2, DATA + 4, CK_STORES, turn);
+        touch(0, turn % 2 * 32, 1, DATA, CK_STORES, turn);
+        touch(0, turn % 2, 2, DATA + 4, CK_STORES, turn);
         for (unsigned thread = 0; thread < 4; thread++) {
             ck_warp *warps = run_as(0, thread / 2 * 32 + thread % 2);
             ck_pass_barrier(launch, warps, BARRIER, CK_FOR_ALL);
@@ -139,32 +179,33 @@ static void test_counts_that_do_not_fit(void) {
 static void test_instruction_that_is_spent(void) {
     for (unsigned turn = 0; turn <= CK_ACCESSES_OF_AN_INSTRUCTION; turn++) {
         const ck_word offset = turn < CK_ACCESSES_OF_AN_INSTRUCTION ? 0 : 4;
-        touch(run_as(0, 0), 1, CK_IN_SHARED | offset, CK_STORES, 0);
+        touch(0, 0, 1, CK_IN_SHARED | offset, CK_STORES, 0);
     }
-    touch(run_as(0, 0), 2, CK_IN_SHARED | 4, CK_LOADS, 0);
+    touch(0, 0, 2, CK_IN_SHARED | 4, CK_LOADS, 0);
     EXPECT(host.has_gap && host.fault_count == 0);
-    touch(run_as(0, 32), 3, CK_IN_SHARED, CK_LOADS, 0);
+    touch(0, 32, 3, CK_IN_SHARED, CK_LOADS, 0);
     EXPECT(told() == 1 << CK_RACE);
 }
 
 static void test_memory(void) {
-    touch(run_as(0, 0), 1, DATA, CK_STORES, 1);
+    touch(0, 0, 1, DATA, CK_STORES, 1);
     ck_forget_memory(launch, DATA - 16, 32);
-    touch(run_as(1, 0), 2, DATA, CK_STORES, 2);
+    touch(1, 0, 2, DATA, CK_STORES, 2);
     EXPECT(told() == 0);
 
     ck_expect_in_shared(launch, 16, 16);
-    touch(run_as(1, 0), 1, CK_IN_SHARED | 28, CK_LOADS, 0);
+    touch(1, 0, 1, CK_IN_SHARED | 28, CK_LOADS, 0);
     EXPECT(told() == 0);
 
-    touch(run_as(1, 0), 1, CK_IN_SHARED | 8ULL * HOST_SHARED_BYTES, CK_STORES, 0);
+    touch(1, 0, 1, CK_IN_SHARED | 8ULL * HOST_SHARED_BYTES, CK_STORES, 0);
     EXPECT(told() == 1 << CK_SHARED_IS_FAR);
 }
 
 int main(void) {
-    host_start_kernel(HOST_SLOTS);
+    host_start_kernel(HOST_BUCKETS);
     test_flags();
     test_values();
+    test_widths();
     test_order_through_a_late_lane();
     test_lanes_of_gcc();
     test_barriers();

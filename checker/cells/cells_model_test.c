@@ -10,11 +10,11 @@ enum {
     WARPS = HOST_THREADS / CK_LANES,
     PER_BLOCK = WARPS * LANES,
     THREADS = HOST_BLOCKS * PER_BLOCK,
-    WORDS = 6,
+    WORDS = 8,
     STEPS = 40,
     KERNELS = 4000,
     BASE = 4096,
-    FEW_SLOTS = 4,
+    FEW_BUCKETS = 4,
 };
 
 typedef struct {
@@ -135,7 +135,7 @@ static bool race(const access *earlier, const access *later) {
 
 // An access's pc is one more than its number. A strong load may have seen any earlier store.
 static void make(access own) {
-    ck_warp *warps = run_as(own.thread);
+    run_as(own.thread);
     clock *time = &threads[own.thread].time;
     time->of[own.thread]++;
     own.time = *time;
@@ -146,34 +146,40 @@ static void make(access own) {
         }
     }
     accesses[access_count++] = own;
-    const unsigned values[2] = {draw(3), draw(3)};
-    const ck_device_access told = {own.is_shared ? CK_IN_SHARED | own.start : BASE + own.start,
-                                   values, own.bytes, own.mode,
-                                   ck_number_of(0, access_count, own.mode)};
-    ck_check_access(0, warps, &told);
+    const unsigned values[WORDS] = {draw(3), draw(3)};
+    const ck_word address = own.is_shared ? CK_IN_SHARED | own.start : BASE + own.start;
+    const unsigned instruction = ck_number_of(0, access_count, own.mode);
+    ck_check_access(0, address, ck_what(instruction, address, own.bytes, own.mode, values));
 }
 
-static access plain_word(void) {
-    return (access){draw(THREADS), .is_shared = draw(2), .start = 4 * draw(WORDS), .bytes = 4,
-                    .mode = draw(4) == 0 ? CK_STORES : CK_LOADS};
+static access plain_access(unsigned bytes) {
+    return (access){draw(THREADS), .is_shared = draw(2), .start = draw(4 * WORDS) / bytes * bytes,
+                    .bytes = bytes, .mode = draw(4) == 0 ? CK_STORES : CK_LOADS};
 }
 
 static access any_access(void) {
-    access own = plain_word();
+    access own = plain_access(4);
     if (draw(2) == 0) {
         const bool is_far = !own.is_shared && draw(4) > 0;
         own.mode = (1 + draw(3)) | (is_far ? CK_STRONG_ON_GPU : CK_STRONG_IN_BLOCK);
         own.start = draw(2) == 0 ? own.start : 64 + 16 * draw(3);
     } else {
-        own.bytes = 1 << draw(4);
+        own.bytes = 1 << draw(6);
         own.start = draw(4 * WORDS) / own.bytes * own.bytes;
     }
     return own;
 }
 
-// A simple kernel has only plain words, and syncs of whole blocks and warps.
-static void run_kernel(bool is_simple, unsigned slots) {
-    host_start_kernel(slots);
+typedef enum {
+    ANYTHING,
+    ONE_WIDTH, // these two have only plain words or vectors, and syncs of whole blocks and warps
+    TWO_WIDTHS,
+} kernel_kind;
+
+static void run_kernel(kernel_kind kind, unsigned buckets) {
+    const bool is_simple = kind != ANYTHING;
+    const unsigned widths[] = {4 << draw(4), 4 << draw(4)};
+    host_start_kernel(buckets);
     memset(threads, 0, sizeof threads);
     access_count = 0;
     for (int step = 0; step < STEPS; step++) {
@@ -184,13 +190,13 @@ static void run_kernel(bool is_simple, unsigned slots) {
         } else if (choice <= 2) {
             sync_warp(draw(THREADS / LANES), is_for_all ? ~0U : 1 + draw(7), is_simple);
         } else {
-            make(is_simple ? plain_word() : any_access());
+            make(is_simple ? plain_access(widths[kind == TWO_WIDTHS ? draw(2) : 0]) : any_access());
         }
     }
 }
 
 static bool is_race(const ck_kernel_fault *fault) {
-    return fault->what == CK_RACE || fault->what == CK_RACE_OF_SAME_VALUE;
+    return ck_is_race(fault->what);
 }
 
 static bool is_unset(int number) {
@@ -238,18 +244,34 @@ static void expect_every_fault(void) {
     }
 }
 
+// Accesses of several widths can fill a cell, once they race.
+static void expect_first_race(void) {
+    for (int later = 0; later < access_count; later++) {
+        for (int earlier = 0; earlier < later; earlier++) {
+            if (race(&accesses[earlier], &accesses[later])) {
+                EXPECT(was_told(&accesses[later], true));
+                return;
+            }
+        }
+    }
+}
+
 int main(void) {
     int races = 0;
     int gaps = 0;
     for (int i = 0; i < KERNELS; i++) {
-        run_kernel(true, HOST_SLOTS);
+        run_kernel(ONE_WIDTH, HOST_BUCKETS);
         expect_true_findings();
         expect_every_fault();
 
-        run_kernel(false, HOST_SLOTS);
+        run_kernel(TWO_WIDTHS, HOST_BUCKETS);
+        expect_true_findings();
+        expect_first_race();
+
+        run_kernel(ANYTHING, HOST_BUCKETS);
         races += expect_true_findings();
 
-        run_kernel(false, FEW_SLOTS);
+        run_kernel(ANYTHING, FEW_BUCKETS);
         expect_true_findings();
         gaps += host.has_gap;
     }

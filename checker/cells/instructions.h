@@ -9,15 +9,25 @@
 #define CK_SPENT (1U << 31)
 
 CK_INLINE ck_word ck_pc_of(ck_word launch, unsigned number) {
-    return CK_FRESH(ck_instructions_of(launch)[number].key) % (1ULL << CK_MODE_IN_KEY);
+    return CK_FRESH(ck_instruction_at(launch, number)->key) % (1ULL << CK_MODE_IN_KEY);
+}
+
+CK_INLINE ck_word ck_key_of_instruction(ck_word pc, unsigned mode) {
+    return (ck_word)ck_own_grid() << CK_GRID_IN_KEY | (ck_word)mode << CK_MODE_IN_KEY | pc;
+}
+
+CK_INLINE unsigned ck_first_number(unsigned pc) {
+    CK_HALF_ANEW(pc);
+    return pc * 2654435769U >> (32 - CK_INSTRUCTION_BITS);
 }
 
 // 0 if there is no room. That entry stands for all such instructions, and has no key.
 CK_INLINE unsigned ck_number_of(ck_word launch, ck_word pc, unsigned mode) {
-    const ck_word key = ((ck_word)ck_own_grid() * CK_MODES + mode) << CK_MODE_IN_KEY | pc;
-    unsigned number = (unsigned)pc * 2654435769U >> (32 - CK_INSTRUCTION_BITS);
+    const ck_word key = ck_key_of_instruction(pc, mode);
+    unsigned number = ck_first_number((unsigned)pc);
     for (unsigned tries = 1; tries <= CK_CHUNKS_TRIED; tries++) {
-        if (number != 0 && ck_finds_or_takes(&ck_instructions_of(launch)[number].key, key)) {
+        ck_word *key_there = &ck_instruction_at(launch, number)->key;
+        if (number != 0 && ck_owner_after_taking(key_there, key) == key) {
             return number;
         }
         number = (number + tries) % CK_INSTRUCTION_NUMBERS;
@@ -36,7 +46,7 @@ CK_INLINE void ck_widen(ck_word *end, ck_word least) {
 }
 
 CK_INLINE void ck_see_reach(ck_word launch, unsigned number, ck_word address, unsigned bytes) {
-    ck_instruction *entry = &ck_instructions_of(launch)[number];
+    ck_instruction *entry = ck_instruction_at(launch, number);
     if (entry->owner == 0) {
         entry->owner = ck_owner_of(launch);
     }
@@ -45,17 +55,26 @@ CK_INLINE void ck_see_reach(ck_word launch, unsigned number, ck_word address, un
 }
 
 CK_INLINE bool ck_is_spent(ck_word launch, unsigned number) {
-    return ck_instructions_of(launch)[number].accesses >= CK_SPENT;
+    return ck_instruction_at(launch, number)->accesses >= CK_SPENT;
+}
+
+// Whether the instruction has its first number, and is spent. No kernel's code is so large that the
+// lower half of a pc wouldn't tell.
+CK_INLINE bool ck_is_spent_at_first(ck_word launch, unsigned pc) {
+    const ck_instruction *entry = ck_instruction_at(launch, ck_first_number(pc));
+    ck_word differences = entry->key ^ ck_key_of_instruction(pc, 0);
+    differences &= ~0ULL << CK_GRID_IN_KEY | ~0U;
+    return (differences | (~entry->accesses & CK_SPENT)) == 0;
 }
 
 // A fault that is in an instruction shows in its first accesses, unless it depends on the data.
-// Returns whether this is still one of those.
+// Returns whether this is still one of those. An old count from a cache only lets more through.
 CK_INLINE bool ck_count_access(ck_word launch, unsigned number) {
-    unsigned *accesses = &ck_instructions_of(launch)[number].accesses;
+    unsigned *accesses = &ck_instruction_at(launch, number)->accesses;
     if (ck_is_thorough(launch)) {
         return true;
     }
-    const bool is_early = CK_FRESH(*accesses) < CK_ACCESSES_OF_AN_INSTRUCTION;
+    const bool is_early = *accesses < CK_ACCESSES_OF_AN_INSTRUCTION;
     if (is_early) {
         ck_add_lanes(accesses);
     }

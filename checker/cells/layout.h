@@ -2,13 +2,21 @@
 #ifndef CK_CELLS_LAYOUT_H
 #define CK_CELLS_LAYOUT_H
 
-// A patch may use only 22 registers, so the larger functions are kept apart.
+#include <stdbool.h>
+
+// A patch may use only 22 registers, and its time goes into saving them on the stack. So the work
+// is cut into functions that call no others, and that take numbers and no structures. CK_ANEW makes
+// the compiler forget what it has worked out from a variable, which is cheaper than keeping it.
 #ifdef __CUDA__
 #define CK_INLINE static inline __attribute__((device, always_inline))
 #define CK_OUTLINE static __attribute__((device, noinline))
+#define CK_ANEW(variable) asm volatile("" : "+l"(variable))
+#define CK_HALF_ANEW(variable) asm volatile("" : "+r"(variable))
 #else
 #define CK_INLINE static inline
 #define CK_OUTLINE static inline
+#define CK_ANEW(variable)
+#define CK_HALF_ANEW(variable)
 #endif
 
 // Goes past the caches that are not coherent.
@@ -22,22 +30,28 @@ enum {
     CK_CHUNK_BITS = 14,
     CK_CHUNK_BYTES = 1 << CK_CHUNK_BITS,
 
-    // A key is the grid, the space and the chunk's number in that space.
-    CK_SPACE_SHIFT = 37,
-    CK_GRID_SHIFT = 40,
+    // A key is the grid, the space and the chunk's number in that space, with tags below them.
+    CK_TAG_BITS = 4,
+    CK_SPACE_SHIFT = 41,
+    CK_GRID_SHIFT = 44,
 
     // An instruction's key is the grid, the mode and the pc.
     CK_MODE_IN_KEY = 48,
+    CK_GRID_IN_KEY = 52,
     CK_INSTRUCTION_BITS = 11,
     CK_INSTRUCTION_NUMBERS = 1 << CK_INSTRUCTION_BITS,
 };
 
+typedef struct __attribute__((aligned(16))) {
+    ck_word key;     // 0 while it is free
+    ck_word refused; // a key whose search starts here, and has found no room
+} ck_bucket;
+
 // A hash table of chunks of zeros. Only kernels of one stream use it, and only the collector frees
 // chunks. So while a kernel runs, all of its threads get the same answer for a key.
 typedef struct {
-    ck_word *keys; // 0 for a free slot
-    char *chunks;
-    unsigned slots;
+    ck_bucket *buckets;
+    unsigned count;
 } ck_arena;
 
 typedef enum {
@@ -70,12 +84,17 @@ typedef struct __attribute__((aligned(32))) {
 typedef enum {
     CK_RACE,
     CK_RACE_OF_SAME_VALUE,
-    CK_ORDER_NEEDS_FENCE, // only strong accesses order the two, and they are in different blocks
+    CK_RACE_OF_TWO_WIDTHS, // of stores, whose values can't be compared
+    CK_ORDER_NEEDS_FENCE,  // only strong accesses order the two, and they are in different blocks
     CK_SHARED_IS_UNSET,
     CK_SHARED_IS_FAR, // no access has gone so far yet. Only the host knows the exact end.
     CK_BARRIERS_DIFFER,
     CK_BARRIER_IS_SKIPPED,
 } ck_kernel_fault_kind;
+
+CK_INLINE bool ck_is_race(ck_kernel_fault_kind what) {
+    return what == CK_RACE || what == CK_RACE_OF_SAME_VALUE || what == CK_RACE_OF_TWO_WIDTHS;
+}
 
 typedef struct {
     ck_word pc; // 0 where it is not known

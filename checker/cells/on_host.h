@@ -10,30 +10,30 @@ enum {
     HOST_BLOCKS = 3,
     HOST_THREADS = 96,
     HOST_SHARED_BYTES = 1024,
-    HOST_SLOTS = 64,
+    HOST_BUCKETS = 64,
     HOST_MOST_FAULTS = 4096,
 };
 
 static struct {
     unsigned block;
     unsigned thread;
-    unsigned slots; // that are in use
+    unsigned bucket_count; // that are in use
     bool has_gap;
     int fault_count;
     ck_kernel_fault faults[HOST_MOST_FAULTS];
     ck_instruction instructions[CK_INSTRUCTION_NUMBERS];
-    ck_word keys[HOST_SLOTS];
-    _Alignas(CK_CHUNK_BYTES) char chunks[HOST_SLOTS][CK_CHUNK_BYTES];
+    ck_bucket buckets[HOST_BUCKETS];
+    _Alignas(CK_CHUNK_BYTES) char chunks[HOST_BUCKETS][CK_CHUNK_BYTES];
 } host;
 
 // As the collector would.
-static inline void host_start_kernel(unsigned slots) {
-    for (int i = 0; i < HOST_SLOTS; i++) {
-        memset(host.chunks[i], 0, host.keys[i] != 0 ? CK_CHUNK_BYTES : 0);
-        host.keys[i] = 0;
+static inline void host_start_kernel(unsigned buckets) {
+    for (int i = 0; i < HOST_BUCKETS; i++) {
+        memset(host.chunks[i], 0, host.buckets[i].key != 0 ? CK_CHUNK_BYTES : 0);
+        host.buckets[i] = (ck_bucket){0};
     }
     memset(host.instructions, 0, sizeof host.instructions);
-    host.slots = slots;
+    host.bucket_count = buckets;
     host.has_gap = false;
     host.fault_count = 0;
 }
@@ -66,11 +66,19 @@ CK_INLINE unsigned ck_shared_bytes(void) {
 }
 
 CK_INLINE ck_arena ck_arena_of(ck_word launch) {
-    return (ck_arena){host.keys, host.chunks[0], host.slots};
+    return (ck_arena){host.buckets, host.bucket_count};
 }
 
-CK_INLINE ck_instruction *ck_instructions_of(ck_word launch) {
-    return host.instructions;
+CK_INLINE char *ck_chunk_of_bucket(const ck_bucket *bucket) {
+    return host.chunks[bucket - host.buckets];
+}
+
+CK_INLINE ck_bucket *ck_bucket_of_chunk(ck_word launch, const char *byte) {
+    return &host.buckets[(byte - (const char *)host.chunks) / CK_CHUNK_BYTES];
+}
+
+CK_INLINE ck_instruction *ck_instruction_at(ck_word launch, unsigned number) {
+    return &host.instructions[number];
 }
 
 CK_INLINE bool ck_is_thorough(ck_word launch) {
@@ -111,8 +119,8 @@ CK_INLINE void ck_atomic_or(unsigned *number, unsigned bits) {
     *number |= bits;
 }
 
-CK_INLINE void ck_load_pair(ck_word *two_words, const ck_word *source) {
-    memcpy(two_words, source, 2 * sizeof *source);
+CK_INLINE void ck_atomic_wide_or(ck_word *word, ck_word bits) {
+    *word |= bits;
 }
 
 CK_INLINE void ck_fence(void) {

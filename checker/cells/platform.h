@@ -5,8 +5,6 @@
 
 #include "checker/cells/layout.h"
 
-#include <stdbool.h>
-
 // Threads and blocks are numbered with x running fastest.
 CK_INLINE unsigned ck_own_thread(void);
 CK_INLINE ck_word ck_own_block(void);
@@ -19,8 +17,12 @@ CK_INLINE unsigned ck_shared_bytes(void);
 
 CK_INLINE ck_arena ck_arena_of(ck_word launch);
 
-// CK_INSTRUCTION_NUMBERS of them, which other kernels may share.
-CK_INLINE ck_instruction *ck_instructions_of(ck_word launch);
+// Chunks are aligned to their size.
+CK_INLINE char *ck_chunk_of_bucket(const ck_bucket *bucket);
+CK_INLINE ck_bucket *ck_bucket_of_chunk(ck_word launch, const char *byte);
+
+// There are CK_INSTRUCTION_NUMBERS of them, which other kernels may share.
+CK_INLINE ck_instruction *ck_instruction_at(ck_word launch, unsigned number);
 
 CK_INLINE bool ck_is_thorough(ck_word launch);
 
@@ -39,7 +41,7 @@ CK_INLINE ck_word ck_swap_if(ck_word *word, ck_word expected, ck_word desired);
 CK_INLINE unsigned ck_atomic_max(unsigned *number, unsigned least);
 CK_INLINE void ck_atomic_wide_max(ck_word *word, ck_word least);
 CK_INLINE void ck_atomic_or(unsigned *number, unsigned bits);
-CK_INLINE void ck_load_pair(ck_word *two_words, const ck_word *source);
+CK_INLINE void ck_atomic_wide_or(ck_word *word, ck_word bits);
 CK_INLINE void ck_fence(void);
 
 CK_OUTLINE void ck_send_fault(ck_word launch, const ck_kernel_fault *fault);

@@ -61,8 +61,10 @@ CK_INLINE unsigned ck_block_shift(void) {
     return ck_bits_for((ck_threads_of_block() - 1) / CK_LANES * CK_LANES + CK_LANES);
 }
 
+// The other bits of 32 count barriers, which need no more than half.
 CK_INLINE unsigned ck_thread_bits(void) {
-    return ck_lesser(ck_block_shift() + ck_bits_for(ck_blocks_of_grid()), CK_THREAD_BITS);
+    const unsigned needed = ck_block_shift() + ck_bits_for(ck_blocks_of_grid());
+    return needed > 16 ? ck_lesser(needed, CK_THREAD_BITS) : 16;
 }
 
 CK_INLINE ck_kernel_state *ck_own_kernel(ck_word launch) {
@@ -70,13 +72,25 @@ CK_INLINE ck_kernel_state *ck_own_kernel(ck_word launch) {
 }
 
 // A block's warps lie in one chunk, so it is checked whole or not at all. NULL if it is not.
-CK_INLINE ck_warp *ck_warps_of(ck_word launch, ck_word block) {
+CK_INLINE ck_warp *ck_find_warp(ck_word launch, ck_word block, unsigned thread) {
     const ck_word first_thread = block << ck_block_shift();
     if (first_thread >> CK_THREAD_BITS != 0) {
-        ck_admit_gap(launch);
         return 0;
     }
-    return (ck_warp *)ck_state_at(launch, CK_WARP_SPACE, first_thread / CK_LANES * sizeof(ck_warp));
+    const unsigned warp = ((unsigned)first_thread + thread) / CK_LANES;
+    return (ck_warp *)ck_find_state(launch, CK_WARP_SPACE, warp * (unsigned)sizeof(ck_warp), 0);
+}
+
+CK_OUTLINE ck_warp *ck_find_own_warp(ck_word launch) {
+    return ck_find_warp(launch, ck_own_block(), ck_own_thread());
+}
+
+CK_OUTLINE ck_warp *ck_warps_of(ck_word launch, ck_word block) {
+    ck_warp *warps = ck_find_warp(launch, block, 0);
+    if (warps == 0) {
+        ck_admit_gap(launch);
+    }
+    return warps;
 }
 
 CK_INLINE ck_warp *ck_own_warp(ck_warp *warps) {

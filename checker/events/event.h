@@ -161,6 +161,7 @@ typedef enum {
     CK_SKIPS_BARRIER,
     CK_STRAYS, // and crashes, as does the next
     CK_IS_MISALIGNED,
+    CK_WIDTHS_DIFFER, // a race of two stores, which may have the same values
     CK_KERNEL_CAUSES,
 } ck_kernel_cause;
 

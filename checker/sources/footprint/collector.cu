@@ -206,20 +206,19 @@ static DEVICE void collect_instructions(ck_table *table, unsigned arena) {
 }
 
 // All kernels that have used the arena are over, as they are on this stream.
-static DEVICE void collect_chunks(ck_arena arena, unsigned first_slot) {
+static DEVICE void collect_chunks(ck_table *table, ck_arena arena, unsigned first_slot) {
     static SHARED ck_word keys[CK_SLOTS_PER_BLOCK];
     if (thread() < CK_SLOTS_PER_BLOCK) {
         const unsigned slot = first_slot + thread();
-        keys[thread()] = slot < arena.slots ? arena.keys[slot] : 0;
+        keys[thread()] = slot < arena.count ? arena.buckets[slot].key : 0;
         if (keys[thread()] != 0) {
-            arena.keys[slot] = 0;
+            arena.buckets[slot] = {};
         }
     }
     __syncthreads();
     for (unsigned i = 0; i < CK_SLOTS_PER_BLOCK; i++) {
         typedef unsigned four_words __attribute__((ext_vector_type(4)));
-        four_words *chunk =
-            (four_words *)(arena.chunks + (ck_word)(first_slot + i) * CK_CHUNK_BYTES);
+        four_words *chunk = (four_words *)ck_chunk_in(table, &arena.buckets[first_slot + i]);
         const unsigned count = keys[i] != 0 ? CK_CHUNK_BYTES / sizeof *chunk : 0;
         for (unsigned place = thread(); place < count; place += CK_COLLECTOR_THREADS) {
             chunk[place] = 0;
@@ -256,7 +255,7 @@ extern "C" __attribute__((global)) void collect(ck_table *table, unsigned slot_b
     }
     if (arena != 0) {
         collect_instructions(table, arena);
-        collect_chunks(ck_arena_in(table, slot_bits, arena), first_slot);
+        collect_chunks(table, ck_arena_in(table, slot_bits, arena), first_slot);
     }
     __syncthreads();
     if (is_last_block(&table->launches[number]) && thread() == 0) {

@@ -75,10 +75,6 @@ static bool is_harmless(const ck_inside *inside, ck_kernel_traits code, ck_kerne
     }
 }
 
-static bool is_race(ck_kernel_fault fault) {
-    return fault.what == CK_RACE || fault.what == CK_RACE_OF_SAME_VALUE;
-}
-
 static bool has(ck_kernel_fault fault, ck_word pc) {
     return fault.later.pc == pc || fault.earlier.pc == pc;
 }
@@ -104,7 +100,7 @@ static rivals rivals_of(const ck_inside *inside, ck_word pc) {
     rivals found = {0};
     for (int i = 0; i < inside->faults.count; i++) {
         const ck_kernel_fault fault = inside->faults.items[i];
-        if (is_race(fault) && has(fault, pc)) {
+        if (ck_is_race(fault.what) && has(fault, pc)) {
             const ck_kernel_party other = fault.later.pc == pc ? fault.earlier : fault.later;
             found.any = true;
             found.stores |= are_both_stores(fault);
@@ -137,6 +133,9 @@ static ck_kernel_cause cause_of_race(const ck_inside *inside, ck_kernel_fault fa
     }
     if (fault.what == CK_RACE_OF_SAME_VALUE) {
         return CK_ALL_STORE_THE_SAME;
+    }
+    if (fault.what == CK_RACE_OF_TWO_WIDTHS) {
+        return CK_WIDTHS_DIFFER;
     }
     if (of_store.stores) {
         return touches_one_place(inside, store) ? CK_ALL_OVERWRITE : CK_SOME_OVERWRITE;

@@ -24,9 +24,10 @@ CK_INLINE ck_warp *own_warps(ck_word launch) {
 }
 
 // Only a thread's first accesses are delayed, so that a long loop still ends.
-CK_INLINE void shake(ck_word launch, ck_warp *warps, unsigned instruction) {
+CK_INLINE void shake(ck_word launch, unsigned instruction) {
     const unsigned seed = ck_table_of(launch)->shaking_seed;
-    if (seed == 0 || warps == nullptr || ck_own_lane(warps)->delays == CK_DELAYS_OF_A_THREAD) {
+    ck_warp *warps = seed != 0 ? own_warps(launch) : nullptr;
+    if (warps == nullptr || ck_own_lane(warps)->delays == CK_DELAYS_OF_A_THREAD) {
         return;
     }
     const ck_word warp = ck_own_block() * CK_LANES + ck_own_thread() / CK_LANES;
@@ -39,26 +40,25 @@ CK_INLINE void shake(ck_word launch, ck_warp *warps, unsigned instruction) {
     }
 }
 
-// `address` has CK_IN_SHARED for shared memory.
-CK_OUTLINE void check_access(ck_word launch, unsigned instruction, ck_word address, unsigned bytes,
-                             unsigned mode, const void *value) {
-    const ck_device_access access = {address, value, (unsigned short)bytes, (unsigned short)mode,
-                                     instruction};
-    ck_warp *warps = own_warps(launch);
-    ck_check_access(launch, warps, &access);
-    shake(launch, warps, instruction);
+CK_OUTLINE void check_any_access(ck_word launch, ck_word address, unsigned what) {
+    ck_check_access(launch, address, what);
+    shake(launch, ck_use_without_thread(what).is.instruction);
 }
 
-CK_INLINE void look_inside(ck_word launch, ck_word pc, ck_word address, unsigned bytes,
-                           unsigned flags, const void *value) {
-    const unsigned mode = mode_of(flags, address >= CK_IN_SHARED);
-    const unsigned instruction = ck_number_of(launch, pc, mode);
-    if (address < CK_IN_SHARED) {
-        ck_see_reach(launch, instruction, address, bytes);
+// Most accesses have nothing to do after their check, and so keep fewer registers during it.
+CK_INLINE void check_access(ck_word launch, ck_word address, unsigned what) {
+    if ((ck_mode_of(ck_use_without_thread(what)) & CK_STRONG) ||
+        ck_table_of(launch)->shaking_seed != 0) {
+        check_any_access(launch, address, what);
+    } else {
+        ck_check_if_due(launch, address, what);
     }
-    if ((mode & CK_STRONG) || !ck_is_spent(launch, instruction)) {
-        check_access(launch, instruction, address, bytes, mode, value);
-    }
+}
+
+// A strong access may order others, even when it is not checked itself.
+CK_INLINE bool needs_check(ck_word launch, unsigned pc, unsigned flags) {
+    const bool is_spent = ck_is_spent_at_first(launch, pc);
+    return !is_spent || (mode_of(flags, false) & CK_STRONG);
 }
 
 // In a cluster, the bits above say which block's memory it is.
@@ -66,9 +66,18 @@ CK_INLINE unsigned offset_in_shared(unsigned address) {
     return address % (1 << 24);
 }
 
-CK_OUTLINE void look_inside_shared(ck_word launch, ck_word pc, unsigned address, unsigned bytes,
-                                   unsigned flags, const void *value) {
-    look_inside(launch, pc, CK_IN_SHARED | offset_in_shared(address), bytes, flags, value);
+// Returns the access's `what`. The value is hashed first, which frees its registers.
+CK_OUTLINE unsigned describe(ck_word launch, ck_word pc, ck_word address, unsigned bytes,
+                             unsigned mode, const void *value) {
+    ck_use use = ck_use_without_thread(ck_what(0, address, bytes, mode, value));
+    use.is.instruction = ck_number_of(launch, pc, mode);
+    return use.halves.what;
+}
+
+CK_OUTLINE void check_shared_access(ck_word launch, ck_word pc, unsigned address, unsigned bytes,
+                                    unsigned mode, const void *value) {
+    const unsigned what = describe(launch, pc, address, bytes, mode, value);
+    check_access(launch, CK_IN_SHARED | offset_in_shared(address), what);
 }
 
 // GCC's threads meet at different instructions by design.

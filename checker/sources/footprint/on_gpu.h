@@ -10,7 +10,9 @@
 #define GLOBAL __attribute__((address_space(1)))
 
 CK_INLINE ck_table *ck_table_of(ck_word launch) {
-    return (ck_table *)(launch % (1ULL << CK_LAUNCH_SHIFT) & -(ck_word)CK_TABLE_ALIGNMENT);
+    CK_ANEW(launch);
+    const ck_word address = launch % (1ULL << CK_LAUNCH_SHIFT) & -(ck_word)CK_TABLE_ALIGNMENT;
+    return (ck_table *)(GLOBAL ck_table *)address;
 }
 
 CK_INLINE unsigned ck_own_grid(void) {
@@ -40,12 +42,17 @@ CK_INLINE unsigned ck_dynamic_shared_bytes(void) {
 }
 
 CK_INLINE unsigned ck_arena_number(ck_word launch) {
-    return (launch & CK_LOOKS_INSIDE) >> CK_ARENA_SHIFT;
+    return ((unsigned)launch & CK_LOOKS_INSIDE) >> CK_ARENA_SHIFT;
 }
 
-CK_INLINE ck_instruction *ck_instructions_of(ck_word launch) {
-    const unsigned first = ck_own_grid() % CK_INSTRUCTION_TABLES * CK_INSTRUCTION_NUMBERS;
-    return &ck_table_of(launch)->instructions[ck_arena_number(launch) - 1][first];
+// An offset of 32 bits takes fewer registers.
+CK_INLINE ck_instruction *ck_instruction_at(ck_word launch, unsigned number) {
+    const unsigned table = (ck_arena_number(launch) - 1) * CK_INSTRUCTION_TABLES +
+                           ck_own_grid() % CK_INSTRUCTION_TABLES;
+    unsigned offset = __builtin_offsetof(ck_table, instructions) +
+                      (table * CK_INSTRUCTION_NUMBERS + number) * sizeof(ck_instruction);
+    CK_HALF_ANEW(offset);
+    return (ck_instruction *)(GLOBAL ck_instruction *)((ck_word)ck_table_of(launch) | offset);
 }
 
 CK_INLINE bool ck_is_thorough(ck_word launch) {
@@ -59,7 +66,9 @@ CK_INLINE unsigned ck_active_lanes(void) {
 }
 
 CK_INLINE bool ck_is_last_lane(void) {
-    return ck_active_lanes() >> CK_REGISTER(laneid) == 1;
+    unsigned later = 0;
+    asm volatile("mov.u32 %0, %%lanemask_gt;" : "=r"(later));
+    return (ck_active_lanes() & later) == 0;
 }
 
 CK_INLINE void ck_add_lanes(unsigned *count) {
@@ -72,6 +81,15 @@ CK_INLINE void ck_add_lanes(unsigned *count) {
 CK_INLINE ck_arena ck_arena_of(ck_word launch) {
     return ck_arena_in(ck_table_of(launch), CK_FEWEST_SLOT_BITS + (launch & CK_SLOT_BITS_MASK),
                        ck_arena_number(launch));
+}
+
+CK_INLINE char *ck_chunk_of_bucket(const ck_bucket *bucket) {
+    return ck_chunk_in(ck_table_of((ck_word)bucket), bucket);
+}
+
+CK_INLINE ck_bucket *ck_bucket_of_chunk(ck_word launch, const char *byte) {
+    ck_table *table = ck_table_of(launch);
+    return &table->buckets[(unsigned)(byte - table->chunks) / CK_CHUNK_BYTES];
 }
 
 CK_INLINE unsigned ck_owner_of(ck_word launch) {
@@ -99,11 +117,8 @@ CK_INLINE void ck_atomic_or(unsigned *number, unsigned bits) {
     __atomic_fetch_or((GLOBAL unsigned *)number, bits, __ATOMIC_RELAXED);
 }
 
-CK_INLINE void ck_load_pair(ck_word *two_words, const ck_word *source) {
-    asm volatile("ld.volatile.global.v2.u64 {%0, %1}, [%2];"
-                 : "=l"(two_words[0]), "=l"(two_words[1])
-                 : "l"(source)
-                 : "memory");
+CK_INLINE void ck_atomic_wide_or(ck_word *word, ck_word bits) {
+    __atomic_fetch_or((GLOBAL ck_word *)word, bits, __ATOMIC_RELAXED);
 }
 
 CK_INLINE void ck_fence(void) {

@@ -146,7 +146,7 @@ CK_INLINE void count_access(ck_word launch_data) {
     }
 }
 
-CK_INLINE void mark_access(ck_word launch_data, ck_word pc, ck_word address, unsigned bytes,
+CK_INLINE void mark_access(ck_word launch_data, unsigned pc, ck_word address, unsigned bytes,
                            unsigned flags) {
     const unsigned direction = flags & ONLY_WRITES ? WRITES : flags & (READS | WRITES);
     count_access(launch_data);
@@ -155,10 +155,18 @@ CK_INLINE void mark_access(ck_word launch_data, ck_word pc, ck_word address, uns
          direction == (READS | WRITES) ? CK_MARK_UPDATE : load + (direction == WRITES));
 }
 
-CK_OUTLINE void mark_and_look_inside(ck_word launch_data, ck_word pc, ck_word address,
-                                     unsigned bytes, unsigned flags, const void *value) {
+CK_OUTLINE void mark_with_reach(ck_word launch_data, unsigned pc, unsigned instruction,
+                                ck_word address, unsigned bytes, unsigned flags) {
+    ck_see_reach(launch_data, instruction, address, bytes);
     mark_access(launch_data, pc, address, bytes, flags);
-    look_inside(launch_data, pc, address, bytes, flags, value);
+}
+
+CK_OUTLINE void mark_and_check(ck_word launch_data, ck_word pc, ck_word address, unsigned bytes,
+                               unsigned flags, const void *value) {
+    const unsigned what = describe(launch_data, pc, address, bytes, mode_of(flags, false), value);
+    mark_with_reach(launch_data, pc, ck_use_without_thread(what).is.instruction, address, bytes,
+                    flags);
+    check_access(launch_data, address & BELOW_LAUNCH, what);
 }
 
 // One thread is enough, and the host's memory is slow. The others would end the kernel at once.
@@ -188,10 +196,12 @@ CALLBACK on_access(ck_word launch_data, ck_word pc, ck_word address, unsigned by
     }
     if ((address & (~BELOW_LAUNCH | (bytes - 1))) != 0 && (bytes & (bytes - 1)) == 0) {
         see_malformed(launch_data, pc, address, flags);
-    } else if (launch_data & CK_LOOKS_INSIDE) {
-        mark_and_look_inside(launch_data, pc, address, bytes, flags, value);
-    } else {
+    } else if ((launch_data & CK_LOOKS_INSIDE) == 0) {
         mark_access(launch_data, pc, address, bytes, flags);
+    } else if (needs_check(launch_data, pc, flags)) {
+        mark_and_check(launch_data, pc, address, bytes, flags, value);
+    } else {
+        mark_with_reach(launch_data, pc, ck_first_number(pc), address, bytes, flags);
     }
     return 0;
 }
@@ -201,8 +211,9 @@ CALLBACK on_shared_access(ck_word launch_data, ck_word pc, ck_word address, unsi
     if (launch_data != 0) {
         count_access(launch_data);
     }
-    if ((launch_data & CK_LOOKS_INSIDE) && (flags & (READS | WRITES))) {
-        look_inside_shared(launch_data, pc, address, bytes, flags, value);
+    if ((launch_data & CK_LOOKS_INSIDE) && (flags & (READS | WRITES)) &&
+        needs_check(launch_data, pc, flags)) {
+        check_shared_access(launch_data, pc, address, bytes, mode_of(flags, true), value);
     }
     return 0;
 }

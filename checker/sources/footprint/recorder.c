@@ -16,13 +16,18 @@ static bool set_in_table(const ck_recorder *made, size_t offset, unsigned value,
     return CK_CUDA(cuMemsetD32Async, made->table + (int64_t)offset, value, 1, stream) == 0;
 }
 
+static bool point_in_table(const ck_recorder *made, size_t offset, int64_t address, void *stream) {
+    return set_in_table(made, offset, (unsigned)address, stream) &&
+           set_in_table(made, offset + sizeof(unsigned), address >> 32, stream);
+}
+
 static bool fill_table(const ck_recorder *made, size_t bytes, void *stream) {
     const sd_shake_settings shaking = sd_shake_current();
     const unsigned seed = shaking.enabled ? (unsigned)sd_random_bits(shaking.seed, 0) | 1 : 0;
-    const int64_t ring = made->ring_on_device;
+    const int64_t chunks = made->table + (int64_t)table_bytes(made->slot_bits);
     return CK_CUDA(cuMemsetD32Async, made->table, 0, bytes / sizeof(unsigned), stream) == 0 &&
-           set_in_table(made, offsetof(ck_table, ring), (unsigned)ring, stream) &&
-           set_in_table(made, offsetof(ck_table, ring) + sizeof(unsigned), ring >> 32, stream) &&
+           point_in_table(made, offsetof(ck_table, ring), made->ring_on_device, stream) &&
+           point_in_table(made, offsetof(ck_table, chunks), chunks, stream) &&
            set_in_table(made, offsetof(ck_table, shaking_seed), seed, stream) &&
            set_in_table(made, offsetof(ck_table, is_thorough), ck_options.thorough, stream) &&
            CK_CUDA(cuStreamSynchronize, stream) == 0;

@@ -144,14 +144,15 @@ typedef struct {
 } ck_ring;
 
 // In device memory. The pages follow it, and then the chunks.
-typedef struct __attribute__((aligned(512))) {
+typedef struct __attribute__((aligned(CK_CHUNK_BYTES))) {
     ck_word keys[1 << CK_MOST_SLOT_BITS]; // 0 for a free slot
-    ck_word chunk_keys[1 << CK_MOST_CHUNK_BITS];
+    ck_bucket buckets[1 << CK_MOST_CHUNK_BITS];
     ck_launch_state launches[CK_LAUNCHES];
     ck_instruction instructions[CK_ARENAS][CK_INSTRUCTION_TABLES * CK_INSTRUCTION_NUMBERS];
     ck_word records_reserved;
     ck_word records_known_read; // at most the ring's own count
     ck_ring *ring;
+    char *chunks;          // aligned to their size
     unsigned shaking_seed; // or 0
     unsigned is_thorough;
     unsigned malformed_access; // how far the host has been told of one
@@ -168,11 +169,14 @@ CK_INLINE unsigned ck_chunks_for(unsigned slot_bits) {
 
 CK_INLINE ck_arena ck_arena_in(ck_table *table, unsigned slot_bits, unsigned number) {
     const unsigned all = ck_chunks_for(slot_bits);
-    const unsigned slots = number == 1 ? all / 2 : all / CK_FURTHER_ARENA_SHARE;
-    const ck_word first = number == 1 ? 0 : all / 2 + (number - 2) * slots;
-    char *chunks = (char *)(table + 1) + ck_bytes_of_pages(slot_bits);
-    const ck_arena arena = {table->chunk_keys + first, chunks + first * CK_CHUNK_BYTES, slots};
+    const unsigned count = number == 1 ? all / 2 : all / CK_FURTHER_ARENA_SHARE;
+    const ck_word first = number == 1 ? 0 : all / 2 + (number - 2) * count;
+    const ck_arena arena = {table->buckets + first, count};
     return arena;
+}
+
+CK_INLINE char *ck_chunk_in(const ck_table *table, const ck_bucket *bucket) {
+    return table->chunks + (ck_word)(unsigned)(bucket - table->buckets) * CK_CHUNK_BYTES;
 }
 
 #endif

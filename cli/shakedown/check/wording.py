@@ -254,6 +254,11 @@ CAUSES = {
         "This does no harm while the values are the same. Let one thread store it, or store it "
         "atomically.",
     ),
+    "kernel-race:widths": Kind(
+        "threads store to one place, with stores of different widths",
+        "Their values can't be compared. Unless those are the same, let one thread store there, or "
+        "put a barrier between the two.",
+    ),
     "kernel-race:lanes": Kind(
         "one thread reads what another of its warp writes, with no sync between them",
         "Put __syncwarp() between the two. Since Volta, a warp's lanes needn't move in step.",
