@@ -302,3 +302,33 @@ static __global__ void sync_often(int *x, int *y) {
 SCENARIO(barriers_outnumber_the_clock) {
     run(sync_often);
 }
+
+static __global__ void pass_along_lanes(int *x, int *y) {
+    const unsigned lane = threadIdx.x % 32;
+    x[own()] = own();
+    for (unsigned left = 0; left < 31; left++) {
+        if (lane == left || lane == left + 1) {
+            __syncwarp(3U << left);
+        }
+    }
+    y[own()] = x[own() - lane];
+}
+
+SCENARIO(order_passes_from_lane_to_lane) {
+    run(pass_along_lanes);
+}
+
+static __global__ void change_widths(int *x, int *y) {
+    __shared__ int4 tile[WIDTH];
+    tile[threadIdx.x] = make_int4(own(), 1, 2, 3);
+    __syncthreads();
+    ((int2 *)tile)[2 * WIDTH - 1 - threadIdx.x] = make_int2(own(), 4);
+    x[own()] = ((int *)tile)[threadIdx.x];
+    __syncthreads();
+    const int4 other = tile[threadIdx.x ^ 96];
+    y[own()] = other.x + other.y + other.z + other.w + ((int2 *)x)[(own() ^ 64) / 2].y;
+}
+
+SCENARIO(widths_change_at_barriers) {
+    run(change_widths);
+}

@@ -340,3 +340,30 @@ SCENARIO(overrun_is_in_an_inlined_function) {
     const size_t bytes = (TILES * WIDTH + !faulty) * sizeof(int);
     subtract<<<TILES, WIDTH>>>((int *)device_array(bytes), (int *)device_array());
 }
+
+static __global__ void fill_by_vectors(int *x, int *y, bool faulty) {
+    __shared__ int4 tile[WIDTH];
+    tile[threadIdx.x] = ((int4 *)x)[own()]; // earlier
+    if (!faulty) {
+        __syncthreads();
+    }
+    y[own()] = tile[WIDTH - 1 - threadIdx.x].z; // kernel-race
+}
+
+SCENARIO(word_of_a_vector_is_read_early) {
+    run(fill_by_vectors);
+}
+
+// Both blocks copy the last word of the vectors.
+static __global__ void overlap_at_seam(int *x, int *y, bool faulty) {
+    if (blockIdx.x == 0) {
+        ((int4 *)y)[threadIdx.x] = ((int4 *)x)[threadIdx.x]; // earlier
+    } else {
+        const int i = 4 * WIDTH + threadIdx.x - faulty;
+        y[i] = x[i]; // possible kernel-race
+    }
+}
+
+SCENARIO(vectors_overlap_the_remainder) {
+    run(overlap_at_seam, 2);
+}
