@@ -93,8 +93,7 @@ static bool may_change_shared(int opcode) {
            opcode == ST_BEFORE_AMPERE || opcode == BAR || is_swap(opcode);
 }
 
-bool ck_load_starts_a_swap(ck_machine_code code, int64_t offset) {
-    const int load = (int)(offset / CK_INSTRUCTION_BYTES);
+static bool next_change_is_a_swap(ck_machine_code code, int load) {
     for (int place = load + 1; place < code.count && place <= load + CK_LONGEST_POLL; place++) {
         const int opcode = opcode_of(half_at(code, place, 0));
         if (may_change_shared(opcode) || opcode == STG) {
@@ -111,6 +110,32 @@ static bool may_set_register(ck_machine_code code, int first, int end, int numbe
         found |= opcode_of(instruction) != BRA && (int)(instruction >> 16 & 0xff) == number;
     }
     return found;
+}
+
+// Its register, and its constant above that.
+static uint64_t address_of(uint64_t instruction) {
+    return instruction >> 40 << 8 | (instruction >> 24 & 0xff);
+}
+
+// A scheduler may put any amount of other work between the two.
+static bool later_swap_has_its_address(ck_machine_code code, int load) {
+    const uint64_t address = address_of(half_at(code, load, 0));
+    for (int place = load + 1; place < code.count; place++) {
+        const uint64_t instruction = half_at(code, place, 0);
+        if (opcode_of(instruction) == BAR ||
+            may_set_register(code, place - 1, place, (int)(address & 0xff))) {
+            return false;
+        }
+        if (is_swap(opcode_of(instruction)) && address_of(instruction) == address) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ck_load_starts_a_swap(ck_machine_code code, int64_t offset) {
+    const int load = (int)(offset / CK_INSTRUCTION_BYTES);
+    return next_change_is_a_swap(code, load) || later_swap_has_its_address(code, load);
 }
 
 // A compiler leaves a load of one address in a loop that stores nothing only if it is volatile.

@@ -15,6 +15,11 @@
 #define LOAD_SHARED 0x0000000003057984
 #define STORE_SHARED 0x0000000306007388
 #define SWAP_SHARED 0x000000040906738d
+#define LOAD_AT_R4 0x0000000804067981
+#define SWAP_AT_R4 0x00000006040773a9
+#define SWAP_PAST_R4 0x00002808040673a9
+#define SET_R4 0x0000000403047836
+#define BARRIER 0x0000000000007b1d
 #define COMPARE 0x000000ff0500720c
 #define NEXT_ADDRESS 0x0000000403037836
 
@@ -51,11 +56,29 @@ static void test_polls(void) {
     EXPECT(ck_machine_code_traits(WHOLE(for_ampere, 8)).may_signal_in_shared);
 }
 
+static bool starts_a_far_swap(uint64_t between, uint64_t swap) {
+    enum {
+        LENGTH = 4 * CK_LONGEST_POLL
+    };
+    uint64_t code[LENGTH][2] = {{LOAD_AT_R4}};
+    for (int i = 1; i < LENGTH; i++) {
+        code[i][0] = COMPARE;
+    }
+    code[LENGTH / 2][0] = between;
+    code[LENGTH - 1][0] = swap;
+    return ck_load_starts_a_swap(WHOLE(code, 9), 0);
+}
+
 static void test_swaps(void) {
     const uint64_t update[] = {LOAD_SHARED, 0, COMPARE, 0, SWAP_SHARED, 0};
     const uint64_t stores_first[] = {LOAD_SHARED, 0, STORE_SHARED, 0, SWAP_SHARED, 0};
     EXPECT(ck_load_starts_a_swap(WHOLE(update, 9), 0));
     EXPECT(!ck_load_starts_a_swap(WHOLE(stores_first, 9), 0));
+    EXPECT(starts_a_far_swap(NEXT_ADDRESS, SWAP_AT_R4));
+    EXPECT(starts_a_far_swap(STORE_SHARED, SWAP_AT_R4));
+    EXPECT(!starts_a_far_swap(NEXT_ADDRESS, SWAP_PAST_R4));
+    EXPECT(!starts_a_far_swap(SET_R4, SWAP_AT_R4));
+    EXPECT(!starts_a_far_swap(BARRIER, SWAP_AT_R4));
 }
 
 int main(void) {

@@ -83,7 +83,8 @@ def of_check(checked: Checked, entry: Entry) -> Attempt:
         reason = f"no certain finding on lines {entry.lines}: {entry.planted}"
         return replace(failed, verdict=verdicts.PASS, excuse="planted", reason=reason)
     if certain:
-        return replace(failed, reason=f"a false certain finding: {certain[0].kind}")
+        # It may be true of the code that the toolchain has made.
+        return replace(failed, reason=f"a certain finding in a correct program: {certain[0].kind}")
     if finished.status == 0:
         return replace(failed, verdict=verdicts.PASS, accepted=True)
     verdict = verdicts.WRONG_RESULT if WRONG_VALUE in finished.output else verdicts.CRASH
