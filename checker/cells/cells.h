@@ -19,7 +19,8 @@ enum {
 typedef ck_use ck_cell;
 
 CK_INLINE ck_word *ck_slot_of(ck_cell *cell, int slot) {
-    return &cell[slot * CK_CELLS_OF_A_CHUNK].word;
+    const int place = slot * CK_CELLS_OF_A_CHUNK;
+    return &cell[place].word;
 }
 
 CK_INLINE ck_use ck_use_in(ck_cell *cell, int slot) {

@@ -78,7 +78,8 @@ CK_INLINE ck_warp *ck_find_warp(ck_word launch, ck_word block, unsigned thread) 
         return 0;
     }
     const unsigned warp = ((unsigned)first_thread + thread) / CK_LANES;
-    return (ck_warp *)ck_find_state(launch, CK_WARP_SPACE, warp * (unsigned)sizeof(ck_warp), 0);
+    const unsigned offset = warp * (unsigned)sizeof(ck_warp);
+    return (ck_warp *)ck_find_state(launch, CK_WARP_SPACE, offset, 0);
 }
 
 CK_OUTLINE ck_warp *ck_find_own_warp(ck_word launch) {

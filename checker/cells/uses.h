@@ -14,10 +14,9 @@ enum {
 typedef union {
     struct {
         unsigned who; // the thread's number in the grid, with its count of barriers above it
-        unsigned bytes : CK_WORD_BYTES; // of its first word
-        unsigned width_bits : 2;        // the logarithm of its number of words
-        unsigned detail
-            : CK_DETAIL_BITS; // its mode, or above those a hash of a plain store's value
+        unsigned bytes : CK_WORD_BYTES;   // of its first word
+        unsigned width_bits : 2;          // the logarithm of its number of words
+        unsigned detail : CK_DETAIL_BITS; // its mode, or CK_MODES plus a plain store's hash
         unsigned instruction : CK_INSTRUCTION_BITS;
         unsigned step : CK_STEP_BITS;
     } is;
