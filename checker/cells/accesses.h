@@ -67,7 +67,7 @@ CK_INLINE void ck_forget_memory(ck_word launch, ck_word start, ck_word bytes) {
             known = ck_find_cell(launch, at, 0);
         }
         for (int i = 0; known != 0 && i < CK_CELL_SLOTS; i++) {
-            ck_cell *cell = ck_cell_in(ck_chunk_around(known), at % CK_CHUNK_REACH / CK_WORD_BYTES);
+            ck_cell *cell = ck_cell_in(ck_chunk_around(known), ck_word_in_chunk(at));
             CK_FRESH(*ck_slot_of(cell, i)) = 0;
         }
     }

@@ -54,7 +54,7 @@ CK_INLINE void *ck_find_state(ck_word launch, ck_space space, ck_word offset, un
             }
             return ck_chunk_of_bucket(bucket) + within % CK_CHUNK_BYTES;
         }
-        hash = hash * 2654435769U + 1;
+        hash = hash * CK_GOLDEN + 1;
     }
     CK_ANEW(key);
     ck_bucket_for(arena, ck_mix(key >> CK_TAG_BITS))->refused = key;

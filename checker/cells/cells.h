@@ -29,6 +29,10 @@ CK_INLINE ck_use ck_use_in(ck_cell *cell, int slot) {
     return use;
 }
 
+CK_INLINE unsigned ck_word_in_chunk(ck_word address) {
+    return (unsigned)address % CK_CHUNK_REACH / CK_WORD_BYTES;
+}
+
 CK_INLINE unsigned ck_place_of(unsigned word) {
     return word % CK_VECTOR_WORDS * CK_VECTORS + word / CK_VECTOR_WORDS;
 }
@@ -47,7 +51,7 @@ CK_INLINE unsigned ck_word_of(const ck_cell *cell) {
 CK_OUTLINE ck_cell *ck_find_cell(ck_word launch, ck_word address, unsigned width) {
     const bool is_shared = address >= CK_IN_SHARED;
     const ck_word place = is_shared ? ck_in_all_shared((unsigned)address) : address;
-    const unsigned word = (unsigned)place % CK_CHUNK_REACH / CK_WORD_BYTES;
+    const unsigned word = ck_word_in_chunk(place);
     const ck_word offset =
         place / CK_CHUNK_REACH * CK_CHUNK_BYTES + ck_place_of(word) * sizeof(ck_use);
     return (ck_cell *)ck_find_state(launch, is_shared ? CK_SHARED_SPACE : CK_GLOBAL_SPACE, offset,
@@ -55,7 +59,7 @@ CK_OUTLINE ck_cell *ck_find_cell(ck_word launch, ck_word address, unsigned width
 }
 
 CK_INLINE unsigned ck_digest(ck_word use) {
-    return (unsigned)use * 2654435769U + (unsigned)(use >> 32);
+    return (unsigned)use * CK_GOLDEN + (unsigned)(use >> 32);
 }
 
 // What an access has seen in its cell.

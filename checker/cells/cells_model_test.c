@@ -195,10 +195,6 @@ static void run_kernel(kernel_kind kind, unsigned buckets) {
     }
 }
 
-static bool is_race(const ck_kernel_fault *fault) {
-    return ck_is_race(fault->what);
-}
-
 static bool is_unset(int number) {
     bool is_set = !accesses[number].is_shared || !(accesses[number].mode & CK_LOADS);
     for (int i = 0; i < number; i++) {
@@ -211,7 +207,7 @@ static int expect_true_findings(void) {
     int races = 0;
     for (int i = 0; i < host.fault_count; i++) {
         const ck_kernel_fault *fault = &host.faults[i];
-        if (is_race(fault) && fault->later.pc != 0 && fault->earlier.pc != 0) {
+        if (ck_is_race(fault->what) && fault->later.pc != 0 && fault->earlier.pc != 0) {
             const access *earlier = &accesses[fault->earlier.pc - 1];
             EXPECT(race(earlier, &accesses[fault->later.pc - 1]));
             run_as(earlier->thread);
@@ -229,7 +225,7 @@ static bool was_told(const access *own, bool of_race) {
     for (int i = 0; i < host.fault_count; i++) {
         const ck_kernel_fault *fault = &host.faults[i];
         const access *named = &accesses[fault->later.pc - 1];
-        found |= of_race ? is_race(fault) && overlap(named, own)
+        found |= of_race ? ck_is_race(fault->what) && overlap(named, own)
                          : fault->what == CK_SHARED_IS_UNSET && named == own;
     }
     return found;

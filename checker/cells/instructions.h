@@ -18,7 +18,7 @@ CK_INLINE ck_word ck_key_of_instruction(ck_word pc, unsigned mode) {
 
 CK_INLINE unsigned ck_first_number(unsigned pc) {
     CK_HALF_ANEW(pc);
-    return pc * 2654435769U >> (32 - CK_INSTRUCTION_BITS);
+    return pc * CK_GOLDEN >> (32 - CK_INSTRUCTION_BITS);
 }
 
 // 0 if there is no room. That entry stands for all such instructions, and has no key.

@@ -22,6 +22,9 @@
 // Goes past the caches that are not coherent.
 #define CK_FRESH(place) (*(volatile __typeof__(place) *)&(place))
 
+// 2^32 over the golden ratio, for multiplicative hashes.
+#define CK_GOLDEN 2654435769U
+
 typedef unsigned long long ck_word;
 
 enum {

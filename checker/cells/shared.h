@@ -68,8 +68,9 @@ CK_INLINE bool ck_check_shared(ck_word launch, unsigned offset, ck_use use) {
     const unsigned bits = ck_bits_of_bytes(offset, ck_size_of(use));
     if (set == 0) {
         ck_admit_gap(launch);
+        return true;
     }
-    if (set == 0 || (*set & bits) == bits) {
+    if ((*set & bits) == bits) {
         return true;
     }
     const bool is_unset = (mode & CK_LOADS) && (CK_FRESH(*set) & bits) == 0;

@@ -141,7 +141,8 @@ typedef struct {
     int64_t number;
 } ck_fact;
 
-// The kinds of race come first. They are told apart for the sake of the repair.
+// Races are told apart for the sake of the repair. Recorded events hold these as numbers, so a new
+// one goes last.
 typedef enum {
     CK_ALL_UPDATE, // one place
     CK_SOME_UPDATE,

@@ -23,7 +23,7 @@ CK_INLINE unsigned slot_of(GLOBAL ck_word *entry) {
 }
 
 CK_INLINE GLOBAL ck_word *first_entry(ck_word launch_data, ck_word key) {
-    const unsigned hash = ((unsigned)key + (unsigned)(key >> 32) * 40503U) * 2654435769U;
+    const unsigned hash = ((unsigned)key + (unsigned)(key >> 32) * 40503U) * CK_GOLDEN;
     const unsigned slot = hash >> (32 - CK_FEWEST_SLOT_BITS - (launch_data & CK_SLOT_BITS_MASK));
     return table_of((GLOBAL ck_word *)(launch_data & BELOW_LAUNCH))->keys + slot;
 }
